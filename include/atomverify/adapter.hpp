@@ -1,0 +1,32 @@
+// An adapter lists what a library offers, one line per operation:
+//
+//   ATOMVERIFY_ADAPTER(ops) {
+//     ops.add<int, double>([](auto* p, auto v) { return mylib::fetch_add(p, v); });
+//   }
+//
+// Compiles as C++17 or later. See docs/adapters.md.
+#pragma once
+
+#include <cstdint>
+
+#include "atomverify/module/host_listing.hpp"
+#include "atomverify/module/operations.hpp"
+
+namespace atomverify {
+
+/// The type of the adapter's `ops`, for helpers that list operations.
+using Operations = detail::BasicOperations<detail::Listing>;
+
+}  // namespace atomverify
+
+/// Opens the list of operations. Use it once, at global scope.
+#define ATOMVERIFY_ADAPTER(ops)                                                   \
+  static ATOMVERIFY_FUNCTION void atomverify_adapter(::atomverify::Operations&); \
+  ATOMVERIFY_EXPORT_MODULE(atomverify_adapter)                                    \
+  static ATOMVERIFY_FUNCTION void atomverify_adapter([[maybe_unused]] ::atomverify::Operations&(ops))
+
+/// Opens optional host code that runs once in each worker process, before any operation.
+#define ATOMVERIFY_SETUP                                                                          \
+  static void atomverify_setup();                                                                 \
+  [[maybe_unused]] static const auto atomverify_hook = ::atomverify::detail::setup_hook = atomverify_setup; \
+  static void atomverify_setup()

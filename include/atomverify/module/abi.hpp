@@ -1,0 +1,37 @@
+// The interface between the worker and a compiled adapter. Only plain data and function pointers
+// cross it, so the two sides may use different compilers and standard libraries.
+#pragma once
+
+#include "atomverify/module/vocabulary.hpp"
+
+namespace atomverify {
+
+/// One operation on one type, from one line of the adapter.
+struct EntryDescription {
+  Operation operation;
+  ValueType type;
+  Form form;
+  int line;
+  const char* cxx_type;
+  const char* file;
+};
+
+struct HostFunction {
+  void (*perform)(void* closure, void* cell, const Operands* operands, Reply* reply);
+  void* closure;
+};
+
+using OfferEntry = void (*)(void* context, const EntryDescription*, const HostFunction*);
+using TeamBody = void (*)(void* context, int rank);
+
+/// What a host module exports under the name `atomverify_host_module`.
+struct HostModule {
+  const char* compiler;
+  /// Runs the adapter's setup, then offers each entry in the order of the adapter.
+  void (*start)(void* context, OfferEntry offer);
+  /// Runs `body` on each thread of an OpenMP parallel region and returns the region's size. If
+  /// that is not `threads`, nothing was run. Null in a module built without OpenMP.
+  int (*run_parallel)(int threads, TeamBody body, void* context);
+};
+
+}  // namespace atomverify

@@ -1,0 +1,67 @@
+// Turns an adapter into a host module.
+#pragma once
+
+#include "atomverify/module/operations.hpp"
+
+namespace atomverify::detail {
+
+struct Listing {
+  void* context;
+  OfferEntry offer_entry;
+
+  template <Operation operation, class T, class Function>
+  static void perform(void* closure, void* cell, const Operands* operands, Reply* reply) {
+    *reply = call<operation, T>(*static_cast<Function*>(closure), cell, *operands);
+  }
+
+  /// The copy of the lambda lives as long as the worker.
+  template <Operation operation, class T, class Function>
+  void offer(const Function& function, const EntryDescription& description) const {
+    const HostFunction erased{perform<operation, T, Function>, new Function(function)};
+    offer_entry(context, &description, &erased);
+  }
+};
+
+template <void (*adapter)(BasicOperations<Listing>&)>
+void start(void* context, OfferEntry offer) {
+  if (setup_hook != nullptr) {
+    setup_hook();
+  }
+  Listing listing{context, offer};
+  BasicOperations<Listing> operations(listing);
+  adapter(operations);
+}
+
+#ifdef _OPENMP
+// The region is compiled into the module so that it belongs to the subject's OpenMP runtime.
+inline int run_parallel(int threads, TeamBody body, void* context) {
+  int present = 0;
+#pragma omp parallel num_threads(threads)
+  {
+    __atomic_fetch_add(&present, 1, __ATOMIC_RELAXED);
+#pragma omp barrier
+    if (__atomic_load_n(&present, __ATOMIC_RELAXED) == threads) {
+#pragma omp for schedule(static, 1) nowait
+      for (int rank = 0; rank < threads; ++rank) {
+        body(context, rank);
+      }
+    }
+  }
+  return present;
+}
+#else
+constexpr decltype(HostModule::run_parallel) run_parallel = nullptr;
+#endif
+
+#ifdef __clang__
+constexpr const char* compiler_version = __VERSION__;
+#else
+constexpr const char* compiler_version = "GCC " __VERSION__;
+#endif
+
+}  // namespace atomverify::detail
+
+#define ATOMVERIFY_EXPORT_MODULE(adapter)                                                     \
+  extern "C" [[gnu::visibility("default")]] const ::atomverify::HostModule atomverify_host_module{ \
+      ::atomverify::detail::compiler_version, ::atomverify::detail::start<adapter>,           \
+      ::atomverify::detail::run_parallel};

@@ -1,0 +1,87 @@
+// The words that an adapter's module and the harness share.
+#pragma once
+
+#include <cstdint>
+#include <type_traits>
+
+#include "atomverify/module/operation_table.h"
+#include "atomverify/module/target.hpp"
+
+namespace atomverify {
+
+enum class Operation : std::uint8_t {
+#define ATOMVERIFY_ENUMERATOR(name, operands, domain, stored) name,
+  ATOMVERIFY_OPERATIONS(ATOMVERIFY_ENUMERATOR)
+#undef ATOMVERIFY_ENUMERATOR
+};
+
+enum class ValueType : std::uint8_t { i8, u8, i16, u16, i32, u32, i64, u64, f32, f64 };
+
+/// What a call gives back, and so what can be checked.
+enum class Form : std::uint8_t { old_value, new_value, nothing, swapped, swapped_and_seen };
+
+/// The types on which an operation has a meaning.
+enum class Domain : std::uint8_t { numbers, integers };
+
+/// The bytes of a value or of a block of memory, lowest address in the lowest bits.
+__extension__ using Bits = unsigned __int128;
+static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "atomverify needs a little-endian target");
+
+struct Operands {
+  Bits a = 0;
+  Bits b = 0;
+};
+
+/// What a call gave back. The parts that its form does not reveal are zero.
+struct Reply {
+  Bits value = 0;
+  bool swapped = false;
+};
+
+ATOMVERIFY_FUNCTION constexpr int operand_count(Operation operation) {
+#define ATOMVERIFY_ROW(name, operands, domain, stored) operands,
+  constexpr int counts[] = {ATOMVERIFY_OPERATIONS(ATOMVERIFY_ROW)};
+#undef ATOMVERIFY_ROW
+  return counts[static_cast<int>(operation)];
+}
+
+ATOMVERIFY_FUNCTION constexpr Domain domain_of(Operation operation) {
+#define ATOMVERIFY_ROW(name, operands, domain, stored) Domain::domain,
+  constexpr Domain domains[] = {ATOMVERIFY_OPERATIONS(ATOMVERIFY_ROW)};
+#undef ATOMVERIFY_ROW
+  return domains[static_cast<int>(operation)];
+}
+
+ATOMVERIFY_FUNCTION constexpr bool is_cas(Operation operation) {
+  return operation == Operation::cas || operation == Operation::cas_weak;
+}
+
+template <class T>
+ATOMVERIFY_FUNCTION constexpr ValueType value_type_of() {
+  if constexpr (std::is_floating_point_v<T>) {
+    return sizeof(T) == 4 ? ValueType::f32 : ValueType::f64;
+  } else {
+    constexpr ValueType by_size[][2] = {{ValueType::u8, ValueType::i8},
+                                        {ValueType::u16, ValueType::i16},
+                                        {ValueType::u32, ValueType::i32},
+                                        {ValueType::u64, ValueType::i64}};
+    return by_size[sizeof(T) == 8 ? 3 : sizeof(T) / 2][std::is_signed_v<T> ? 1 : 0];
+  }
+}
+
+template <class T>
+ATOMVERIFY_FUNCTION T from_bits(Bits bits) {
+  T value;
+  __builtin_memcpy(&value, &bits, sizeof(T));
+  return value;
+}
+
+template <class T>
+ATOMVERIFY_FUNCTION Bits to_bits(T value) {
+  std::uint64_t bits = 0;
+  static_assert(sizeof(T) <= sizeof(bits));
+  __builtin_memcpy(&bits, &value, sizeof(T));
+  return bits;
+}
+
+}  // namespace atomverify

@@ -1,0 +1,16 @@
+add_library(atomverify_properties STATIC
+  findings/defect.cpp
+  findings/fault_index.cpp
+  findings/finding.cpp
+  generators/portability.cpp
+  generators/scenarios.cpp
+  generators/shrinking.cpp
+  generators/values.cpp
+  generators/visibility.cpp
+  model/contract.cpp
+  model/scenario.cpp
+  oracle/oracle.cpp
+  oracle/semantics.cpp
+  oracle/serial_orders.cpp)
+target_include_directories(atomverify_properties PUBLIC .)
+target_link_libraries(atomverify_properties PUBLIC atomverify::adapter rapidcheck)

@@ -1,0 +1,51 @@
+// One observed misbehaviour, with its proof.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "model/names.hpp"
+#include "model/scenario.hpp"
+
+namespace atomverify {
+
+enum class Engine : std::uint8_t { sequential, stress };
+
+template <>
+struct Naming<Engine> {
+  static constexpr std::array names{"sequential", "stress"};
+};
+
+enum class Symptom : std::uint8_t {
+  wrong_result,
+  neighbour_damaged,
+  never_succeeds,
+  crash,
+  hang,
+  not_atomic,
+};
+
+template <>
+struct Naming<Symptom> {
+  static constexpr std::array names{"wrong-result", "neighbour-damaged", "never-succeeds",
+                                    "crash",        "hang",              "not-atomic"};
+};
+
+struct Defect {
+  Symptom symptom{};
+  Engine engine{};
+  Scenario scenario;
+  /// Absent if the scenario did not come to its end.
+  std::optional<Outcome> outcome;
+  /// Of `rounds` runs of the scenario, how many misbehaved.
+  std::uint64_t seen = 1;
+  std::uint64_t rounds = 1;
+  /// How a crash ended the process.
+  std::string detail;
+  bool shrunk = false;
+};
+
+/// The symptom of an outcome that has no serial order.
+Symptom symptom_of(const Scenario& scenario, const Outcome& outcome);
+
+}  // namespace atomverify

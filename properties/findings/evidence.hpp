@@ -1,0 +1,73 @@
+// What each engine did, which is what a pass rests on.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <vector>
+
+#include "model/contract.hpp"
+
+namespace atomverify {
+
+/// After n catches of a control, a rerun catches it with a probability of about 1 - e^-n.
+inline constexpr std::uint64_t required_catches = 12;
+
+struct SequentialEvidence {
+  /// How many of the planned entries are done, in the plan's order.
+  std::size_t entries_finished = 0;
+  std::uint64_t calls = 0;
+};
+
+/// The pairs that one case binds.
+struct Coverage {
+  std::size_t pairs = 0;
+  /// Nothing went wrong, and the control was caught often enough.
+  std::size_t held = 0;
+  /// Failed, timed out, or left out because a simpler pair did.
+  std::size_t set_aside = 0;
+  /// The least that any pair's control was caught, among those not set aside.
+  std::uint64_t fewest_catches = 0;
+  /// A few of the pairs that lack evidence.
+  std::vector<Pair> lacking_examples;
+
+  [[nodiscard]] std::size_t lacking() const { return pairs - held - set_aside; }
+};
+
+struct RaceTotals {
+  std::uint64_t scenarios = 0;
+  std::uint64_t rounds = 0;
+  std::uint64_t operations = 0;
+  std::uint64_t control_rounds = 0;
+  std::uint64_t control_catches = 0;
+  double seconds = 0;
+
+  RaceTotals& operator+=(const RaceTotals& more) {
+    scenarios += more.scenarios;
+    rounds += more.rounds;
+    operations += more.operations;
+    control_rounds += more.control_rounds;
+    control_catches += more.control_catches;
+    seconds += more.seconds;
+    return *this;
+  }
+};
+
+struct StressEvidence {
+  RaceTotals totals;
+  /// Whether contenders can run at the same instant. If not, no catch counts.
+  bool parallel = true;
+  std::array<Coverage, 4> by_case;
+
+  [[nodiscard]] const Coverage& coverage(Case contract) const {
+    return by_case.at(static_cast<std::size_t>(contract));
+  }
+};
+
+/// A rerun of one witness.
+struct ReplayEvidence {
+  RaceTotals totals;
+  /// Whether the misbehaviour would have shown again.
+  bool sufficient = false;
+};
+
+}  // namespace atomverify

@@ -1,0 +1,48 @@
+#include "findings/fault_index.hpp"
+
+namespace atomverify {
+
+void FaultIndex::add(const Cast& cast) {
+  casts_.insert(cast);
+  if (cast.size() == 2) {
+    clashes_.emplace(role_of(cast[0]), role_of(cast[1]));
+    clashes_.emplace(role_of(cast[1]), role_of(cast[0]));
+  }
+}
+
+bool FaultIndex::has_simpler_cause(const Cast& cast) const {
+  if (casts_.empty() || cast.size() < 2) {
+    return false;
+  }
+  if (cast.size() == 2 && fails_less_mixed(cast[0], cast[1])) {
+    return true;
+  }
+  for (const EntryIndex absent : cast) {
+    Cast rest = cast;
+    std::erase(rest, absent);
+    if (settles(rest)) {
+      return true;
+    }
+  }
+  return false;
+}
+
+FaultIndex::Role FaultIndex::role_of(EntryIndex index) const {
+  return {entries_.at(index).operation, entries_.at(index).cxx_type};
+}
+
+bool FaultIndex::fails_less_mixed(EntryIndex first, EntryIndex second) const {
+  const Role a = role_of(first);
+  const Role b = role_of(second);
+  if (a.first == b.first || a.second == b.second) {
+    return false;
+  }
+  for (const Role& between : {Role{a.first, b.second}, Role{b.first, a.second}}) {
+    if (clashes_.contains({a, between}) || clashes_.contains({b, between})) {
+      return true;
+    }
+  }
+  return false;
+}
+
+}  // namespace atomverify

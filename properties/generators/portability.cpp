@@ -1,0 +1,166 @@
+#include "generators/portability.hpp"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cmath>
+#include <limits>
+
+#include "oracle/semantics.hpp"
+
+namespace atomverify {
+namespace {
+
+template <class T>
+bool integer_step_is_defined(Operation operation, T old, T operand) {
+  if constexpr (std::is_signed_v<T>) {
+    T result{};
+    switch (operation) {
+      case Operation::add: return !__builtin_add_overflow(old, operand, &result);
+      case Operation::mul: return !__builtin_mul_overflow(old, operand, &result);
+      case Operation::inc: return old != std::numeric_limits<T>::max();
+      case Operation::dec: return old != std::numeric_limits<T>::min();
+      // Subtraction is often written as the addition of the negated operand.
+      case Operation::sub:
+        return operand != std::numeric_limits<T>::min() &&
+               !__builtin_sub_overflow(old, operand, &result);
+      // Signed wrapping counters are often built on the unsigned instruction.
+      case Operation::inc_wrap:
+      case Operation::dec_wrap: return old >= 0 && operand >= 0;
+      default: break;
+    }
+  }
+  return true;
+}
+
+template <class T>
+bool is_signalling(T value) {
+  const Bits quiet_bit = Bits{1} << (std::numeric_limits<T>::digits - 2);
+  return std::isnan(value) && (to_bits(value) & quiet_bit) == 0;
+}
+
+/// The exponent of the lowest set bit of a finite number other than zero.
+int lowest_exponent(double value) {
+  constexpr int digits = std::numeric_limits<double>::digits;
+  int exponent = 0;
+  const auto significand =
+      static_cast<std::uint64_t>(std::ldexp(std::frexp(std::abs(value), &exponent), digits));
+  return exponent - digits + std::countr_zero(significand);
+}
+
+/// Whether every partial sum of `old` and the addends of its cell, in any grouping, is exact.
+template <class T>
+bool sums_are_exact(const Scenario& scenario, const Step& step, T old) {
+  double magnitude = 0;
+  int quantum = std::numeric_limits<T>::max_exponent;
+  const auto include = [&](T term) {
+    if (std::isfinite(term) && term != 0) {
+      magnitude += std::abs(term);
+      quantum = std::min(quantum, lowest_exponent(term));
+    }
+  };
+  include(old);
+  for (const Step& other : scenario.steps) {
+    if (is_sum(other.operation) && other.type == step.type && other.offset == step.offset) {
+      include(operand_count(other.operation) == 0 ? T{1} : from_bits<T>(other.operands.a));
+    }
+  }
+  return quantum >= std::numeric_limits<T>::min_exponent &&
+         magnitude < std::numeric_limits<T>::max() &&
+         magnitude < std::ldexp(1.0, quantum + std::numeric_limits<T>::digits);
+}
+
+template <class T>
+bool product_is_exact(T old, T factor) {
+  if (!std::isfinite(old) || !std::isfinite(factor) || old == 0 || factor == 0) {
+    return true;
+  }
+  const T product = old * factor;
+  return std::isnormal(product) && std::fma(old, factor, -product) == 0;
+}
+
+class OrderWalk {
+ public:
+  explicit OrderWalk(const Scenario& scenario)
+      : scenario_(scenario), company_(company_in(scenario)), mixed_(mixes_types(scenario)) {
+    for (std::size_t i = 0; i < scenario.steps.size(); ++i) {
+      predecessors_.at(i) = predecessors(scenario, i);
+    }
+  }
+
+  [[nodiscard]] bool stays_portable(StepSet left, Bits block) const {
+    for (std::size_t i = 0; i < scenario_.steps.size(); ++i) {
+      const StepSet self = StepSet{1} << i;
+      if ((left & self) == 0 || (left & predecessors_[i]) != 0) {
+        continue;
+      }
+      const Step& step = scenario_.steps[i];
+      const Bits old = step.cell().read(block);
+      if (!with_type(step.type, [&]<class T>(T) { return allows(step, from_bits<T>(old)); })) {
+        return false;
+      }
+      for (const Effect effect : permitted_effects(step, old, company_)) {
+        if (!stays_portable(left & ~self, step.cell().write(block, effect.stored))) {
+          return false;
+        }
+      }
+    }
+    return true;
+  }
+
+ private:
+  template <std::integral T>
+  [[nodiscard]] bool allows(const Step& step, T old) const {
+    return integer_step_is_defined(step.operation, old, from_bits<T>(step.operands.a));
+  }
+
+  template <std::floating_point T>
+  [[nodiscard]] bool allows(const Step& step, T old) const {
+    const T operand = from_bits<T>(step.operands.a);
+    for (const T value : {old, operand, from_bits<T>(step.operands.b)}) {
+      const bool is_free = company_ == Company::racing && std::fpclassify(value) == FP_SUBNORMAL;
+      if (is_signalling(value) || is_free || (mixed_ && std::isnan(value))) {
+        return false;
+      }
+    }
+    if (company_ == Company::alone && !mixed_) {
+      return true;
+    }
+    if ((is_sum(step.operation) && !sums_are_exact(scenario_, step, old)) ||
+        (step.operation == Operation::mul && !product_is_exact(old, operand))) {
+      return false;
+    }
+    return !mixed_ || has_one_result(step, to_bits(old));
+  }
+
+  /// Apart from the spurious failure of a weak CAS, which the oracle follows on any type.
+  [[nodiscard]] bool has_one_result(Step step, Bits old) const {
+    if (step.operation == Operation::cas_weak) {
+      step.operation = Operation::cas;
+    }
+    const Effects effects = permitted_effects(step, old, company_);
+    return effects.size() == 1 && !effects.any_nan;
+  }
+
+  const Scenario& scenario_;
+  Company company_;
+  bool mixed_;
+  std::array<StepSet, max_steps> predecessors_{};
+};
+
+bool can_go_wrong(const Step& step) {
+  return is_float(step.type) ||
+         (is_signed(step.type) &&
+          (is_arithmetic(step.operation) || step.operation == Operation::inc_wrap ||
+           step.operation == Operation::dec_wrap));
+}
+
+}  // namespace
+
+bool is_portable(const Scenario& scenario) {
+  return std::ranges::none_of(scenario.steps, can_go_wrong) ||
+         OrderWalk(scenario).stays_portable((StepSet{1} << scenario.steps.size()) - 1,
+                                            scenario.initial);
+}
+
+}  // namespace atomverify

@@ -1,0 +1,207 @@
+#include "generators/scenarios.hpp"
+
+#include <rapidcheck/GenerationFailure.h>
+
+#include <algorithm>
+#include <array>
+
+#include "generators/portability.hpp"
+#include "generators/shrinking.hpp"
+#include "generators/values.hpp"
+#include "generators/visibility.hpp"
+#include "oracle/semantics.hpp"
+
+namespace atomverify {
+namespace {
+
+/// Checking portability visits every serial order, and ten steps can have 25,200.
+constexpr int max_mixed_steps = 9;
+
+/// Makes a generator of `draw(dice, palette, attempt)`, which returns an empty scenario to be asked
+/// again.
+template <class Draw>
+rc::Gen<Scenario> generator(int attempts, Draw draw) {
+  return [attempts, draw = std::move(draw)](const rc::Random& random, int size) {
+    constexpr int small_attempts = 24;
+    Dice dice(random);
+    for (int attempt = 0; attempt < attempts; ++attempt) {
+      const bool small = size == 0 && attempt < small_attempts;
+      Scenario scenario = draw(dice, small ? Palette::small : Palette::full, attempt);
+      if (!scenario.steps.empty()) {
+        return shrinkable(std::move(scenario));
+      }
+    }
+    throw rc::GenerationFailure("no portable scenario was found");
+  };
+}
+
+Scenario if_portable(Scenario scenario) {
+  return is_portable(scenario) ? std::move(scenario) : Scenario{};
+}
+
+int draw_offset(Dice& dice, int size, int within = block_size) {
+  return size * dice.below(within / size);
+}
+
+int adjacent_offset(Dice& dice, Cell cell) {
+  const bool left = cell.offset + cell.size == block_size || (cell.offset > 0 && dice.one_in(2));
+  return left ? cell.offset - cell.size : cell.offset + cell.size;
+}
+
+/// Floats come last and widest first, so that each starts as an ordinary number.
+Bits draw_initial(Dice& dice, const std::vector<Step>& steps, Palette palette) {
+  Bits block = draw_guard(dice);
+  Bits set = 0;
+  const auto draw_into = [&](const Step& step) {
+    block = step.cell().write(block, draw_value(dice, step.type, palette));
+    set |= step.cell().mask();
+  };
+  for (const Step& step : steps) {
+    if (!is_float(step.type) && ((step.cell().mask() & ~set) != 0 || dice.one_in(2))) {
+      draw_into(step);
+    }
+  }
+  for (const ValueType type : {ValueType::f64, ValueType::f32}) {
+    for (const Step& step : steps) {
+      if (step.type == type) {
+        draw_into(step);
+      }
+    }
+  }
+  return block;
+}
+
+/// Each step's operands suit what its thread would find if it ran alone, or what it would find if
+/// the threads ran one after the other, so that chains of CAS can succeed.
+Scenario with_values(Dice& dice, std::vector<Step> steps, Palette palette) {
+  Scenario scenario{draw_initial(dice, steps, palette), std::move(steps)};
+  std::array<Bits, max_threads> alone{};
+  alone.fill(scenario.initial);
+  Bits in_turn = scenario.initial;
+  const auto apply = [](const Step& step, Bits& block) {
+    block = step.cell().write(block, textbook_effect(step, step.cell().read(block)).stored);
+  };
+  for (Step& step : scenario.steps) {
+    const Bits view = dice.one_in(4) ? in_turn : alone.at(step.thread);
+    step.operands = draw_operands(dice, step, step.cell().read(view), palette);
+    apply(step, alone.at(step.thread));
+    apply(step, in_turn);
+  }
+  return scenario;
+}
+
+std::vector<Step> place_pair(Dice& dice, const Entries& entries, const Pair& pair) {
+  const int size = size_of(entries[pair.first].type);
+  const Step first = step_of(entries, pair.first, 0, draw_offset(dice, size));
+  const int offset = pair.relation == Relation::adjacent ? adjacent_offset(dice, first.cell())
+                                                         : first.offset + pair.offset;
+  if (pair.second != bystander) {
+    return {first, step_of(entries, pair.second, 1, offset)};
+  }
+  Step store = step_of(entries, pair.first, 1, offset);
+  store.entry = bystander;
+  store.operation = Operation::store;
+  store.form = Form::nothing;
+  return {first, store};
+}
+
+std::vector<Step> place_mix(Dice& dice, const Entries& entries, const Cast& cast, int threads,
+                            int longest) {
+  int widest = 1;
+  for (const EntryIndex entry : cast) {
+    widest = std::max(widest, size_of(entries[entry].type));
+  }
+  const Cell shared{draw_offset(dice, widest), widest};
+  const int hot_byte = shared.offset + dice.below(widest);
+  std::vector<Step> steps;
+  for (int thread = 0; thread < threads; ++thread) {
+    const int room = max_mixed_steps - static_cast<int>(steps.size()) - (threads - thread - 1);
+    for (int left = dice.between(1, std::min(longest, room)); left > 0; --left) {
+      const EntryIndex entry = dice.pick(cast);
+      const int size = size_of(entries[entry].type);
+      int offset = hot_byte / size * size;
+      if (dice.one_in(4)) {
+        offset = shared.offset + draw_offset(dice, size, widest);
+      } else if (dice.one_in(12)) {
+        offset = adjacent_offset(dice, {offset, size});
+      }
+      steps.push_back(step_of(entries, entry, thread, offset));
+    }
+  }
+  return steps;
+}
+
+/// Long scenarios of some entries are rarely portable, so later attempts are shorter.
+int longest_thread(int attempt) { return std::max(1, max_steps_per_thread - attempt / 6); }
+
+}  // namespace
+
+std::vector<Scenario> edge_scenarios(const Entries& entries, EntryIndex entry, Dice& dice) {
+  const ValueType type = entries[entry].type;
+  const int operands = operand_count(entries[entry].operation);
+  const std::vector<Bits>& edges = edge_values(type);
+  std::vector<Scenario> scenarios;
+  const auto add = [&](int offset, Bits old, Operands given) {
+    Step step = step_of(entries, entry, 0, offset);
+    step.operands = given;
+    Scenario scenario{step.cell().write(draw_guard(dice), old), {step}};
+    if (is_portable(scenario)) {
+      scenarios.push_back(std::move(scenario));
+    }
+  };
+  for (int offset = 0; offset < block_size; offset += size_of(type)) {
+    for (const Bits old : edges) {
+      for (const Bits edge : edges) {
+        if (operands == 2) {
+          add(offset, old, {edge, dice.pick(edges)});
+          add(offset, old, {old, edge});
+        } else {
+          add(offset, old, {operands == 1 ? edge : 0, 0});
+        }
+      }
+    }
+  }
+  return scenarios;
+}
+
+rc::Gen<Scenario> solo_scenarios(const Entries& entries, EntryIndex entry) {
+  return generator(1000, [&entries, entry](Dice& dice, Palette palette, int) {
+    const int offset = draw_offset(dice, size_of(entries[entry].type));
+    return if_portable(with_values(dice, {step_of(entries, entry, 0, offset)}, palette));
+  });
+}
+
+rc::Gen<Scenario> duel_scenarios(const Entries& entries, const Pair& pair, Suspect suspect) {
+  return generator(20000, [&entries, pair, suspect](Dice& dice, Palette palette, int attempt) {
+    // Some suspects can never show, such as a void store beside an add.
+    constexpr int choosy_attempts = 48;
+    Scenario scenario = with_values(dice, place_pair(dice, entries, pair), palette);
+    const auto preferred = static_cast<std::size_t>(suspect);
+    const Step& step = scenario.steps[preferred];
+    const bool choosy = attempt < choosy_attempts && step.operation != Operation::load &&
+                        step.operation != Operation::store;
+    const bool shows =
+        would_show(scenario, preferred) || (!choosy && would_show(scenario, 1 - preferred));
+    return shows ? if_portable(std::move(scenario)) : Scenario{};
+  });
+}
+
+rc::Gen<Scenario> volley_scenarios(const Entries& entries, const Pair& pair) {
+  return generator(2000, [&entries, pair](Dice& dice, Palette palette, int attempt) {
+    std::vector<Step> steps;
+    for (const Step& step : place_pair(dice, entries, pair)) {
+      const int longest = longest_thread(attempt);
+      steps.insert(steps.end(), static_cast<std::size_t>(dice.between((longest + 1) / 2, longest)), step);
+    }
+    return if_portable(with_values(dice, std::move(steps), palette));
+  });
+}
+
+rc::Gen<Scenario> mixed_scenarios(const Entries& entries, Cast cast, int threads) {
+  return generator(2000, [&entries, cast = std::move(cast), threads](Dice& dice, Palette palette, int attempt) {
+    auto steps = place_mix(dice, entries, cast, threads, longest_thread(attempt));
+    return if_portable(with_values(dice, std::move(steps), palette));
+  });
+}
+
+}  // namespace atomverify

@@ -1,0 +1,33 @@
+// RapidCheck generators of portable scenarios. At size 0 they prefer small numbers. Each refers to
+// `entries`, and throws rc::GenerationFailure if it finds no scenario.
+#pragma once
+
+#include <rapidcheck/Gen.h>
+
+#include <vector>
+
+#include "generators/dice.hpp"
+#include "model/contract.hpp"
+
+namespace atomverify {
+
+/// The entry alone, on every combination of edge values at every aligned offset, simplest first.
+std::vector<Scenario> edge_scenarios(const Entries& entries, EntryIndex entry, Dice& dice);
+
+/// The entry alone, on random values.
+rc::Gen<Scenario> solo_scenarios(const Entries& entries, EntryIndex entry);
+
+/// Which of a pair's entries should be seen if it is not atomic.
+enum class Suspect : std::uint8_t { first, second };
+
+/// One step against one, such that the pair's control would show; where possible, in the suspect.
+rc::Gen<Scenario> duel_scenarios(const Entries& entries, const Pair& pair, Suspect suspect);
+
+/// Up to four steps of one entry against up to four of the other, which drives retry loops round.
+rc::Gen<Scenario> volley_scenarios(const Entries& entries, const Pair& pair);
+
+/// Steps drawn from `cast` on `threads` threads, most of them on overlapping cells. Any two entries
+/// of the cast must be allowed to meet.
+rc::Gen<Scenario> mixed_scenarios(const Entries& entries, Cast cast, int threads);
+
+}  // namespace atomverify

@@ -1,0 +1,170 @@
+#include "generators/shrinking.hpp"
+
+#include <rapidcheck/seq/Create.h>
+#include <rapidcheck/seq/Transform.h>
+#include <rapidcheck/shrinkable/Create.h>
+#include <rapidcheck/shrinkable/Operations.h>
+
+#include <algorithm>
+#include <array>
+#include <span>
+
+#include "generators/portability.hpp"
+#include "oracle/semantics.hpp"
+
+namespace atomverify {
+namespace {
+
+using Candidates = std::vector<Scenario>;
+
+template <class Predicate>
+Scenario without(const Scenario& scenario, Predicate dropped) {
+  Scenario rest{scenario.initial, {}};
+  int last_thread = -1;
+  for (const Step& step : scenario.steps) {
+    if (!dropped(step)) {
+      const int threads = rest.threads();
+      rest.steps.push_back(step);
+      rest.steps.back().thread =
+          static_cast<std::uint8_t>(step.thread == last_thread ? threads - 1 : threads);
+      last_thread = step.thread;
+    }
+  }
+  return rest;
+}
+
+void drop_threads_and_steps(const Scenario& scenario, Candidates& candidates) {
+  for (int thread = 0; thread < scenario.threads(); ++thread) {
+    const auto on_thread = [&](const Step& step) { return step.thread == thread; };
+    if (std::ranges::count_if(scenario.steps, on_thread) > 1) {
+      candidates.push_back(without(scenario, on_thread));
+    }
+  }
+  for (const Step& dropped : scenario.steps) {
+    candidates.push_back(without(scenario, [&](const Step& step) { return &step == &dropped; }));
+  }
+}
+
+/// A step that only prepares the cell for the others can give way to the initial value.
+void absorb_steps(const Scenario& scenario, Candidates& candidates) {
+  for (const Step& dropped : scenario.steps) {
+    Scenario rest = without(scenario, [&](const Step& step) { return &step == &dropped; });
+    const Bits old = dropped.cell().read(scenario.initial);
+    rest.initial = dropped.cell().write(rest.initial, textbook_effect(dropped, old).stored);
+    if (rest.initial != scenario.initial) {
+      candidates.push_back(rest);
+    }
+  }
+}
+
+void move_to_start(const Scenario& scenario, Candidates& candidates) {
+  int widest = 1;
+  int lowest = block_size;
+  for (const Step& step : scenario.steps) {
+    widest = std::max(widest, step.cell().size);
+    lowest = std::min(lowest, step.cell().offset);
+  }
+  const int shift = lowest / widest * widest;
+  if (shift > 0) {
+    Scenario moved = scenario;
+    moved.initial = (moved.initial >> (8 * shift)) | (moved.initial << (8 * (block_size - shift)));
+    for (Step& step : moved.steps) {
+      step.offset = static_cast<std::uint8_t>(step.offset - shift);
+    }
+    candidates.push_back(moved);
+  }
+}
+
+void clear_guard(const Scenario& scenario, Candidates& candidates) {
+  const Bits cleared = scenario.initial & touched_bytes(scenario);
+  if (cleared != scenario.initial) {
+    candidates.push_back({cleared, scenario.steps});
+  }
+}
+
+/// The values that come before `value` in a short list of plain ones.
+std::vector<Bits> plainer_than(ValueType type, Bits value) {
+  std::vector<Bits> plainer;
+  for (const int number : {0, 1, 2, 3, 4, 5, -1, -2}) {
+    if (number_as(type, number) == value) {
+      break;
+    }
+    plainer.push_back(number_as(type, number));
+  }
+  return plainer;
+}
+
+/// Only the widest view of some bytes is simplified, or two views could undo each other's work.
+bool owns_cell(const Scenario& scenario, const Step& step) {
+  return std::ranges::none_of(scenario.steps, [&](const Step& other) {
+    const int size = other.cell().size;
+    return other.cell().overlaps(step.cell()) &&
+           (size > step.cell().size || (size == step.cell().size && &other < &step));
+  });
+}
+
+void simplify_initial(const Scenario& scenario, const Step& step, Candidates& candidates) {
+  const Bits old = step.cell().read(scenario.initial);
+  for (const Bits plain : plainer_than(step.type, old)) {
+    Scenario simpler{step.cell().write(scenario.initial, plain), scenario.steps};
+    // A CAS that expected the initial value keeps doing so.
+    for (Step& other : simpler.steps) {
+      if (is_cas(other.operation) && other.operands.a == other.cell().read(scenario.initial)) {
+        other.operands.a = other.cell().read(simpler.initial);
+      }
+    }
+    candidates.push_back(simpler);
+  }
+}
+
+void simplify_values(const Scenario& scenario, Candidates& candidates) {
+  for (std::size_t i = 0; i < scenario.steps.size(); ++i) {
+    const Step& step = scenario.steps[i];
+    if (owns_cell(scenario, step)) {
+      simplify_initial(scenario, step, candidates);
+    }
+    const std::array operands{&Operands::a, &Operands::b};
+    for (const auto operand : std::span(operands).first(static_cast<std::size_t>(operand_count(step.operation)))) {
+      for (const Bits plain : plainer_than(step.type, step.operands.*operand)) {
+        candidates.push_back(scenario);
+        candidates.back().steps[i].operands.*operand = plain;
+      }
+    }
+  }
+}
+
+/// How many steps would leave the initial value as it is.
+auto idle_steps(const Scenario& scenario) {
+  return std::ranges::count_if(scenario.steps, [&](const Step& step) {
+    const Bits old = step.cell().read(scenario.initial);
+    return textbook_effect(step, old).stored == old;
+  });
+}
+
+rc::Seq<Scenario> simpler_scenarios(const Scenario& scenario) {
+  Candidates candidates;
+  drop_threads_and_steps(scenario, candidates);
+  absorb_steps(scenario, candidates);
+  move_to_start(scenario, candidates);
+  clear_guard(scenario, candidates);
+  simplify_values(scenario, candidates);
+  // `cas(0, 0)` is plainer than `cas(0, 1)`, but shows a reader less.
+  std::erase_if(candidates, [&](const Scenario& each) {
+    return each.steps.size() == scenario.steps.size() && idle_steps(each) > idle_steps(scenario);
+  });
+  return rc::seq::filter(rc::seq::fromContainer(std::move(candidates)), [](const Scenario& each) {
+    return !cast_of(each).empty() && is_portable(each);
+  });
+}
+
+}  // namespace
+
+rc::Shrinkable<Scenario> shrinkable(Scenario scenario) {
+  return rc::shrinkable::shrinkRecur(std::move(scenario), &simpler_scenarios);
+}
+
+Scenario shrink(const Scenario& failing, const std::function<bool(const Scenario&)>& fails) {
+  return rc::shrinkable::findLocalMin(shrinkable(failing), fails).first;
+}
+
+}  // namespace atomverify

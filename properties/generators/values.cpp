@@ -1,0 +1,184 @@
+#include "generators/values.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include "model/names.hpp"
+
+namespace atomverify {
+namespace {
+
+template <std::integral T>
+std::vector<Bits> make_edges() {
+  const ValueType type = value_type_of<T>();
+  const Bits all = low_bytes(sizeof(T));
+  std::vector<Bits> edges{0, 1, 2, 3, 5, 9, all, all - 1, all - 4};
+  edges.insert(edges.end(), {sign_bit(type) - 2, sign_bit(type) - 1, sign_bit(type),
+                             sign_bit(type) + 1, all / 3, all / 3 * 2});
+  // Where a narrower integer, or a float, stops holding the value.
+  for (const unsigned bit : {7U, 8U, 15U, 16U, 24U, 31U, 32U, 53U}) {
+    if (bit + 1 < 8 * sizeof(T)) {
+      edges.insert(edges.end(), {(Bits{1} << bit) - 1, (Bits{1} << bit) + (bit % 8 == 7 ? 0 : 1)});
+    }
+  }
+  return edges;
+}
+
+template <std::floating_point T>
+std::vector<Bits> make_edges() {
+  using Limits = std::numeric_limits<T>;
+  std::vector<Bits> edges;
+  for (const T magnitude : {T{0}, T{1}, T{2}, T{5}, T{0.5}, static_cast<T>(0.1),
+                            1 + Limits::epsilon(), 2 / Limits::epsilon(), Limits::max(),
+                            Limits::min(), Limits::denorm_min(), Limits::min() / 2,
+                            Limits::infinity(), Limits::quiet_NaN()}) {
+    edges.insert(edges.end(), {to_bits(magnitude), to_bits(-magnitude)});
+  }
+  edges.push_back(to_bits(Limits::quiet_NaN()) | 0x1A5);
+  return edges;
+}
+
+Bits small_number(Dice& dice, ValueType type, Palette palette) {
+  const int magnitude = dice.between(1, 9);
+  return number_as(type, palette == Palette::full && dice.one_in(3) ? -magnitude : magnitude);
+}
+
+Bits one_bit(Dice& dice, ValueType type) { return Bits{1} << dice.below(8 * size_of(type)); }
+
+template <std::integral T>
+Bits draw_number(Dice& dice) {
+  const ValueType type = value_type_of<T>();
+  switch (dice.below(4)) {
+    case 0: return small_number(dice, type, Palette::full);
+    case 1: return dice.pick(edge_values(type));
+    case 2: return dice.word() >> dice.below(8 * sizeof(T)) >> (64 - 8 * sizeof(T));
+    default: return dice.word() & low_bytes(sizeof(T));
+  }
+}
+
+template <std::floating_point T>
+Bits draw_number(Dice& dice) {
+  const ValueType type = value_type_of<T>();
+  switch (dice.below(8)) {
+    case 0: return dice.pick(edge_values(type));
+    case 1: return dice.word() & low_bytes(sizeof(T));
+    case 2:
+    case 3: return small_number(dice, type, Palette::full);
+    default: return to_bits(std::ldexp(static_cast<T>(dice.between(-999, 999)), -dice.below(8)));
+  }
+}
+
+/// A value that replaces `old` or is compared with it. One close to `old` keeps an overlapping
+/// float an ordinary number.
+Bits draw_replacement(Dice& dice, ValueType type, Bits old, Palette palette) {
+  if (palette == Palette::small || dice.one_in(2)) {
+    return draw_value(dice, type, palette);
+  }
+  if (dice.one_in(2)) {
+    return old ^ one_bit(dice, type);
+  }
+  return (old + static_cast<Bits>(dice.pick({-3, -2, -1, 1, 2, 3}))) & low_bytes(size_of(type));
+}
+
+/// A float addend of the magnitude of `old`, so that the sum can be exact.
+template <std::floating_point T>
+Bits draw_addend(Dice& dice, T old) {
+  const int scale = std::isnormal(old) ? std::ilogb(old) : 0;
+  const auto digit = static_cast<T>(dice.pick({-5, -3, -1, 1, 3, 5}));
+  return to_bits(std::ldexp(digit, scale - dice.below(10)));
+}
+
+Bits draw_addend(Dice& dice, ValueType type, Bits old, Palette palette) {
+  if (palette == Palette::small || dice.one_in(3)) {
+    return small_number(dice, type, palette);
+  }
+  if (dice.one_in(3)) {
+    return draw_value(dice, type, palette);
+  }
+  switch (type) {
+    case ValueType::f32: return draw_addend(dice, from_bits<float>(old));
+    case ValueType::f64: return draw_addend(dice, from_bits<double>(old));
+    default: return one_bit(dice, type);
+  }
+}
+
+Bits draw_operand(Dice& dice, const Step& step, Bits old, Palette palette) {
+  const ValueType type = step.type;
+  const bool plain = palette == Palette::small;
+  switch (step.operation) {
+    case Operation::add:
+    case Operation::sub: return draw_addend(dice, type, old, palette);
+    case Operation::mul:
+      if (plain || !dice.one_in(4)) {
+        return number_as(type, plain ? dice.pick({2, 3}) : dice.pick({-1, -1, -2, 2, 3}));
+      }
+      break;
+    case Operation::bit_and:
+      if (!plain && dice.one_in(2)) {
+        return low_bytes(size_of(type)) ^ one_bit(dice, type);
+      }
+      break;
+    case Operation::bit_or:
+    case Operation::bit_xor:
+      if (!plain && dice.one_in(2)) {
+        return one_bit(dice, type);
+      }
+      break;
+    case Operation::cas:
+    case Operation::cas_weak:
+      if (!dice.one_in(6)) {
+        return old;
+      }
+      break;
+    case Operation::inc_wrap:
+    case Operation::dec_wrap:
+      if (dice.one_in(4)) {
+        return old;
+      }
+      break;
+    default: break;
+  }
+  return draw_replacement(dice, type, old, palette);
+}
+
+}  // namespace
+
+const std::vector<Bits>& edge_values(ValueType type) {
+  static const auto by_type = [] {
+    std::vector<std::vector<Bits>> edges;
+    for (const ValueType each : all_of<ValueType>()) {
+      edges.push_back(with_type(each, []<class T>(T) { return make_edges<T>(); }));
+    }
+    return edges;
+  }();
+  return by_type[static_cast<std::size_t>(type)];
+}
+
+Bits draw_value(Dice& dice, ValueType type, Palette palette) {
+  if (palette == Palette::small) {
+    return number_as(type, dice.below(10));
+  }
+  return with_type(type, [&]<class T>(T) { return draw_number<T>(dice); });
+}
+
+Operands draw_operands(Dice& dice, const Step& step, Bits old, Palette palette) {
+  Operands operands;
+  if (operand_count(step.operation) >= 1) {
+    operands.a = draw_operand(dice, step, old, palette);
+  }
+  if (operand_count(step.operation) == 2) {
+    operands.b = draw_replacement(dice, step.type, old, palette);
+  }
+  return operands;
+}
+
+Bits draw_guard(Dice& dice) {
+  switch (dice.below(8)) {
+    case 0: return 0;
+    case 1: return ~Bits{0};
+    default: return dice.block();
+  }
+}
+
+}  // namespace atomverify

@@ -1,0 +1,116 @@
+#include "model/contract.hpp"
+
+#include <algorithm>
+
+namespace atomverify {
+namespace {
+
+bool is_plain_access(Operation operation) {
+  return operation == Operation::load || operation == Operation::store;
+}
+
+bool writes_blindly(const Step& step) {
+  return step.form == Form::nothing &&
+         (step.operation == Operation::store || step.operation == Operation::exch);
+}
+
+/// A lost update of such a CAS looks like a spurious failure.
+bool may_fail_silently(const Step& step) {
+  return step.operation == Operation::cas_weak && !reveals_swap(step.form);
+}
+
+void add_overlapping(const Entries& entries, EntryIndex first, EntryIndex second,
+                     std::vector<Pair>& pairs) {
+  if (size_of(entries[first].type) < size_of(entries[second].type)) {
+    std::swap(first, second);
+  }
+  const Entry& wide = entries[first];
+  const Entry& narrow = entries[second];
+  for (int offset = 0; offset < size_of(wide.type); offset += size_of(narrow.type)) {
+    pairs.push_back({first, second, Relation::overlapping, static_cast<std::uint8_t>(offset),
+                     weakest_case(wide, narrow)});
+  }
+}
+
+}  // namespace
+
+Case weakest_case(const Entry& first, const Entry& second) {
+  return join(first.operation == second.operation ? Case::nothing_mixed : Case::operations_mixed,
+              first.cxx_type == second.cxx_type ? Case::nothing_mixed : Case::types_mixed);
+}
+
+Case weakest_case(const Entries& entries, const Scenario& scenario) {
+  Case weakest = Case::nothing_mixed;
+  if (!has_contention(scenario)) {
+    return weakest;
+  }
+  for (const Step& a : scenario.steps) {
+    for (const Step& b : scenario.steps) {
+      if (a.entry != bystander && b.entry != bystander && a.cell().overlaps(b.cell())) {
+        weakest = join(weakest, weakest_case(entries.at(a.entry), entries.at(b.entry)));
+      }
+    }
+  }
+  return weakest;
+}
+
+bool binds(Case contract, const Entry& first, const Entry& second) {
+  if (size_of(first.type) != size_of(second.type) &&
+      (is_plain_access(first.operation) || is_plain_access(second.operation))) {
+    return false;
+  }
+  return implies(contract, weakest_case(first, second));
+}
+
+Cast cast_of(const Pair& pair) {
+  if (pair.second == bystander || pair.second == pair.first) {
+    return {pair.first};
+  }
+  return {std::min(pair.first, pair.second), std::max(pair.first, pair.second)};
+}
+
+std::vector<Pair> pairs_to_cover(const Entries& entries, std::span<const EntryIndex> selected,
+                                 Case contract) {
+  const auto is_load = [&](EntryIndex i) { return entries[i].operation == Operation::load; };
+  std::vector<Pair> pairs;
+  for (std::size_t i = 0; i < selected.size(); ++i) {
+    const EntryIndex first = selected[i];
+    for (const EntryIndex second : selected.subspan(i)) {
+      if (binds(contract, entries[first], entries[second]) &&
+          !(is_load(first) && is_load(second))) {
+        add_overlapping(entries, first, second, pairs);
+      }
+    }
+    pairs.push_back({.first = first, .second = bystander, .relation = Relation::adjacent});
+    if (!is_load(first)) {
+      pairs.push_back({.first = first, .second = first, .relation = Relation::adjacent});
+    }
+  }
+  return pairs;
+}
+
+Control control_for(const Step& first, const Step& second) {
+  if (!first.cell().overlaps(second.cell())) {
+    return Control::wide_write;
+  }
+  const bool hides_lost_update = first.operation == Operation::load ||
+                                 second.operation == Operation::load ||
+                                 (writes_blindly(first) && writes_blindly(second)) ||
+                                 (may_fail_silently(first) && may_fail_silently(second));
+  return hides_lost_update ? Control::two_steps : Control::lost_update;
+}
+
+Control control_for(const Scenario& scenario) {
+  for (const Step& first : scenario.steps) {
+    for (const Step& second : scenario.steps) {
+      const bool both_load =
+          first.operation == Operation::load && second.operation == Operation::load;
+      if (first.thread < second.thread && first.cell().overlaps(second.cell()) && !both_load) {
+        return control_for(first, second);
+      }
+    }
+  }
+  return Control::wide_write;
+}
+
+}  // namespace atomverify

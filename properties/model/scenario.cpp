@@ -1,0 +1,94 @@
+#include "model/scenario.hpp"
+
+#include <algorithm>
+
+namespace atomverify {
+namespace {
+
+template <class Predicate>
+bool any_overlapping(const Scenario& scenario, Predicate predicate) {
+  const auto& steps = scenario.steps;
+  for (std::size_t i = 0; i < steps.size(); ++i) {
+    for (std::size_t j = 0; j < i; ++j) {
+      if (predicate(steps[i], steps[j]) && steps[i].cell().overlaps(steps[j].cell())) {
+        return true;
+      }
+    }
+  }
+  return false;
+}
+
+}  // namespace
+
+Step step_of(const Entries& entries, EntryIndex index, int thread, int offset) {
+  const Entry& entry = entries.at(index);
+  return {.entry = index,
+          .operation = entry.operation,
+          .type = entry.type,
+          .form = entry.form,
+          .thread = static_cast<std::uint8_t>(thread),
+          .offset = static_cast<std::uint8_t>(offset),
+          .operands = {}};
+}
+
+Cast cast_of(const Scenario& scenario) {
+  Cast cast;
+  for (const Step& step : scenario.steps) {
+    const auto place = std::ranges::lower_bound(cast, step.entry);
+    if (step.entry != bystander && (place == cast.end() || *place != step.entry)) {
+      cast.insert(place, step.entry);
+    }
+  }
+  return cast;
+}
+
+Bits touched_bytes(const Scenario& scenario) {
+  Bits touched = 0;
+  for (const Step& step : scenario.steps) {
+    touched |= step.cell().mask();
+  }
+  return touched;
+}
+
+bool mixes_types(const Scenario& scenario) {
+  return any_overlapping(scenario, [](const Step& a, const Step& b) { return a.type != b.type; });
+}
+
+bool has_contention(const Scenario& scenario) {
+  return any_overlapping(scenario,
+                         [](const Step& a, const Step& b) { return a.thread != b.thread; });
+}
+
+StepSet predecessors(const Scenario& scenario, std::size_t index) {
+  const Step& step = scenario.steps[index];
+  StepSet before = 0;
+  for (std::size_t i = 0; i < index; ++i) {
+    const Step& earlier = scenario.steps[i];
+    if (earlier.thread == step.thread && earlier.cell().overlaps(step.cell())) {
+      before |= StepSet{1} << i;
+    }
+  }
+  return before;
+}
+
+bool is_well_formed(const Scenario& scenario) {
+  int thread = -1;
+  int steps_on_thread = 0;
+  for (const Step& step : scenario.steps) {
+    if (step.thread == thread + 1) {
+      ++thread;
+      steps_on_thread = 0;
+    }
+    const Cell cell = step.cell();
+    const bool operands_fit = (step.operands.a | step.operands.b) <= low_bytes(cell.size);
+    if (step.thread != thread || thread >= max_threads ||
+        ++steps_on_thread > max_steps_per_thread || cell.offset % cell.size != 0 ||
+        cell.offset + cell.size > block_size || !operands_fit ||
+        !has_meaning(step.operation, step.type)) {
+      return false;
+    }
+  }
+  return thread >= 0;
+}
+
+}  // namespace atomverify

@@ -1,0 +1,81 @@
+// A scenario is a small concurrent program on one block; an outcome is what one run of it gave.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "model/entry.hpp"
+#include "model/value.hpp"
+
+namespace atomverify {
+
+inline constexpr int max_threads = 4;
+inline constexpr int max_steps_per_thread = 4;
+inline constexpr int max_steps = max_threads * max_steps_per_thread;
+
+/// One call. It repeats its entry's signature, so that an outcome can be judged on its own.
+struct Step {
+  EntryIndex entry = 0;
+  Operation operation{};
+  ValueType type{};
+  Form form{};
+  std::uint8_t thread = 0;
+  std::uint8_t offset = 0;
+  Operands operands;
+
+  [[nodiscard]] Cell cell() const { return {offset, size_of(type)}; }
+};
+
+struct Scenario {
+  Bits initial = 0;
+  /// By thread, numbered from 0 without gaps, and in program order within a thread.
+  std::vector<Step> steps;
+
+  [[nodiscard]] int threads() const { return steps.empty() ? 0 : steps.back().thread + 1; }
+};
+
+struct Outcome {
+  /// One for each step.
+  std::vector<Reply> replies;
+  Bits final = 0;
+};
+
+inline bool operator==(const Reply& left, const Reply& right) {
+  return left.value == right.value && left.swapped == right.swapped;
+}
+
+inline bool operator==(const Outcome& left, const Outcome& right) {
+  return left.final == right.final && left.replies == right.replies;
+}
+
+constexpr bool reveals_value(Form form) { return form != Form::nothing && form != Form::swapped; }
+
+constexpr bool reveals_swap(Form form) {
+  return form == Form::swapped || form == Form::swapped_and_seen;
+}
+
+/// A step of `entries[index]` with zero operands.
+Step step_of(const Entries& entries, EntryIndex index, int thread, int offset);
+
+Cast cast_of(const Scenario& scenario);
+
+/// The bytes that the scenario's steps may change.
+Bits touched_bytes(const Scenario& scenario);
+
+/// Whether two steps of different types overlap.
+bool mixes_types(const Scenario& scenario);
+
+/// Whether steps of different threads overlap.
+bool has_contention(const Scenario& scenario);
+
+/// A set of steps, one bit each.
+using StepSet = std::uint32_t;
+
+/// The steps that must precede step `index`. Operations are relaxed, so program order binds only
+/// those whose bytes overlap.
+StepSet predecessors(const Scenario& scenario, std::size_t index);
+
+/// Whether the scenario keeps to the limits and the layout above.
+bool is_well_formed(const Scenario& scenario);
+
+}  // namespace atomverify

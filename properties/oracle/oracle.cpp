@@ -1,0 +1,204 @@
+#include "oracle/oracle.hpp"
+
+#include <algorithm>
+#include <array>
+#include <set>
+#include <tuple>
+
+#include "oracle/semantics.hpp"
+
+namespace atomverify {
+namespace {
+
+/// Calls `go_on(effect)` for each effect that step `index` may have, having found `old` and given
+/// its reply, until one call returns true.
+template <class Continuation>
+bool any_effect(const Scenario& scenario, const Outcome& outcome, std::size_t index, Bits old,
+                Continuation go_on) {
+  const Step& step = scenario.steps[index];
+  const Company company = company_in(scenario);
+  const auto leads_on = [&](Effect effect) {
+    return reply_fits(step, old, effect, outcome.replies[index], company) && go_on(effect);
+  };
+  const Effects effects = permitted_effects(step, old, company);
+  if (std::ranges::any_of(effects, leads_on)) {
+    return true;
+  }
+  if (!effects.any_nan) {
+    return false;
+  }
+  // Of all NaNs, only those that the outcome shows or that a CAS expects can make a difference.
+  const auto nan_leads_on = [&](Bits value) {
+    return is_nan(step.type, value) && leads_on({value, false});
+  };
+  for (std::size_t i = 0; i < scenario.steps.size(); ++i) {
+    if (nan_leads_on(outcome.replies[i].value) || nan_leads_on(scenario.steps[i].operands.a)) {
+      return true;
+    }
+  }
+  const Bits unseen_nan = low_bytes(size_of(step.type)) - 0x1234;
+  return nan_leads_on(step.cell().read(outcome.final)) || nan_leads_on(unseen_nan);
+}
+
+/// Tries the orders in which every step happens at one instant.
+class WholeStepSearch {
+ public:
+  WholeStepSearch(const Scenario& scenario, const Outcome& outcome)
+      : scenario_(scenario), outcome_(outcome) {
+    for (std::size_t i = 0; i < scenario.steps.size(); ++i) {
+      predecessors_.at(i) = predecessors(scenario, i);
+    }
+  }
+
+  [[nodiscard]] bool finishes(StepSet left, Bits block) const {
+    if (left == 0) {
+      return block == outcome_.final;
+    }
+    for (std::size_t i = 0; i < scenario_.steps.size(); ++i) {
+      const StepSet self = StepSet{1} << i;
+      if ((left & self) == 0 || (left & predecessors_[i]) != 0) {
+        continue;
+      }
+      const Cell cell = scenario_.steps[i].cell();
+      if (any_effect(scenario_, outcome_, i, cell.read(block), [&](Effect effect) {
+            return finishes(left & ~self, cell.write(block, effect.stored));
+          })) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+ private:
+  const Scenario& scenario_;
+  const Outcome& outcome_;
+  std::array<StepSet, max_steps> predecessors_{};
+};
+
+/// The parts into which narrower steps cut the cell of `step`.
+std::vector<Cell> parts_of(const Scenario& scenario, const Step& step) {
+  const Cell cell = step.cell();
+  const auto is_edge = [&](int position) {
+    return std::ranges::any_of(scenario.steps, [&](const Step& other) {
+      return other.offset == position || other.offset + other.cell().size == position;
+    });
+  };
+  std::vector<Cell> parts;
+  int start = cell.offset;
+  for (int end = start + 1; end <= cell.offset + cell.size; ++end) {
+    if (is_edge(end)) {
+      parts.push_back({start, end - start});
+      start = end;
+    }
+  }
+  return parts;
+}
+
+/// Also lets a step that only reads take each of its parts at a different instant, as AArch64 may
+/// when it forwards a narrower write early.
+class SplitReadSearch {
+ public:
+  SplitReadSearch(const Scenario& scenario, const Outcome& outcome)
+      : scenario_(scenario), outcome_(outcome), state_(scenario.steps.size()) {
+    for (std::size_t i = 0; i < state_.size(); ++i) {
+      const Step& step = scenario.steps[i];
+      parts_.push_back(may_skip_write(step.operation) ? parts_of(scenario, step)
+                                                      : std::vector<Cell>{});
+      state_[i].unread = step.cell().mask();
+    }
+  }
+
+  [[nodiscard]] bool applies() const {
+    return std::ranges::any_of(parts_, [](const auto& parts) { return parts.size() > 1; });
+  }
+
+  bool finishes(Bits block) {
+    if (std::ranges::all_of(state_, [](const Progress& step) { return step.unread == 0; })) {
+      return block == outcome_.final;
+    }
+    if (!visited_.emplace(block, state_).second) {
+      return false;
+    }
+    for (std::size_t i = 0; i < state_.size(); ++i) {
+      const Progress before = state_[i];
+      const auto attempt = [&](auto move, Cell cell) {
+        const bool finished = is_ready(i, cell) && (this->*move)(i, cell, block);
+        state_[i] = before;
+        return finished;
+      };
+      if (attempt(&SplitReadSearch::take_whole, scenario_.steps[i].cell()) ||
+          std::ranges::any_of(parts_[i], [&](Cell part) {
+            return attempt(&SplitReadSearch::read_part, part);
+          })) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+ private:
+  struct Progress {
+    Bits unread = 0;
+    Bits gathered = 0;
+    bool operator<(const Progress& other) const {
+      return std::tie(unread, gathered) < std::tie(other.unread, other.gathered);
+    }
+  };
+
+  [[nodiscard]] bool is_ready(std::size_t index, Cell cell) const {
+    for (std::size_t i = 0; i < index; ++i) {
+      if (scenario_.steps[i].thread == scenario_.steps[index].thread &&
+          (state_[i].unread & cell.mask()) != 0) {
+        return false;
+      }
+    }
+    return (state_[index].unread & cell.mask()) == cell.mask();
+  }
+
+  bool take_whole(std::size_t index, Cell cell, Bits block) {
+    state_[index] = {};
+    return any_effect(scenario_, outcome_, index, cell.read(block),
+                      [&](Effect effect) { return finishes(cell.write(block, effect.stored)); });
+  }
+
+  bool read_part(std::size_t index, Cell part, Bits block) {
+    const Step& step = scenario_.steps[index];
+    const Bits reported = step.cell().write(0, outcome_.replies[index].value);
+    if (reveals_value(step.form) && part.read(reported) != part.read(block)) {
+      return false;
+    }
+    Progress& progress = state_[index];
+    progress.unread &= ~part.mask();
+    progress.gathered |= block & part.mask();
+    if (progress.unread != 0) {
+      return finishes(block);
+    }
+    const Bits seen = step.cell().read(progress.gathered);
+    progress = {};
+    return any_effect(scenario_, outcome_, index, seen, [&](Effect effect) {
+      return effect.stored == seen && !effect.swapped && finishes(block);
+    });
+  }
+
+  const Scenario& scenario_;
+  const Outcome& outcome_;
+  std::vector<std::vector<Cell>> parts_;
+  std::vector<Progress> state_;
+  std::set<std::pair<Bits, std::vector<Progress>>> visited_;
+};
+
+}  // namespace
+
+bool has_serial_order(const Scenario& scenario, const Outcome& outcome) {
+  const StepSet all = (StepSet{1} << scenario.steps.size()) - 1;
+  if (WholeStepSearch(scenario, outcome).finishes(all, scenario.initial)) {
+    return true;
+  }
+  if (!mixes_types(scenario)) {
+    return false;
+  }
+  SplitReadSearch search(scenario, outcome);
+  return search.applies() && search.finishes(scenario.initial);
+}
+
+}  // namespace atomverify

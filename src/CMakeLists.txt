@@ -1,0 +1,35 @@
+add_library(atomverify_campaign STATIC
+  adapter/build.cpp
+  adapter/build_error.cpp
+  adapter/cache.cpp
+  adapter/dependencies.cpp
+  adapter/subject.cpp
+  campaign/gate.cpp
+  campaign/replay.cpp
+  campaign/result.cpp
+  campaign/selection.cpp
+  campaign/subject_run.cpp
+  campaign/supervisor.cpp
+  campaign/verdict.cpp
+  cli/list.cpp
+  cli/options.cpp
+  cli/values.cpp
+  report/finding_text.cpp
+  report/json_reader.cpp
+  report/json_writer.cpp
+  report/notation.cpp
+  report/terminal.cpp
+  report/text_report.cpp
+  system/files.cpp
+  system/interrupt.cpp
+  system/subprocess.cpp)
+target_include_directories(atomverify_campaign PUBLIC . PRIVATE ${ATOMVERIFY_GENERATED})
+target_compile_definitions(atomverify_campaign PRIVATE ATOMVERIFY_VERSION="${PROJECT_VERSION}")
+target_link_libraries(atomverify_campaign
+  PUBLIC atomverify_stress fmt::fmt
+  PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json Boost::filesystem Boost::program_options)
+
+add_executable(verify cli/main.cpp)
+target_link_libraries(verify PRIVATE atomverify_campaign)
+set_target_properties(verify PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+add_dependencies(verify atomverify_worker subjects)

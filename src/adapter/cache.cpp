@@ -1,0 +1,124 @@
+#include "adapter/cache.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <random>
+#include <sstream>
+
+#include "system/errors.hpp"
+#include "system/files.hpp"
+
+namespace atomverify {
+
+namespace fs = std::filesystem;
+
+namespace {
+
+std::string environment(const char* name) {
+  const char* value = std::getenv(name);
+  return value == nullptr ? "" : value;
+}
+
+std::string digest(std::string_view text) {
+  return fmt::format("{:016x}", std::hash<std::string_view>()(text));
+}
+
+fs::path cache_root() {
+  for (const auto& [variable, below] : {std::pair{"ATOMVERIFY_CACHE", "."},
+                                        {"XDG_CACHE_HOME", "atomverify"},
+                                        {"HOME", ".cache/atomverify"}}) {
+    if (const std::string base = environment(variable); !base.empty()) {
+      return fs::absolute(fs::path(base) / below).lexically_normal();
+    }
+  }
+  throw Error("there is no place to build adapters; set ATOMVERIFY_CACHE to a writable folder");
+}
+
+// A list is kept as its items, each ended by the one character that no path or argument holds.
+template <class Item>
+void write_list(const fs::path& path, const std::vector<Item>& items) {
+  std::string text;
+  for (const Item& item : items) {
+    text += std::string(item) + '\0';
+  }
+  write_whole(path, text);
+}
+
+template <class Item>
+std::vector<Item> read_list(const fs::path& path) {
+  std::vector<Item> items;
+  std::istringstream text(read_file(path));
+  for (std::string item; std::getline(text, item, '\0');) {
+    items.emplace_back(item);
+  }
+  return items;
+}
+
+}  // namespace
+
+CacheSlot::CacheSlot(const Command& recipe, const fs::path& directory,
+                     std::vector<fs::path> search_folders)
+    : search_folders_(std::move(search_folders)) {
+  Command key = recipe;
+  key.push_back(directory);
+  for (const char* variable : {"CPATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH", "COMPILER_PATH"}) {
+    key.push_back(environment(variable));
+  }
+  folder_ = cache_root() / digest(shell_text(key));
+  std::error_code error;
+  fs::create_directories(folder_, error);
+  if (error) {
+    throw Error("cannot build in {}: {}; set ATOMVERIFY_CACHE to a writable folder",
+                cache_root().string(), error.message());
+  }
+}
+
+std::optional<Module> CacheSlot::find() const {
+  const std::string name = fingerprint(read_list<fs::path>(folder_ / "inputs"));
+  const fs::path module = folder_ / (name + ".so");
+  if (!fs::exists(module)) {
+    return std::nullopt;
+  }
+  return Module{module, read_list<std::string>(folder_ / (name + ".command")), true};
+}
+
+Module CacheSlot::keep(Module built, std::vector<fs::path> inputs, fs::file_time_type started) const {
+  std::ranges::sort(inputs);
+  inputs.erase(std::ranges::unique(inputs).begin(), inputs.end());
+  std::string name = fingerprint(inputs);
+  const auto changed_meanwhile = [&](const fs::path& input) {
+    return fs::last_write_time(input) > started;
+  };
+  // With the compiler and libraries alone, the compiler has not told what it read.
+  const auto is_our_header = [](const fs::path& input) { return input.filename() == "adapter.hpp"; };
+  if (std::ranges::any_of(inputs, changed_meanwhile) || std::ranges::none_of(inputs, is_our_header)) {
+    name = fmt::format("once-{:08x}", std::random_device()());
+  }
+  write_list(folder_ / (name + ".command"), built.command);
+  const fs::path module = folder_ / (name + ".so");
+  fs::rename(built.path, module);
+  write_list(folder_ / "inputs", inputs);
+  built.path = module;
+  return built;
+}
+
+std::string CacheSlot::fingerprint(const std::vector<fs::path>& inputs) const {
+  std::string facts;
+  for (const fs::path& input : inputs) {
+    facts += input.string() + digest(read_file(input));
+    // The file may have been included under any tail of its path.
+    fs::path tail;
+    for (auto part = input.end(); --part != input.begin() && *part != "..";) {
+      tail = tail.empty() ? *part : *part / tail;
+      for (const fs::path& folder : search_folders_) {
+        std::error_code unknown;
+        facts += fs::exists(folder / tail, unknown) ? '+' : '-';
+      }
+    }
+  }
+  return digest(facts);
+}
+
+}  // namespace atomverify

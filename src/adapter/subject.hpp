@@ -1,0 +1,58 @@
+// The implementation under test.
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "backend.hpp"
+#include "system/subprocess.hpp"
+
+namespace atomverify {
+
+/// A user's adapter and how to build it.
+struct AdapterOptions {
+  std::string file;
+  std::vector<std::string> include_folders;
+  std::vector<std::string> definitions;
+  std::vector<std::string> sources;
+  /// If empty, $CXX or `c++`.
+  std::string compiler;
+  Command flags;
+  /// What relative paths are relative to.
+  std::filesystem::path directory;
+};
+
+struct Subject {
+  /// A built-in subject's name, or the adapter's file. If empty, the backend's native subject.
+  std::string name;
+  std::optional<AdapterOptions> adapter;
+};
+
+struct Module {
+  std::filesystem::path path;
+  /// Empty for a built-in subject.
+  Command command;
+  bool from_cache = false;
+};
+
+struct BuiltinSubject {
+  std::string_view name;
+  Backend backend;
+  bool native;
+  std::string_view summary;
+};
+
+/// One row for each subject on each of its backends.
+std::span<const BuiltinSubject> builtin_subjects();
+
+bool has_builtin_subject(std::string_view name, Backend backend);
+
+/// Throws Error, naming the choices, if the backend has no such subject.
+const BuiltinSubject& builtin_subject(std::string_view name, Backend backend);
+
+/// Finds or builds the subject's module. Throws Error if it does not build.
+Module module_of(const Subject& subject, Backend backend);
+
+}  // namespace atomverify

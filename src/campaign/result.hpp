@@ -1,0 +1,83 @@
+// What a run found.
+#pragma once
+
+#include <algorithm>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "campaign/request.hpp"
+#include "findings/finding.hpp"
+
+namespace atomverify {
+
+/// Each value is its exit code.
+enum class Verdict : std::uint8_t { pass, violation, error, inconclusive, unavailable };
+
+template <>
+struct Naming<Verdict> {
+  static constexpr std::array names{"pass", "violation", "error", "inconclusive", "unavailable"};
+};
+
+/// The verdict that takes precedence.
+Verdict worse(Verdict left, Verdict right);
+
+/// A time-out that proves nothing.
+struct Stall {
+  Scenario scenario;
+  std::string cause;
+};
+
+struct CaseVerdict {
+  Case contract;
+  Verdict verdict;
+};
+
+struct ReplayVerdict {
+  std::string id;
+  /// A violation if the witness showed again.
+  Verdict verdict;
+  RaceTotals totals;
+};
+
+/// Of one subject on one backend.
+struct Result {
+  Backend backend{};
+  Subject subject;
+  Module module;
+  Description description;
+  std::vector<EntryIndex> selected;
+  std::vector<Engine> engines;
+
+  std::vector<Defect> defects;
+  std::vector<Stall> stalls;
+  SequentialEvidence sequential;
+  std::optional<StressEvidence> stress;
+  /// Why the run ended early.
+  std::optional<std::string> error;
+  bool interrupted = false;
+
+  std::vector<Finding> findings;
+  std::vector<CaseVerdict> cases;
+  std::vector<ReplayVerdict> replays;
+  Verdict verdict = Verdict::inconclusive;
+  /// Why a verdict is inconclusive, and what would help.
+  std::vector<std::string> reasons;
+
+  [[nodiscard]] bool uses(Engine engine) const {
+    return std::ranges::find(engines, engine) != engines.end();
+  }
+};
+
+struct Report {
+  Request request;
+  Command command;
+  std::vector<Result> results;
+  /// Why nothing was run.
+  std::optional<std::string> error;
+  Seconds elapsed{};
+
+  [[nodiscard]] Verdict verdict() const;
+};
+
+}  // namespace atomverify

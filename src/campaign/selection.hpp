@@ -1,0 +1,14 @@
+#pragma once
+
+#include "campaign/request.hpp"
+
+namespace atomverify {
+
+/// The entries that pass --ops and --types. Throws Error, naming what there is, if none does.
+std::vector<EntryIndex> select_entries(const Entries& entries, const Request& request);
+
+/// The names in --ops and --types that no selected entry has.
+std::vector<std::string_view> unmatched_filters(const Entries& entries, const std::vector<EntryIndex>& selected,
+                                                const Request& request);
+
+}  // namespace atomverify

@@ -1,0 +1,35 @@
+// Runs one job in a worker process, under a watchdog.
+#pragma once
+
+#include <string>
+
+#include "breadcrumb.hpp"
+#include "engines/plan.hpp"
+
+namespace atomverify {
+
+enum class Ending : std::uint8_t {
+  finished,
+  crashed,  ///< Subject code ended the process.
+  spun,     ///< One call on one thread used up its CPU time.
+  stalled,  ///< Any other time-out.
+};
+
+struct JobEnd {
+  Ending ending = Ending::finished;
+  /// What was running. Empty if no operation was.
+  Scenario scenario;
+  std::string detail;
+};
+
+/// The CPU time that one call may take.
+struct Allowance {
+  Seconds first_call{5};
+  Seconds later_call{1};
+};
+
+/// Passes the worker's events on. Throws Error if the job fails for a cause that is not an
+/// operation of the subject, and Interrupted after Ctrl-C. The worker never outlives the call.
+JobEnd supervise(const Plan& plan, const Emit& emit, Allowance allowance = {});
+
+}  // namespace atomverify

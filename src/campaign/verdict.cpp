@@ -1,0 +1,91 @@
+#include "campaign/verdict.hpp"
+
+#include <fmt/format.h>
+
+#include "report/notation.hpp"
+
+namespace atomverify {
+namespace {
+
+using Reasons = std::vector<std::string>;
+
+void add_mishaps(const Result& result, Reasons& reasons) {
+  if (result.interrupted) {
+    reasons.emplace_back("The run was interrupted.");
+  }
+  for (const Stall& stall : result.stalls) {
+    reasons.push_back(fmt::format("Timed out in {}: {}. That proves no hang.",
+                                  stall.scenario.steps.empty()
+                                      ? "the adapter's setup, or between operations"
+                                      : scenario_text(result.description.entries, stall.scenario),
+                                  stall.cause));
+  }
+}
+
+void add_missing_races(const Result& result, Case contract, Reasons& reasons) {
+  if (!result.description.platform.parallel) {
+    reasons.emplace_back(
+        "No two threads can run at the same instant here, so a race would rarely show. Allow two "
+        "cores and two threads, or choose --engine sequential to vouch for one thread only.");
+  } else if (!result.stress) {
+    reasons.emplace_back("The races did not finish.");
+  } else if (const Coverage& coverage = result.stress->coverage(contract); coverage.lacking() > 0) {
+    std::vector<std::string> examples;
+    examples.reserve(coverage.lacking_examples.size());
+    for (const Pair& pair : coverage.lacking_examples) {
+      examples.push_back(pair_text(result.description.entries, pair));
+    }
+    reasons.push_back(fmt::format(
+        "In case {}, the control of {} of {} pairs was caught too rarely (such as {}), so a fault "
+        "might not have shown. Free two cores, or raise --patience.",
+        name_of(contract), grouped(coverage.lacking()), grouped(coverage.pairs), fmt::join(examples, "; ")));
+  }
+}
+
+Reasons missing_evidence(const Result& result, Case contract) {
+  Reasons reasons;
+  add_mishaps(result, reasons);
+  if (!reasons.empty()) {
+    return reasons;
+  }
+  if (result.uses(Engine::stress)) {
+    add_missing_races(result, contract, reasons);
+  }
+  return reasons;
+}
+
+Verdict verdict_on(Result& result, Case contract) {
+  if (std::ranges::any_of(result.findings, [&](const Finding& each) { return implies(contract, each.weakest); })) {
+    return Verdict::violation;
+  }
+  if (result.error) {
+    return Verdict::error;
+  }
+  const Reasons reasons = missing_evidence(result, contract);
+  for (const std::string& reason : reasons) {
+    if (std::ranges::find(result.reasons, reason) == result.reasons.end()) {
+      result.reasons.push_back(reason);
+    }
+  }
+  return reasons.empty() ? Verdict::pass : Verdict::inconclusive;
+}
+
+}  // namespace
+
+void conclude(Result& result, const std::vector<Case>& cases) {
+  result.findings = group_into_findings(result.description.entries, result.defects);
+  add_mishaps(result, result.reasons);
+  result.verdict = result.error ? Verdict::error : Verdict::pass;
+  if (!result.reasons.empty()) {
+    result.verdict = worse(result.verdict, Verdict::inconclusive);
+  }
+  for (const Case contract : cases) {
+    result.cases.push_back({contract, verdict_on(result, contract)});
+    result.verdict = worse(result.verdict, result.cases.back().verdict);
+  }
+  for (const ReplayVerdict& replay : result.replays) {
+    result.verdict = worse(result.verdict, replay.verdict);
+  }
+}
+
+}  // namespace atomverify

@@ -1,0 +1,43 @@
+// Reads option values as people type them. Each function throws Error, naming the valid choices.
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "engines/plan.hpp"
+#include "report/notation.hpp"
+#include "system/errors.hpp"
+
+namespace atomverify {
+
+/// In lower case, without surrounding space.
+std::string normalised(const std::string& text);
+
+/// The normalised items of comma lists.
+std::vector<std::string> items_of(const std::vector<std::string>& lists);
+
+/// Names of `Enum`, or `all`; each value once, in the order typed.
+template <Named Enum>
+std::vector<Enum> parse_names(std::string_view what, const std::vector<std::string>& lists) {
+  const std::vector<std::string> items = items_of(lists);
+  std::vector<Enum> values;
+  for (const std::string& item : items) {
+    const auto value = named<Enum>(item);
+    if (!value && item != "all") {
+      throw Error("unknown {} '{}'; choose from: {}, all", what, item, list_names(all_of<Enum>()));
+    }
+    if (value && std::ranges::find(values, *value) == values.end()) {
+      values.push_back(*value);
+    }
+  }
+  return std::ranges::find(items, "all") == items.end() ? values : all_of<Enum>();
+}
+
+/// "500ms", "5s", "2m", "1h", or a number of seconds.
+Seconds parse_duration(std::string_view option, const std::string& text);
+
+std::uint64_t parse_number(std::string_view option, const std::string& text, std::uint64_t least, std::uint64_t most);
+
+}  // namespace atomverify

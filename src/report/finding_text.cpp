@@ -1,0 +1,210 @@
+#include "report/finding_text.hpp"
+
+#include <fmt/format.h>
+
+#include <map>
+#include <set>
+
+#include "oracle/serial_orders.hpp"
+#include "report/notation.hpp"
+
+namespace atomverify {
+namespace {
+
+template <class Member>
+auto set_of(const Entries& entries, const Cast& cast, Member Entry::* member) {
+  std::set<Member> values;
+  for (const EntryIndex index : cast) {
+    values.insert(entries.at(index).*member);
+  }
+  return values;
+}
+
+/// By C++ name where the sizes alone would not tell them apart.
+std::string types_text(const Entries& entries, const Cast& cast) {
+  const auto types = set_of(entries, cast, &Entry::type);
+  const auto cxx_types = set_of(entries, cast, &Entry::cxx_type);
+  return types.size() == cxx_types.size() ? list_names(types, " with ")
+                                          : fmt::format("{}", fmt::join(cxx_types, " with "));
+}
+
+std::string claim(const Entries& entries, const Finding& finding) {
+  const Defect& witness = finding.witness;
+  const Cast cast = cast_of(witness.scenario);
+  std::vector<std::string> names;
+  for (const Operation operation : set_of(entries, cast, &Entry::operation)) {
+    names.emplace_back(name_of(operation));
+  }
+  const std::string who = in_words(names);
+  const auto verb = [&](const char* one, const char* many) { return who + (names.size() == 1 ? one : many); };
+  switch (witness.symptom) {
+    case Symptom::wrong_result: return verb(" is", " are") + " wrong on one thread";
+    case Symptom::neighbour_damaged: return verb(" damages", " damage") + " neighbouring bytes";
+    case Symptom::never_succeeds: return who + " never succeeds";
+    case Symptom::crash: return verb(" crashes", " crash") + (witness.scenario.threads() > 1 ? " in a race" : "");
+    case Symptom::hang: return verb(" does", " do") + " not return";
+    case Symptom::not_atomic: break;
+  }
+  if (names.size() > 1) {
+    return who + " are not atomic with each other";
+  }
+  if (finding.weakest == Case::types_mixed) {
+    return who + " is not atomic across types";
+  }
+  return cast.size() > 1 ? "the forms of " + who + " are not atomic with each other"
+                         : who + " is not atomic with itself";
+}
+
+std::string table_text(const Defect& witness, const Notation& notation) {
+  const Scenario& scenario = witness.scenario;
+  std::vector<std::vector<std::string>> columns;
+  std::size_t rows = 0;
+  std::size_t width = 0;
+  for (std::size_t i = 0; i < scenario.steps.size(); ++i) {
+    const Step& step = scenario.steps[i];
+    if (step.thread == columns.size()) {
+      columns.push_back({fmt::format("thread {}", step.thread)});
+    }
+    columns.back().push_back(witness.outcome ? notation.call(step, witness.outcome->replies[i])
+                                             : notation.call(step));
+    rows = std::max(rows, columns.back().size());
+    width = std::max({width, columns.back().front().size(), columns.back().back().size()});
+  }
+  const std::string legend = notation.memory_legend();
+  std::string text = fmt::format("  initial {}{}\n", notation.memory(scenario.initial),
+                                 legend.empty() ? "" : "   (" + legend + ")");
+  for (std::size_t row = columns.size() == 1 ? 1 : 0; row < rows; ++row) {
+    std::string line = "  ";
+    for (const auto& column : columns) {
+      line += fmt::format("{:<{}}", row < column.size() ? column[row] : "", width + 4);
+    }
+    text += line.substr(0, line.find_last_not_of(' ') + 1) + '\n';
+  }
+  if (witness.outcome) {
+    text += fmt::format("  final {}{}\n", legend.empty() ? "" : "  ", notation.memory(witness.outcome->final));
+  }
+  return text;
+}
+
+/// A step's name, with as much more as it takes to tell it from the others.
+std::string label(const Scenario& scenario, const Step& step, const Notation& notation) {
+  const auto alike = [&](auto text_of) {
+    return std::ranges::count_if(scenario.steps, [&](const Step& each) { return text_of(each) == text_of(step); });
+  };
+  if (alike([&](const Step& each) { return notation.name(each); }) == 1) {
+    return notation.name(step);
+  }
+  if (alike([&](const Step& each) { return notation.call(each); }) == 1) {
+    return notation.call(step);
+  }
+  return fmt::format("thread {}'s {}", step.thread, notation.call(step));
+}
+
+std::string difference(const Scenario& scenario, const Outcome& seen, const SerialRun& run,
+                       const Notation& notation) {
+  std::string text;
+  for (const std::size_t i : run.order) {
+    if (run.outcome.replies[i] != seen.replies[i]) {
+      const Step& step = scenario.steps[i];
+      text = fmt::format("{} would return {}, ", label(scenario, step, notation),
+                         notation.reply(step, run.outcome.replies[i]));
+      break;
+    }
+  }
+  return text + "final " + notation.memory(run.outcome.final);
+}
+
+std::string refutation(const Scenario& scenario, const Outcome& seen, const Notation& notation) {
+  constexpr std::size_t shown_orders = 12;
+  std::vector<SerialRun> runs = serial_runs(scenario, shown_orders + 1);
+  if (scenario.threads() == 1) {
+    return fmt::format("If it were right: {}\n", difference(scenario, seen, runs.front(), notation));
+  }
+  const bool more = runs.size() > shown_orders;
+  runs.resize(std::min(runs.size(), shown_orders));
+  std::string text = "No serial order gives this:\n";
+  for (const SerialRun& run : runs) {
+    std::vector<std::string> labels;
+    labels.reserve(run.order.size());
+    for (const std::size_t i : run.order) {
+      labels.push_back(label(scenario, scenario.steps[i], notation));
+    }
+    text += fmt::format("  {}   {}\n", fmt::join(labels, ", "), difference(scenario, seen, run, notation));
+  }
+  return more ? text + "  ... nor does any other order\n" : text;
+}
+
+std::string objection(const Defect& witness, const Notation& notation) {
+  if (witness.symptom == Symptom::never_succeeds) {
+    return fmt::format("It may fail for no reason, but it failed all {} attempts.\n", grouped(witness.rounds));
+  }
+  if (witness.outcome) {
+    return refutation(witness.scenario, *witness.outcome, notation);
+  }
+  return witness.symptom == Symptom::hang
+             ? fmt::format("Twice it did not return, the second time within {}.\n", witness.detail)
+             : fmt::format("The process ended: {}.\n", witness.detail);
+}
+
+std::string places_text(const Entries& entries, const Finding& finding) {
+  std::map<std::tuple<std::string, int, Operation>, std::set<ValueType>> places;
+  for (const Cast& cast : finding.casts) {
+    for (const EntryIndex index : cast) {
+      const Entry& entry = entries.at(index);
+      places[{entry.file, entry.line, entry.operation}].insert(entry.type);
+    }
+  }
+  std::string text;
+  for (const auto& [place, types] : places) {
+    const auto& [file, line, operation] = place;
+    text += fmt::format("  {}:{}: {} on {}\n", file, line, name_of(operation), list_names(types));
+  }
+  return text;
+}
+
+}  // namespace
+
+std::string headline(const Entries& entries, const Finding& finding) {
+  return fmt::format("{} ({})", claim(entries, finding), types_text(entries, cast_of(finding.witness.scenario)));
+}
+
+std::string proof_text(const Entries& entries, const Finding& finding) {
+  const Defect& witness = finding.witness;
+  const Notation notation(witness.scenario, witness.outcome ? std::optional(witness.outcome->final) : std::nullopt);
+  return fmt::format("{}\n{}\nShown by:\n{}", table_text(witness, notation), objection(witness, notation),
+                     places_text(entries, finding));
+}
+
+Command command_to_repeat(const Request& request, const Result& result, const Finding& finding) {
+  Command command{"verify"};
+  const auto add = [&](const char* option, std::string_view value) {
+    if (!value.empty()) {
+      command.insert(command.end(), {option, std::string(value)});
+    }
+  };
+  const auto add_each = [&](const char* option, const std::vector<std::string>& values) {
+    std::ranges::for_each(values, [&](const std::string& value) { add(option, value); });
+  };
+  add("--case", name_of(request.cases.size() == 1 ? request.cases.front() : finding.weakest));
+  add("--backend", name_of(result.backend));
+  if (const auto& adapter = result.subject.adapter) {
+    add("--adapter", adapter->file);
+    add_each("-I", adapter->include_folders);
+    add_each("-D", adapter->definitions);
+    add_each("--source", adapter->sources);
+    add("--compiler", adapter->compiler);
+    add("--flags", join_words(adapter->flags));
+  } else {
+    add("--subject", result.subject.name);
+  }
+  const Cast cast = cast_of(finding.witness.scenario);
+  add("--ops", list_names(set_of(result.description.entries, cast, &Entry::operation), ","));
+  add("--types", list_names(set_of(result.description.entries, cast, &Entry::type), ","));
+  if (const int threads = finding.witness.scenario.threads(); threads > 2) {
+    add("--threads", std::to_string(threads));
+  }
+  add("--seed", std::to_string(request.seed));
+  return command;
+}
+
+}  // namespace atomverify

@@ -1,0 +1,128 @@
+#include <nlohmann/json.hpp>
+
+#include "report/json_report.hpp"
+#include "system/errors.hpp"
+#include "system/files.hpp"
+
+namespace atomverify {
+namespace {
+
+using Json = nlohmann::json;
+
+constexpr std::uintmax_t max_report_megabytes = 64;
+
+template <Named Enum>
+Enum enum_at(const Json& json, const char* field) {
+  const auto name = json.at(field).get<std::string>();
+  if (const auto value = named<Enum>(name)) {
+    return *value;
+  }
+  throw Error("unknown {} '{}'", field, name);
+}
+
+const Json::array_t& array_at(const Json& json, const char* field) {
+  return json.at(field).get_ref<const Json::array_t&>();
+}
+
+Bits bits_of(const Json& json) {
+  const auto text = json.get<std::string>();
+  const std::size_t digits = text.size() - 2;
+  if (!text.starts_with("0x") || digits < 1 || digits > 2 * sizeof(Bits) ||
+      text.find_first_not_of("0123456789abcdefABCDEF", 2) != std::string::npos) {
+    throw Error("'{:.50}' is not a hexadecimal value of up to 16 bytes", text);
+  }
+  const std::string padded = std::string(2 * sizeof(Bits) - digits, '0') + text.substr(2);
+  return (Bits{std::stoull(padded.substr(0, 16), nullptr, 16)} << 64) | std::stoull(padded.substr(16), nullptr, 16);
+}
+
+Step read_step(const Json& json, std::size_t thread, std::vector<EntryKey>& keys) {
+  Step step{.entry = bystander,
+            .operation = enum_at<Operation>(json, "operation"),
+            .type = enum_at<ValueType>(json, "type"),
+            .form = Form::nothing,
+            .thread = static_cast<std::uint8_t>(std::min<std::size_t>(thread, max_threads)),
+            .offset = static_cast<std::uint8_t>(std::min<std::size_t>(json.at("offset").get<std::size_t>(), block_size))};
+  const int operands = operand_count(step.operation);
+  step.operands = {operands >= 1 ? bits_of(json.at("operands").at(0)) : 0,
+                   operands == 2 ? bits_of(json.at("operands").at(1)) : 0};
+  if (json.value("bystander", false)) {
+    step.operation = Operation::store;
+  } else {
+    step.entry = static_cast<EntryIndex>(keys.size());
+    keys.push_back({step.operation, json.at("cxx_type"), json.at("listing")});
+  }
+  return step;
+}
+
+SavedWitness read_witness(const Json& finding) {
+  const Json& json = finding.at("witness");
+  SavedWitness witness{.id = finding.at("id")};
+  Defect& defect = witness.defect;
+  defect = {.symptom = enum_at<Symptom>(finding, "kind"),
+            .engine = enum_at<Engine>(finding, "engine"),
+            .scenario = {bits_of(json.at("initial")), {}},
+            .seen = json.at("seen"),
+            .rounds = json.at("rounds"),
+            .shrunk = json.at("shrunk")};
+  std::size_t thread = 0;
+  for (const Json& steps : array_at(json, "threads")) {
+    for (const Json& step : steps) {
+      defect.scenario.steps.push_back(read_step(step, thread, witness.keys));
+    }
+    ++thread;
+  }
+  if (!is_well_formed(defect.scenario) || witness.keys.empty() || defect.seen == 0) {
+    throw Error("the witness of {} is not a valid scenario", witness.id);
+  }
+  return witness;
+}
+
+SavedResult read_result(const Json& json) {
+  SavedResult result{enum_at<Backend>(json, "backend"), {json.at("subject"), std::nullopt}, {}};
+  if (json.contains("adapter")) {
+    const Json& adapter = json.at("adapter");
+    result.subject.adapter = AdapterOptions{.file = adapter.at("file"),
+                                            .include_folders = adapter.at("include_folders"),
+                                            .definitions = adapter.at("definitions"),
+                                            .sources = adapter.at("sources"),
+                                            .compiler = adapter.at("compiler"),
+                                            .flags = adapter.at("flags"),
+                                            .directory = adapter.at("directory").get<std::string>()};
+  }
+  for (const Json& finding : array_at(json, "findings")) {
+    result.witnesses.push_back(read_witness(finding));
+  }
+  return result;
+}
+
+std::vector<SavedResult> read_results(const Json& report) {
+  if (!report.is_object() || !report.contains("schema") || !report.at("schema").is_number_integer()) {
+    throw Error("it has no schema number, so it is not a report of atomverify");
+  }
+  if (report.at("schema") != report_schema) {
+    throw Error("it has schema {}, and this version reads {}", report.at("schema").dump(), report_schema);
+  }
+  std::vector<SavedResult> results;
+  for (const Json& json : array_at(report, "results")) {
+    if (SavedResult result = read_result(json); !result.witnesses.empty()) {
+      results.push_back(std::move(result));
+    }
+  }
+  return results;
+}
+
+}  // namespace
+
+std::vector<SavedResult> read_witnesses(const std::filesystem::path& path) {
+  require_readable(path, "the report");
+  try {
+    if (std::filesystem::file_size(path) > max_report_megabytes << 20) {
+      throw Error("it is larger than the limit of {} MiB", max_report_megabytes);
+    }
+    return read_results(Json::parse(read_file(path)));
+  } catch (const std::exception& error) {
+    throw Error("cannot read the report {}: {:.300}", path.string(), error.what());
+  }
+}
+
+}  // namespace atomverify

@@ -1,0 +1,175 @@
+#include <fmt/format.h>
+#include <sys/utsname.h>
+
+#include <nlohmann/json.hpp>
+
+#include "host/cores.hpp"
+#include "report/finding_text.hpp"
+#include "report/json_report.hpp"
+#include "report/notation.hpp"
+
+namespace atomverify {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+template <class Range, class Convert>
+Json array_of(const Range& range, Convert convert) {
+  Json array = Json::array();
+  for (const auto& item : range) {
+    array.push_back(convert(item));
+  }
+  return array;
+}
+
+/// A string, because many JSON readers round integers above 2^53.
+std::string hex(Bits bits) { return fmt::format("0x{:x}", bits); }
+
+Json entry_json(const Entries& entries, EntryIndex index) {
+  const Entry& entry = entries.at(index);
+  return {{"operation", name_of(entry.operation)}, {"type", name_of(entry.type)},
+          {"cxx_type", entry.cxx_type}, {"listing", key_of(entries, index).listing},
+          {"returns", name_of(entry.form)}, {"file", entry.file}, {"line", entry.line}};
+}
+
+Json step_json(const Entries& entries, const Step& step, const Reply* reply, const Notation& notation) {
+  Json json = step.entry == bystander
+                  ? Json{{"operation", name_of(step.operation)}, {"type", name_of(step.type)}, {"bystander", true}}
+                  : entry_json(entries, step.entry);
+  json["offset"] = step.offset;
+  std::vector operands{hex(step.operands.a), hex(step.operands.b)};
+  operands.resize(static_cast<std::size_t>(operand_count(step.operation)));
+  json["operands"] = operands;
+  if (reply != nullptr && reveals_value(step.form)) {
+    json["returned"] = hex(reply->value);
+  }
+  if (reply != nullptr && reveals_swap(step.form)) {
+    json["swapped"] = reply->swapped;
+  }
+  json["text"] = reply != nullptr ? notation.call(step, *reply) : notation.call(step);
+  return json;
+}
+
+Json witness_json(const Entries& entries, const Defect& defect) {
+  const Scenario& scenario = defect.scenario;
+  const Notation notation(scenario);
+  Json json{{"initial", hex(scenario.initial)}, {"threads", Json::array()}};
+  for (std::size_t i = 0; i < scenario.steps.size(); ++i) {
+    const Step& step = scenario.steps[i];
+    json["threads"][step.thread].push_back(
+        step_json(entries, step, defect.outcome ? &defect.outcome->replies[i] : nullptr, notation));
+  }
+  if (defect.outcome) {
+    json["final"] = hex(defect.outcome->final);
+  }
+  json.update({{"seen", defect.seen}, {"rounds", defect.rounds}, {"shrunk", defect.shrunk}});
+  if (!defect.detail.empty()) {
+    json["detail"] = defect.detail;
+  }
+  return json;
+}
+
+Json finding_json(const Request& request, const Result& result, const Finding& finding) {
+  const Entries& entries = result.description.entries;
+  std::vector<Case> broken = all_of<Case>();
+  std::erase_if(broken, [&](Case contract) { return !implies(contract, finding.weakest); });
+  const auto cast_json = [&](const Cast& cast) {
+    return array_of(cast, [&](EntryIndex index) { return entry_json(entries, index); });
+  };
+  return {{"id", finding.id},
+          {"kind", name_of(finding.witness.symptom)},
+          {"summary", headline(entries, finding)},
+          {"breaks", array_of(broken, number_of)},
+          {"engine", name_of(finding.witness.engine)},
+          {"witness", witness_json(entries, finding.witness)},
+          {"shown_by", array_of(finding.casts, cast_json)},
+          {"proof", proof_text(entries, finding)},
+          {"again", shell_text(command_to_repeat(request, result, finding))}};
+}
+
+Json totals_json(const RaceTotals& totals) {
+  return {{"scenarios", totals.scenarios}, {"rounds", totals.rounds}, {"operations", totals.operations},
+          {"control_rounds", totals.control_rounds}, {"control_catches", totals.control_catches},
+          {"seconds", totals.seconds}};
+}
+
+Json case_json(const Result& result, CaseVerdict each) {
+  Json json{{"case", number_of(each.contract)}, {"verdict", name_of(each.verdict)}};
+  if (result.stress) {
+    const Coverage& coverage = result.stress->coverage(each.contract);
+    json["pairs"] = {{"total", coverage.pairs}, {"held", coverage.held}, {"set_aside", coverage.set_aside},
+                     {"without_evidence", coverage.lacking()}, {"fewest_control_catches", coverage.fewest_catches}};
+  }
+  return json;
+}
+
+Json evidence_json(const Result& result) {
+  Json json = Json::object();
+  if (result.uses(Engine::sequential)) {
+    json["sequential"] = {{"entries", result.sequential.entries_finished}, {"calls", result.sequential.calls}};
+  }
+  if (result.stress) {
+    json["stress"] = totals_json(result.stress->totals);
+  }
+  return json;
+}
+
+Json adapter_json(const AdapterOptions& adapter, const Module& module) {
+  return {{"file", adapter.file}, {"include_folders", adapter.include_folders},
+          {"definitions", adapter.definitions}, {"sources", adapter.sources},
+          {"compiler", adapter.compiler}, {"flags", adapter.flags},
+          {"directory", adapter.directory.string()},
+          {"command", shell_text(module.command)}, {"from_cache", module.from_cache}};
+}
+
+Json result_json(const Request& request, const Result& result) {
+  const Entries& entries = result.description.entries;
+  Json json{{"backend", name_of(result.backend)}, {"subject", result.subject.name}, {"verdict", name_of(result.verdict)}};
+  if (result.error) {
+    json["error"] = *result.error;
+  }
+  json["reasons"] = result.reasons;
+  json["interrupted"] = result.interrupted;
+  if (result.subject.adapter) {
+    json["adapter"] = adapter_json(*result.subject.adapter, result.module);
+  }
+  json["compiler"] = result.description.platform.compiler;
+  json["engines"] = array_of(result.engines, name_of<Engine>);
+  json["cases"] = array_of(result.cases, [&](CaseVerdict each) { return case_json(result, each); });
+  if (!result.replays.empty()) {
+    json["replays"] = array_of(result.replays, [](const ReplayVerdict& replay) {
+      return Json{{"id", replay.id}, {"verdict", name_of(replay.verdict)}, {"evidence", totals_json(replay.totals)}};
+    });
+  }
+  json["evidence"] = evidence_json(result);
+  json["findings"] = array_of(result.findings, [&](const Finding& each) { return finding_json(request, result, each); });
+  json["entries"] = array_of(result.selected, [&](EntryIndex index) { return entry_json(entries, index); });
+  return json;
+}
+
+Json machine_json() {
+  utsname system{};
+  uname(&system);
+  return {{"system", fmt::format("{} {}", system.sysname, system.release)},
+          {"architecture", system.machine},
+          {"cores", usable_cores().size()}};
+}
+
+}  // namespace
+
+std::string json_text(const Report& report) {
+  Json json{{"schema", report_schema}, {"verdict", name_of(report.verdict())}};
+  if (report.error) {
+    json["error"] = *report.error;
+  }
+  json.update({{"version", ATOMVERIFY_VERSION},
+               {"command", shell_text(report.command)},
+               {"seed", report.request.seed},
+               {"threads", report.request.threads},
+               {"seconds", report.elapsed.count()},
+               {"machine", machine_json()}});
+  json["results"] = array_of(report.results, [&](const Result& each) { return result_json(report.request, each); });
+  return json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
+}
+
+}  // namespace atomverify

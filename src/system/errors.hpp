@@ -1,0 +1,18 @@
+#pragma once
+
+#include <fmt/core.h>
+
+#include <stdexcept>
+#include <utility>
+
+namespace atomverify {
+
+/// Ends a run with exit code 2. The message names the cause and, where it can, the remedy.
+class Error : public std::runtime_error {
+ public:
+  template <class... Arguments>
+  explicit Error(fmt::format_string<Arguments...> format, Arguments&&... arguments)
+      : std::runtime_error(fmt::format(format, std::forward<Arguments>(arguments)...)) {}
+};
+
+}  // namespace atomverify

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+namespace atomverify {
+
+/// Throws Error, calling the file `role`, unless it is a readable regular file.
+void require_readable(const std::filesystem::path& path, std::string_view role);
+
+/// Empty if the file cannot be read.
+std::string read_file(const std::filesystem::path& path);
+
+/// Throws Error now if `write_whole` would be refused later.
+void require_writable(const std::filesystem::path& path);
+
+/// Replaces the file in one step, or throws Error and leaves it as it was.
+void write_whole(const std::filesystem::path& path, std::string_view text);
+
+/// A new folder that goes away with its contents.
+class ScratchFolder {
+ public:
+  explicit ScratchFolder(const std::filesystem::path& parent);
+  ScratchFolder(const ScratchFolder&) = delete;
+  ScratchFolder& operator=(const ScratchFolder&) = delete;
+  ~ScratchFolder();
+
+  [[nodiscard]] const std::filesystem::path& path() const { return path_; }
+
+ private:
+  std::filesystem::path path_;
+};
+
+}  // namespace atomverify

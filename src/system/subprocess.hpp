@@ -1,0 +1,72 @@
+// A child process that never outlives its owner.
+#pragma once
+
+#include <chrono>
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace atomverify {
+
+/// A program and its arguments. No shell reads them.
+using Command = std::vector<std::string>;
+
+struct ExitStatus {
+  int code = 0;
+  /// Not 0 if a signal ended the process.
+  int signal = 0;
+
+  [[nodiscard]] bool succeeded() const { return code == 0 && signal == 0; }
+  [[nodiscard]] std::string describe() const;
+};
+
+struct Launch {
+  /// Starts with the path of the program.
+  Command command;
+  std::string input;
+  /// Takes standard error. If empty, the child shares ours.
+  std::filesystem::path log;
+  /// If empty, the child starts in ours.
+  std::filesystem::path directory;
+};
+
+class Subprocess {
+ public:
+  explicit Subprocess(const Launch& launch);
+  Subprocess(const Subprocess&) = delete;
+  Subprocess& operator=(const Subprocess&) = delete;
+  ~Subprocess();
+
+  /// What arrived on standard output within `timeout`; nothing once the child has ended and all is
+  /// read. Throws Interrupted after Ctrl-C.
+  std::optional<std::string> read(std::chrono::milliseconds timeout);
+
+  /// Valid once `read` has returned nothing.
+  [[nodiscard]] ExitStatus status() const;
+
+  /// Ends the child and every process that it started.
+  void stop();
+
+  /// The CPU time of the child's main thread.
+  [[nodiscard]] std::chrono::duration<double> main_thread_time() const;
+
+ private:
+  struct Parts;
+  std::unique_ptr<Parts> parts_;
+};
+
+/// The absolute path of a program given by path or by name.
+std::optional<std::filesystem::path> find_program(const std::string& name);
+
+/// Splits at spaces, except within quotes or after a backslash. Expands nothing.
+Command split_words(const std::string& text);
+
+/// The inverse of `split_words`.
+std::string join_words(Command words);
+
+/// The command as one would type it into a shell.
+std::string shell_text(const Command& command);
+
+}  // namespace atomverify

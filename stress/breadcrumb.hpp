@@ -1,0 +1,57 @@
+// What the worker is doing, in memory that it shares with its supervisor. It survives a crash, so
+// the supervisor can name the operations and operands.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <atomic>
+#include <cstdint>
+
+#include "model/scenario.hpp"
+
+namespace atomverify {
+
+enum class Activity : std::uint8_t {
+  harness,  ///< No subject code is running.
+  setup,    ///< The module's initialisers and ATOMVERIFY_SETUP.
+  warm_up,  ///< An entry's first call, on the main thread.
+  alone,    ///< One-thread scenario, on the main thread.
+  race,
+};
+
+/// One thread writes it. Another process may read activity and serial at any time, and the
+/// scenario once the writer has ended.
+class Breadcrumb {
+ public:
+  void enter(Activity activity, const Scenario& scenario = {}) {
+    initial_ = scenario.initial;
+    size_ = scenario.steps.size();
+    std::ranges::copy(scenario.steps, steps_.begin());
+    announce(activity);
+  }
+  void leave() { announce(Activity::harness); }
+
+  [[nodiscard]] Activity activity() const { return activity_.load(std::memory_order_acquire); }
+
+  /// Changes whenever the worker moves on.
+  [[nodiscard]] std::uint64_t serial() const { return serial_.load(std::memory_order_acquire); }
+
+  /// A wild write of the subject may have hit it, so check the result.
+  [[nodiscard]] Scenario scenario() const {
+    return {initial_, {steps_.begin(), steps_.begin() + std::min(size_, steps_.size())}};
+  }
+
+ private:
+  void announce(Activity activity) {
+    serial_.store(serial_.load(std::memory_order_relaxed) + 1, std::memory_order_release);
+    activity_.store(activity, std::memory_order_release);
+  }
+
+  std::atomic<std::uint64_t> serial_ = 0;
+  std::atomic<Activity> activity_ = Activity::harness;
+  Bits initial_ = 0;
+  std::size_t size_ = 0;
+  std::array<Step, max_steps> steps_{};
+};
+
+}  // namespace atomverify

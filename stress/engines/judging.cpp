@@ -1,0 +1,138 @@
+#include "engines/judging.hpp"
+
+#include <algorithm>
+
+#include "generators/shrinking.hpp"
+#include "oracle/oracle.hpp"
+
+namespace atomverify {
+namespace {
+
+/// Enough for a candidate that fails far less often than its parent to still show.
+std::uint64_t rounds_to_retry(const Defect& defect) {
+  constexpr std::uint64_t margin = 200;
+  return std::clamp<std::uint64_t>(margin * defect.rounds / defect.seen, 1 << 14, 1 << 19);
+}
+
+}  // namespace
+
+std::optional<Defect> judge(const Scenario& scenario, const Tally& tally) {
+  const CountedOutcome* commonest = nullptr;
+  std::uint64_t seen = 0;
+  std::uint64_t rounds = 0;
+  for (const CountedOutcome& each : tally) {
+    rounds += each.count;
+    if (!has_serial_order(scenario, each.outcome)) {
+      seen += each.count;
+      if (commonest == nullptr || each.count > commonest->count) {
+        commonest = &each;
+      }
+    }
+  }
+  if (commonest == nullptr) {
+    return std::nullopt;
+  }
+  return Defect{.symptom = symptom_of(scenario, commonest->outcome),
+                .engine = Engine::stress,
+                .scenario = scenario,
+                .outcome = commonest->outcome,
+                .seen = seen,
+                .rounds = rounds};
+}
+
+std::uint64_t catches_in(const Scenario& scenario, const Tally& tally) {
+  const std::optional<Defect> caught = judge(scenario, tally);
+  return caught && caught->seen > 1 ? caught->seen : 0;
+}
+
+void count_trial(RaceTotals& totals, const Trial& trial) {
+  const auto by_subject = std::ranges::count_if(
+      trial.scenario->steps, [](const Step& step) { return step.entry != bystander; });
+  totals.rounds += trial.rounds;
+  totals.operations += trial.rounds * static_cast<std::uint64_t>(by_subject);
+}
+
+void warm_up(Executor& executor, EntryIndex entry) {
+  Step step = step_of(executor.entries(), entry, 0, 0);
+  const int operands = operand_count(step.operation);
+  const Bits one = number_as(step.type, 1);
+  step.operands = {operands >= 1 ? one : 0, operands == 2 ? number_as(step.type, 2) : 0};
+  const Scenario scenario{one, {step}};
+  executor.run_alone({&scenario, 1}, Pace::warm_up);
+}
+
+std::optional<Defect> check_alone(Executor& executor, std::span<const Scenario> scenarios) {
+  const std::vector<Outcome> outcomes = executor.run_alone(scenarios, Pace::warmed);
+  for (std::size_t i = 0; i < scenarios.size(); ++i) {
+    if (!has_serial_order(scenarios[i], outcomes[i])) {
+      return Defect{.symptom = symptom_of(scenarios[i], outcomes[i]),
+                    .engine = Engine::sequential,
+                    .scenario = scenarios[i],
+                    .outcome = outcomes[i]};
+    }
+  }
+  return std::nullopt;
+}
+
+std::optional<Defect> check_weak_cas_succeeds(Executor& executor, const Scenario& scenario) {
+  constexpr std::size_t attempts = 10'000;
+  const std::vector<Scenario> repeats(attempts, scenario);
+  const std::vector<Outcome> outcomes = executor.run_alone(repeats, Pace::warmed);
+  if (std::ranges::any_of(outcomes, [&](const Outcome& each) { return each.final != scenario.initial; })) {
+    return std::nullopt;
+  }
+  return Defect{.symptom = Symptom::never_succeeds,
+                .engine = Engine::sequential,
+                .scenario = scenario,
+                .outcome = outcomes.front(),
+                .seen = attempts,
+                .rounds = attempts,
+                .shrunk = true};
+}
+
+std::optional<Defect> provoke(Executor& executor, const Scenario& scenario, std::uint64_t rounds,
+                              Dice& dice) {
+  constexpr std::uint32_t rounds_per_trial = 256;
+  std::vector<Trial> trials(std::clamp<std::uint64_t>(rounds / rounds_per_trial, 1, 16));
+  Tally tally;
+  for (std::uint64_t done = 0; done < rounds; done += trials.size() * rounds_per_trial) {
+    for (Trial& trial : trials) {
+      trial = {&scenario, std::nullopt, rounds_per_trial, dice.word()};
+    }
+    for (const Tally& part : executor.race(trials)) {
+      for (const CountedOutcome& each : part) {
+        count_outcome(tally, each.outcome, each.count);
+      }
+    }
+    if (auto defect = judge(scenario, tally)) {
+      return defect;
+    }
+  }
+  return std::nullopt;
+}
+
+Defect shrink_defect(Executor& executor, const Defect& defect, Dice& dice) {
+  const bool deterministic = defect.engine == Engine::sequential;
+  const std::uint64_t rounds = rounds_to_retry(defect);
+  Defect smallest = defect;
+  const auto fails = [&](const Scenario& candidate) {
+    auto again = deterministic ? check_alone(executor, {&candidate, 1})
+                               : provoke(executor, candidate, rounds, dice);
+    if (again) {
+      smallest = *again;
+    }
+    return again.has_value();
+  };
+  // While the threads are not meeting, every candidate passes. The result stands only if it still
+  // fails itself afterwards.
+  constexpr int walks = 4;
+  for (int walk = 0; walk < walks; ++walk) {
+    if (fails(shrink(Scenario(smallest.scenario), fails))) {
+      break;
+    }
+  }
+  smallest.shrunk = true;
+  return smallest;
+}
+
+}  // namespace atomverify

@@ -1,0 +1,40 @@
+// Runs scenarios and gives their outcomes to the oracle.
+#pragma once
+
+#include <optional>
+#include <span>
+
+#include "executor.hpp"
+#include "findings/defect.hpp"
+#include "findings/evidence.hpp"
+#include "generators/dice.hpp"
+
+namespace atomverify {
+
+/// The defect that a subject's tally shows, with its most frequent wrong outcome.
+std::optional<Defect> judge(const Scenario& scenario, const Tally& tally);
+
+/// How often a control's tally shows it caught. A lone catch counts as none: a thread that is
+/// preempted gives one even where threads never run together.
+std::uint64_t catches_in(const Scenario& scenario, const Tally& tally);
+
+/// Counts a trial of the subject.
+void count_trial(RaceTotals& totals, const Trial& trial);
+
+/// Makes the entry's first call, on operands that no implementation should mind.
+void warm_up(Executor& executor, EntryIndex entry);
+
+/// The first defect among one-thread scenarios.
+std::optional<Defect> check_alone(Executor& executor, std::span<const Scenario> scenarios);
+
+/// A weak CAS that should swap, and fails at every one of many attempts.
+std::optional<Defect> check_weak_cas_succeeds(Executor& executor, const Scenario& scenario);
+
+/// Reruns a scenario with varied timing until it fails or `rounds` have passed.
+std::optional<Defect> provoke(Executor& executor, const Scenario& scenario, std::uint64_t rounds,
+                              Dice& dice);
+
+/// The same fault in a scenario from which nothing can be dropped.
+Defect shrink_defect(Executor& executor, const Defect& defect, Dice& dice);
+
+}  // namespace atomverify

@@ -1,0 +1,56 @@
+// The stress engine's account of every pair: how often its control was caught, or why it is no
+// longer raced.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <vector>
+
+#include "engines/plan.hpp"
+#include "findings/fault_index.hpp"
+
+namespace atomverify {
+
+struct PairAccount {
+  Pair pair;
+  /// By suspect: either entry may be the one that is not atomic, and a scenario that would show
+  /// one need not show the other.
+  std::array<std::uint64_t, 2> catches{};
+  std::uint32_t visits = 0;
+  bool set_aside = false;
+
+  [[nodiscard]] bool has_evidence() const {
+    return catches[0] >= required_catches && catches[1] >= required_catches;
+  }
+};
+
+class PairLedger {
+ public:
+  PairLedger(const Entries& entries, const Plan& plan);
+
+  /// Pairs of weaker cases come first, so that a fault is met in its simplest form.
+  [[nodiscard]] std::vector<PairAccount>& accounts() { return accounts_; }
+
+  void record(const Defect& defect);
+
+  /// Whether these entries have nothing new to show together.
+  [[nodiscard]] bool settles(const Cast& cast) const { return faults_.settles(cast); }
+
+  /// Sets aside the pairs that the defects recorded since the last call settle.
+  void refresh();
+
+  /// Whether a verdict is waiting for evidence on this pair.
+  [[nodiscard]] bool is_awaited(const PairAccount& account) const;
+
+  [[nodiscard]] std::array<Coverage, 4> coverage() const;
+
+ private:
+  const Entries& entries_;
+  std::vector<PairAccount> accounts_;
+  FaultIndex faults_;
+  /// The planned cases that no defect has broken.
+  std::vector<Case> undecided_;
+  bool stale_ = true;
+};
+
+}  // namespace atomverify

@@ -1,0 +1,77 @@
+// What an engine is asked to do, and what it tells.
+#pragma once
+
+#include <chrono>
+#include <functional>
+#include <variant>
+
+#include "backend.hpp"
+#include "findings/defect.hpp"
+#include "findings/evidence.hpp"
+
+namespace atomverify {
+
+using Seconds = std::chrono::duration<double>;
+
+enum class Job : std::uint8_t { describe, sequential, stress, replay };
+
+struct Plan {
+  Job job{};
+  Target target;
+  std::uint64_t seed = 0;
+  /// The entries to test.
+  std::vector<EntryIndex> entries;
+  /// The cases to decide.
+  std::vector<Case> cases;
+  /// What earlier jobs found. Engines do not look for it again.
+  std::vector<Defect> known;
+  /// Entries that timed out together, and are not to meet again.
+  std::vector<Cast> stalled;
+  Seconds budget{};
+  /// How long past the budget to wait for missing evidence.
+  Seconds patience{};
+  /// What to replay.
+  Defect witness;
+};
+
+struct Description {
+  Entries entries;
+  Platform platform;
+};
+
+/// Takes the place of the defect emitted last.
+struct Shrunk {
+  Defect defect;
+};
+
+/// The job could not be done, for a cause other than a violation.
+struct Failure {
+  std::string message;
+};
+
+struct Finished {};
+
+/// Each piece of evidence replaces the last one of its kind.
+using Event = std::variant<Description, Defect, Shrunk, SequentialEvidence, StressEvidence, ReplayEvidence,
+                           Failure, Finished>;
+
+using Emit = std::function<void(const Event&)>;
+
+/// The weakest case that implies all of `cases`.
+inline Case strongest(const std::vector<Case>& cases) {
+  Case contract = Case::nothing_mixed;
+  for (const Case each : cases) {
+    contract = join(contract, each);
+  }
+  return contract;
+}
+
+class Stopwatch {
+ public:
+  [[nodiscard]] Seconds elapsed() const { return std::chrono::steady_clock::now() - start_; }
+
+ private:
+  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+};
+
+}  // namespace atomverify

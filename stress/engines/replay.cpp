@@ -1,0 +1,69 @@
+#include "engines/replay.hpp"
+
+#include "engines/judging.hpp"
+
+namespace atomverify {
+namespace {
+
+std::optional<Defect> replay_alone(Executor& executor, const Defect& witness, Dice& dice) {
+  if (witness.symptom == Symptom::never_succeeds) {
+    return check_weak_cas_succeeds(executor, witness.scenario);
+  }
+  if (auto defect = check_alone(executor, {&witness.scenario, 1})) {
+    return defect;
+  }
+  // What the stress engine found on one thread may need another address, or many calls.
+  constexpr std::uint64_t rounds = 1 << 20;
+  return witness.engine == Engine::sequential ? std::nullopt
+                                              : provoke(executor, witness.scenario, rounds, dice);
+}
+
+std::optional<Defect> replay_race(Executor& executor, const Plan& plan, Dice& dice,
+                                  ReplayEvidence& evidence) {
+  constexpr std::uint32_t rounds = 4096;
+  const Scenario& scenario = plan.witness.scenario;
+  const bool parallel = executor.platform().parallel;
+  const Seconds limit = parallel ? plan.budget + plan.patience : plan.budget;
+  RaceTotals& totals = evidence.totals;
+  const Stopwatch stopwatch;
+  do {
+    const std::uint64_t timing = dice.word();
+    const std::array trials{Trial{&scenario, std::nullopt, rounds, timing},
+                            Trial{&scenario, control_for(scenario), rounds, timing}};
+    const std::vector<Tally> tallies = executor.race(trials);
+    if (auto defect = judge(scenario, tallies[0])) {
+      defect->rounds += totals.rounds;
+      return defect;
+    }
+    count_trial(totals, trials[0]);
+    totals.control_rounds += rounds;
+    totals.control_catches += catches_in(scenario, tallies[1]);
+    totals.seconds = stopwatch.elapsed().count();
+    // A rare fault gets as many rounds as it took to see it that often.
+    evidence.sufficient =
+        parallel && totals.control_catches >= required_catches &&
+        totals.rounds / required_catches >= plan.witness.rounds / plan.witness.seen;
+  } while (stopwatch.elapsed() < (evidence.sufficient ? plan.budget : limit));
+  return std::nullopt;
+}
+
+}  // namespace
+
+void run_replay(Executor& executor, const Plan& plan, const Emit& emit) {
+  for (const EntryIndex entry : cast_of(plan.witness.scenario)) {
+    warm_up(executor, entry);
+  }
+  Dice dice(plan.seed);
+  const bool alone = plan.witness.scenario.threads() == 1;
+  ReplayEvidence evidence{.totals = {}, .sufficient = alone};
+  std::optional<Defect> defect = alone ? replay_alone(executor, plan.witness, dice)
+                                       : replay_race(executor, plan, dice, evidence);
+  if (defect) {
+    defect->shrunk = plan.witness.shrunk;
+    emit(*defect);
+  } else {
+    emit(evidence);
+  }
+}
+
+}  // namespace atomverify

@@ -1,0 +1,48 @@
+#include "engines/sequential.hpp"
+
+#include "engines/judging.hpp"
+#include "generators/scenarios.hpp"
+
+namespace atomverify {
+namespace {
+
+std::vector<Scenario> scenarios_for(const Entries& entries, EntryIndex entry, Dice& dice) {
+  constexpr int random_scenarios = 512;
+  std::vector<Scenario> scenarios = edge_scenarios(entries, entry, dice);
+  const auto generator = solo_scenarios(entries, entry);
+  for (int i = 0; i < random_scenarios; ++i) {
+    scenarios.push_back(generator(dice.split(), rc::kNominalSize).value());
+  }
+  return scenarios;
+}
+
+Scenario matching_cas(const Entries& entries, EntryIndex entry) {
+  Step step = step_of(entries, entry, 0, 0);
+  step.operands = {0, number_as(step.type, 1)};
+  return {0, {step}};
+}
+
+}  // namespace
+
+void run_sequential(Executor& executor, const Plan& plan, const Emit& emit) {
+  const Entries& entries = executor.entries();
+  Dice dice(plan.seed);
+  SequentialEvidence evidence;
+  for (const EntryIndex entry : plan.entries) {
+    warm_up(executor, entry);
+    const std::vector<Scenario> scenarios = scenarios_for(entries, entry, dice);
+    if (const auto defect = check_alone(executor, scenarios)) {
+      emit(*defect);
+      emit(Shrunk{shrink_defect(executor, *defect, dice)});
+    } else if (entries[entry].operation == Operation::cas_weak) {
+      if (const auto stuck = check_weak_cas_succeeds(executor, matching_cas(entries, entry))) {
+        emit(*stuck);
+      }
+    }
+    evidence.calls += scenarios.size();
+    ++evidence.entries_finished;
+    emit(evidence);
+  }
+}
+
+}  // namespace atomverify

@@ -1,0 +1,13 @@
+// Real threads race small scenarios: first every pair that the cases bind, then random mixes too.
+#pragma once
+
+#include "engines/plan.hpp"
+
+namespace atomverify {
+
+/// The default time to search so many pairs.
+Seconds stress_budget(std::size_t pairs);
+
+void run_stress(Executor& executor, const Plan& plan, const Emit& emit);
+
+}  // namespace atomverify

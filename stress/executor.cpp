@@ -1,0 +1,16 @@
+#include "executor.hpp"
+
+#include <algorithm>
+
+namespace atomverify {
+
+void count_outcome(Tally& tally, const Outcome& outcome, std::uint64_t count) {
+  const auto known = std::ranges::find(tally, outcome, &CountedOutcome::outcome);
+  if (known == tally.end()) {
+    tally.push_back({outcome, count});
+  } else {
+    known->count += count;
+  }
+}
+
+}  // namespace atomverify

@@ -1,0 +1,63 @@
+// What the engines need of a backend.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "atomverify/module/controls.hpp"
+#include "model/scenario.hpp"
+
+namespace atomverify {
+
+/// Many rounds of one scenario, each on a fresh block.
+struct Trial {
+  const Scenario* scenario = nullptr;
+  /// Performs the steps in the subject's place.
+  std::optional<Control> control;
+  std::uint32_t rounds = 0;
+  /// Picks addresses and timing. A control shares it with the subject's trial.
+  std::uint64_t timing = 0;
+};
+
+struct CountedOutcome {
+  Outcome outcome;
+  std::uint64_t count = 0;
+};
+
+/// The distinct outcomes of a trial.
+using Tally = std::vector<CountedOutcome>;
+
+/// Adds `count` rounds that ended in `outcome`.
+void count_outcome(Tally& tally, const Outcome& outcome, std::uint64_t count);
+
+/// An entry's first call may build tables or compile code, so it is allowed more time.
+enum class Pace : std::uint8_t { warm_up, warmed };
+
+/// What an executor runs on.
+struct Platform {
+  /// The compiler that built the subject.
+  std::string compiler;
+  /// How many threads a scenario may have.
+  int threads = 1;
+  /// Whether two contenders can run at the same instant.
+  bool parallel = false;
+};
+
+class Executor {
+ public:
+  virtual ~Executor() = default;
+
+  [[nodiscard]] virtual const Entries& entries() const = 0;
+  [[nodiscard]] virtual Platform platform() const = 0;
+
+  /// Runs each one-thread scenario once.
+  virtual std::vector<Outcome> run_alone(std::span<const Scenario> scenarios, Pace pace) = 0;
+
+  /// Gives a tally for each trial.
+  virtual std::vector<Tally> race(std::span<const Trial> trials) = 0;
+};
+
+}  // namespace atomverify

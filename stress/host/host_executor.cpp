@@ -1,0 +1,79 @@
+#include "host/host_executor.hpp"
+
+#include <algorithm>
+#include <random>
+
+#include "host/cores.hpp"
+
+namespace atomverify {
+
+HostExecutor::HostExecutor(const Target& target, Breadcrumb& breadcrumb)
+    : breadcrumb_(breadcrumb),
+      threads_(target.threads),
+      cores_(usable_cores()),
+      subject_(target.module),
+      team_(target.backend == Backend::omp ? make_omp_team(subject_.module()) : make_thread_team()),
+      sweeper_(subject_, breadcrumb) {}
+
+Platform HostExecutor::platform() const {
+  return {subject_.module().compiler, threads_, threads_ > 1 && cores_.size() > 1};
+}
+
+std::vector<Outcome> HostExecutor::run_alone(std::span<const Scenario> scenarios, Pace pace) {
+  // The margins take a write that strays from the block, which would otherwise hit the harness.
+  constexpr std::size_t margin = 4;
+  constexpr std::size_t places = 8;
+  std::vector<Bits> memory(margin + places + margin);
+  std::vector<Outcome> outcomes;
+  outcomes.reserve(scenarios.size());
+  for (const Scenario& scenario : scenarios) {
+    Bits& block = memory[margin + outcomes.size() % places];
+    block = scenario.initial;
+    std::vector<Reply> replies(scenario.steps.size());
+    breadcrumb_.enter(pace == Pace::warm_up ? Activity::warm_up : Activity::alone, scenario);
+    for (std::size_t i = 0; i < replies.size(); ++i) {
+      const Step& step = scenario.steps[i];
+      const HostFunction function = subject_.function_for(step, std::nullopt);
+      function.perform(function.closure, reinterpret_cast<unsigned char*>(&block) + step.offset,
+                       &step.operands, &replies[i]);
+    }
+    breadcrumb_.leave();
+    outcomes.push_back({std::move(replies), block});
+  }
+  return outcomes;
+}
+
+std::vector<Tally> HostExecutor::race(std::span<const Trial> trials) {
+  int threads = 1;
+  for (const Trial& trial : trials) {
+    threads = std::max(threads, trial.scenario->threads());
+  }
+  SpinBarrier barrier(threads, std::ssize(cores_) < threads);
+  std::vector<std::vector<Tally>> shares(static_cast<std::size_t>(threads));
+  run_pinned(threads, [&](int rank) {
+    shares[static_cast<std::size_t>(rank)] = sweeper_.take_part(trials, rank, threads, barrier);
+  });
+  std::vector<Tally> tallies = std::move(shares.front());
+  for (const auto& share : std::span(shares).subspan(1)) {
+    for (std::size_t i = 0; i < share.size(); ++i) {
+      for (const CountedOutcome& each : share[i]) {
+        count_outcome(tallies[i], each.outcome, each.count);
+      }
+    }
+  }
+  return tallies;
+}
+
+void HostExecutor::run_pinned(int threads, const Team::Body& body) {
+  // With cores to spare, move now and then: away from a busy one, and to other distances.
+  constexpr std::uint64_t launches_per_move = 32;
+  if (std::ssize(cores_) > threads && launches_++ % launches_per_move == 0) {
+    std::ranges::shuffle(cores_, std::minstd_rand(std::random_device()()));
+  }
+  team_->run(threads, [&](int rank) {
+    pin_to(cores_[static_cast<std::size_t>(rank) % cores_.size()]);
+    body(rank);
+  });
+}
+
+}  // namespace atomverify

@@ -1,0 +1,37 @@
+// The `omp` and `threads` backends.
+#pragma once
+
+#include <memory>
+
+#include "backend.hpp"
+#include "breadcrumb.hpp"
+#include "host/host_subject.hpp"
+#include "host/sweeper.hpp"
+#include "host/team.hpp"
+
+namespace atomverify {
+
+class HostExecutor : public Executor {
+ public:
+  HostExecutor(const Target& target, Breadcrumb& breadcrumb);
+
+  [[nodiscard]] const Entries& entries() const override { return subject_.entries(); }
+  [[nodiscard]] Platform platform() const override;
+  std::vector<Outcome> run_alone(std::span<const Scenario> scenarios, Pace pace) override;
+  std::vector<Tally> race(std::span<const Trial> trials) override;
+
+ private:
+  /// Runs `body` on so many pinned threads.
+  void run_pinned(int threads, const Team::Body& body);
+
+  Breadcrumb& breadcrumb_;
+  int threads_;
+  /// Read before the subject loads. Rank r runs on core r of these, wrapping round.
+  std::vector<int> cores_;
+  HostSubject subject_;
+  std::unique_ptr<Team> team_;
+  Sweeper sweeper_;
+  std::uint64_t launches_ = 0;
+};
+
+}  // namespace atomverify

@@ -1,0 +1,31 @@
+// A host module, loaded into this process.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "atomverify/module/abi.hpp"
+#include "atomverify/module/controls.hpp"
+#include "model/scenario.hpp"
+
+namespace atomverify {
+
+class HostSubject {
+ public:
+  /// Loads the module, for good, and runs its setup.
+  explicit HostSubject(const std::string& path);
+
+  [[nodiscard]] const HostModule& module() const { return *module_; }
+  [[nodiscard]] const Entries& entries() const { return entries_; }
+
+  /// What performs the step: the subject, a control in its place, or the bystander.
+  [[nodiscard]] HostFunction function_for(const Step& step, std::optional<Control> control) const;
+
+ private:
+  const HostModule* module_;
+  Entries entries_;
+  std::vector<HostFunction> functions_;
+};
+
+}  // namespace atomverify

@@ -1,0 +1,39 @@
+#include <stdexcept>
+#include <string>
+
+#include "host/team.hpp"
+
+namespace atomverify {
+namespace {
+
+class OmpTeam : public Team {
+ public:
+  explicit OmpTeam(const HostModule& module) : run_parallel_(module.run_parallel) {
+    if (run_parallel_ == nullptr) {
+      throw std::runtime_error(
+          "the adapter was built without OpenMP; mend --flags, or use --backend threads");
+    }
+  }
+
+  void run(int threads, const Body& body) override {
+    const Body* context = &body;
+    const auto call = [](void* erased, int rank) { (**static_cast<const Body**>(erased))(rank); };
+    const int present = run_parallel_(threads, call, static_cast<void*>(&context));
+    if (present != threads) {
+      throw std::runtime_error("OpenMP gave " + std::to_string(present) + " of the " +
+                               std::to_string(threads) +
+                               " threads asked for; check OMP_THREAD_LIMIT and the adapter's setup");
+    }
+  }
+
+ private:
+  decltype(HostModule::run_parallel) run_parallel_;
+};
+
+}  // namespace
+
+std::unique_ptr<Team> make_omp_team(const HostModule& module) {
+  return std::make_unique<OmpTeam>(module);
+}
+
+}  // namespace atomverify

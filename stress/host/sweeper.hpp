@@ -1,0 +1,41 @@
+// The inner loop of the stress engine on a CPU: threads sweep a row of fresh blocks together.
+#pragma once
+
+#include <array>
+#include <span>
+#include <vector>
+
+#include "breadcrumb.hpp"
+#include "executor.hpp"
+#include "host/host_subject.hpp"
+#include "host/spin_barrier.hpp"
+
+namespace atomverify {
+
+class Sweeper {
+ public:
+  Sweeper(const HostSubject& subject, Breadcrumb& breadcrumb);
+
+  /// One thread's part in all the trials. Each of `threads` ranks calls it at once, and gets the
+  /// tallies of its share of the rounds.
+  std::vector<Tally> take_part(std::span<const Trial> trials, int rank, int threads,
+                               SpinBarrier& barrier);
+
+ private:
+  struct Sweep;
+  struct alignas(128) Line {
+    std::array<Bits, 8> blocks;
+  };
+
+  void play(const Sweep& sweep, int rank, SpinBarrier::Seat& seat);
+  void tally(const Sweep& sweep, std::size_t begin, std::size_t end, Tally& tally) const;
+
+  const HostSubject& subject_;
+  Breadcrumb& breadcrumb_;
+  /// Sweeps alternate between the two, so that one thread can prepare while another still counts.
+  std::array<std::vector<Line>, 2> arenas_;
+  /// By thread, round and step.
+  std::array<std::vector<Reply>, max_threads> replies_;
+};
+
+}  // namespace atomverify

@@ -1,0 +1,91 @@
+#include "worker/protocol.hpp"
+
+#include <nlohmann/json.hpp>
+
+using nlohmann::json;
+
+template <>
+struct nlohmann::adl_serializer<atomverify::Bits> {
+  static void to_json(json& out, atomverify::Bits bits) {
+    out = {static_cast<std::uint64_t>(bits), static_cast<std::uint64_t>(bits >> 64)};
+  }
+  static void from_json(const json& in, atomverify::Bits& bits) {
+    bits = (atomverify::Bits{in.at(1).get<std::uint64_t>()} << 64) | in.at(0).get<std::uint64_t>();
+  }
+};
+
+template <>
+struct nlohmann::adl_serializer<atomverify::Seconds> {
+  static void to_json(json& out, atomverify::Seconds time) { out = time.count(); }
+  static void from_json(const json& in, atomverify::Seconds& time) {
+    time = atomverify::Seconds(in.get<double>());
+  }
+};
+
+template <class T>
+struct nlohmann::adl_serializer<std::optional<T>> {
+  static void to_json(json& out, const std::optional<T>& value) { out = value ? json(*value) : json(); }
+  static void from_json(const json& in, std::optional<T>& value) {
+    value = in.is_null() ? std::nullopt : std::optional(in.get<T>());
+  }
+};
+
+namespace atomverify {
+
+#define ATOMVERIFY_FIELDS NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE
+ATOMVERIFY_FIELDS(Operands, a, b)
+ATOMVERIFY_FIELDS(Reply, value, swapped)
+ATOMVERIFY_FIELDS(Entry, operation, type, form, cxx_type, file, line)
+ATOMVERIFY_FIELDS(Step, entry, operation, type, form, thread, offset, operands)
+ATOMVERIFY_FIELDS(Scenario, initial, steps)
+ATOMVERIFY_FIELDS(Outcome, replies, final)
+ATOMVERIFY_FIELDS(Defect, symptom, engine, scenario, outcome, seen, rounds, detail, shrunk)
+ATOMVERIFY_FIELDS(Shrunk, defect)
+ATOMVERIFY_FIELDS(Pair, first, second, relation, offset, weakest)
+ATOMVERIFY_FIELDS(Coverage, pairs, held, set_aside, fewest_catches, lacking_examples)
+ATOMVERIFY_FIELDS(RaceTotals, scenarios, rounds, operations, control_rounds, control_catches, seconds)
+ATOMVERIFY_FIELDS(SequentialEvidence, entries_finished, calls)
+ATOMVERIFY_FIELDS(StressEvidence, totals, parallel, by_case)
+ATOMVERIFY_FIELDS(ReplayEvidence, totals, sufficient)
+ATOMVERIFY_FIELDS(Platform, compiler, threads, parallel)
+ATOMVERIFY_FIELDS(Description, entries, platform)
+ATOMVERIFY_FIELDS(Failure, message)
+ATOMVERIFY_FIELDS(Target, backend, module, threads)
+ATOMVERIFY_FIELDS(Plan, job, target, seed, entries, cases, known, stalled, budget, patience, witness)
+#undef ATOMVERIFY_FIELDS
+
+inline void to_json(json& out, const Finished&) { out = nullptr; }
+inline void from_json(const json&, Finished&) {}
+
+namespace {
+
+std::string line_of(const json& value) {
+  return value.dump(-1, ' ', false, json::error_handler_t::replace) + '\n';
+}
+
+template <std::size_t alternative = 0>
+Event event_of(std::size_t index, const json& body) {
+  if constexpr (alternative + 1 < std::variant_size_v<Event>) {
+    if (index != alternative) {
+      return event_of<alternative + 1>(index, body);
+    }
+  }
+  return body.get<std::variant_alternative_t<alternative, Event>>();
+}
+
+}  // namespace
+
+std::string encode(const Plan& plan) { return line_of(plan); }
+
+std::string encode(const Event& event) {
+  return line_of(json::array({event.index(), std::visit([](const auto& body) { return json(body); }, event)}));
+}
+
+Plan decode_plan(std::string_view line) { return json::parse(line).get<Plan>(); }
+
+Event decode_event(std::string_view line) {
+  const json tagged = json::parse(line);
+  return event_of(tagged.at(0).get<std::size_t>(), tagged.at(1));
+}
+
+}  // namespace atomverify
