@@ -36,7 +36,8 @@ void measure(Backend backend) {
   std::vector<double> bare, checked, ratios, caught;
   for (int repeat = 0; repeat < repeats; ++repeat) {
     bare.push_back(bare_rate());
-    const Request request{.engines = {Engine::stress}, .threads = 2, .seed = static_cast<std::uint64_t>(repeat)};
+    const Request request{
+        .engines = {Engine::stress}, .threads = 2, .seed = static_cast<std::uint64_t>(repeat)};
     const Result result = run_gate(request, backend, [](std::string_view, const Result&) {});
     if (result.verdict != Verdict::pass || !result.stress) {
       throw std::runtime_error("the gate did not pass, so its speed means nothing");
@@ -44,10 +45,12 @@ void measure(Backend backend) {
     const RaceTotals& totals = result.stress->totals;
     checked.push_back(static_cast<double>(totals.operations) / totals.seconds);
     ratios.push_back(checked.back() / bare.back());
-    caught.push_back(static_cast<double>(totals.control_catches) / static_cast<double>(totals.control_rounds));
+    caught.push_back(static_cast<double>(totals.control_catches) /
+                     static_cast<double>(totals.control_rounds));
   }
-  fmt::print("{:<8} {:>9.1f} {:>12.1f} {:>7.2f} {:>7.2f} to {:.2f} {:>14.0f}%\n", name_of(backend), median(bare) / 1e6,
-             median(checked) / 1e6, median(ratios), std::ranges::min(ratios), std::ranges::max(ratios), 100 * median(caught));
+  fmt::print("{:<8} {:>9.1f} {:>12.1f} {:>7.2f} {:>7.2f} to {:.2f} {:>14.0f}%\n", name_of(backend),
+             median(bare) / 1e6, median(checked) / 1e6, median(ratios), std::ranges::min(ratios),
+             std::ranges::max(ratios), 100 * median(caught));
 }
 
 }  // namespace

@@ -21,10 +21,14 @@ ATOMVERIFY_FUNCTION T update(T& cell, Next next) {
 }
 
 ATOMVERIFY_ADAPTER(ops) {
-  ops.add<double>([](double* p, double v) { return update(*p, [v](double old) { return old + v; }); });
-  ops.max<u64>([](u64* p, u64 v) { return update(*p, [v](u64 old) { return v > old ? v : old; }); });
-  ops.min<float>([](float* p, float v) { update(*p, [v](float old) { return v < old ? v : old; }); });
-  ops.max<float>([](float* p, float v) { update(*p, [v](float old) { return v > old ? v : old; }); });
+  ops.add<double>(
+      [](double* p, double v) { return update(*p, [v](double old) { return old + v; }); });
+  ops.max<u64>(
+      [](u64* p, u64 v) { return update(*p, [v](u64 old) { return v > old ? v : old; }); });
+  ops.min<float>(
+      [](float* p, float v) { update(*p, [v](float old) { return v < old ? v : old; }); });
+  ops.max<float>(
+      [](float* p, float v) { update(*p, [v](float old) { return v > old ? v : old; }); });
   ops.add<float>([](float* p, float v) { update(*p, [v](float old) { return old + v; }); });
   ops.exch<u64, float>([](auto* p, auto v) { return native_exch(p, v); });
   ops.cas<u64>([](u64* p, u64 expected, u64 desired) { return native_cas(p, expected, desired); });

@@ -7,7 +7,8 @@
 namespace subjects {
 
 using WordIntegers = atomverify::types<std::int32_t, std::uint32_t, std::int64_t, std::uint64_t>;
-using Integers = atomverify::types<WordIntegers, std::int8_t, std::uint8_t, std::int16_t, std::uint16_t>;
+using Integers =
+    atomverify::types<WordIntegers, std::int8_t, std::uint8_t, std::int16_t, std::uint16_t>;
 using Words = atomverify::types<WordIntegers, float, double>;
 using Numbers = atomverify::types<Integers, float, double>;
 

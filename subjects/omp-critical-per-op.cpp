@@ -34,5 +34,6 @@ ATOMVERIFY_ADAPTER(ops) {
   ops.min<Words>([](auto* p, auto v) { return update(p, v, smaller); });
   ops.max<Words>([](auto* p, auto v) { return update(p, v, larger); });
   ops.exch<Words>([](auto* p, auto v) { return update(p, v, replaced); });
-  ops.cas<Words>([](auto* p, auto e, auto d) { return under_own_lock([&] { return cas_plainly(p, e, d); }); });
+  ops.cas<Words>(
+      [](auto* p, auto e, auto d) { return under_own_lock([&] { return cas_plainly(p, e, d); }); });
 }

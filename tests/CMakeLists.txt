@@ -1,0 +1,49 @@
+find_package(Catch2 REQUIRED)
+
+add_library(test_support STATIC support/brute_force.cpp support/running.cpp)
+target_include_directories(test_support PUBLIC .)
+target_link_libraries(test_support PUBLIC atomverify_campaign nlohmann_json::nlohmann_json)
+target_compile_definitions(test_support PUBLIC
+  ATOMVERIFY_CATCH_MAJOR=${Catch2_VERSION_MAJOR}
+  ATOMVERIFY_VERIFY="$<TARGET_FILE:verify>"
+  ATOMVERIFY_SOURCE="${PROJECT_SOURCE_DIR}")
+if(Catch2_VERSION_MAJOR GREATER_EQUAL 3)
+  target_link_libraries(test_support PUBLIC Catch2::Catch2WithMain)
+else()
+  file(CONFIGURE OUTPUT catch_main.cpp CONTENT "#define CATCH_CONFIG_MAIN\n#include <catch2/catch.hpp>\n")
+  add_library(catch_main STATIC ${CMAKE_CURRENT_BINARY_DIR}/catch_main.cpp)
+  set_target_properties(catch_main PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+  target_compile_options(catch_main PRIVATE -O0)
+  target_link_libraries(catch_main PUBLIC Catch2::Catch2)
+  target_link_libraries(test_support PUBLIC catch_main)
+endif()
+
+add_executable(unit_tests
+  unit/contract_test.cpp
+  unit/findings_test.cpp
+  unit/generators_test.cpp
+  unit/oracle_test.cpp)
+add_executable(end_to_end_tests
+  end_to_end/adapter_test.cpp
+  end_to_end/faults_test.cpp
+  end_to_end/machine_test.cpp
+  end_to_end/usage_test.cpp)
+foreach(tests IN ITEMS unit_tests end_to_end_tests)
+  target_link_libraries(${tests} PRIVATE test_support)
+  target_compile_options(${tests} PRIVATE -O0)
+endforeach()
+add_dependencies(end_to_end_tests verify)
+
+add_test(NAME unit COMMAND unit_tests)
+
+# Races need the cores to themselves.
+function(add_race_test name)
+  add_test(NAME ${name} COMMAND ${ARGN})
+  set_tests_properties(${name} PROPERTIES
+    RUN_SERIAL ON TIMEOUT 900 ENVIRONMENT VERIFY=$<TARGET_FILE:verify>)
+endfunction()
+
+foreach(tag IN ITEMS usage adapter examples faults replay machine)
+  add_race_test(${tag} end_to_end_tests [${tag}])
+endforeach()
+add_race_test(subjects ${PROJECT_SOURCE_DIR}/ci/check-subjects 1 1)

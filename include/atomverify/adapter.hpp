@@ -20,13 +20,15 @@ using Operations = detail::BasicOperations<detail::Listing>;
 }  // namespace atomverify
 
 /// Opens the list of operations. Use it once, at global scope.
-#define ATOMVERIFY_ADAPTER(ops)                                                   \
+#define ATOMVERIFY_ADAPTER(ops)                                                  \
   static ATOMVERIFY_FUNCTION void atomverify_adapter(::atomverify::Operations&); \
-  ATOMVERIFY_EXPORT_MODULE(atomverify_adapter)                                    \
-  static ATOMVERIFY_FUNCTION void atomverify_adapter([[maybe_unused]] ::atomverify::Operations&(ops))
+  ATOMVERIFY_EXPORT_MODULE(atomverify_adapter)                                   \
+  static ATOMVERIFY_FUNCTION void atomverify_adapter(                            \
+      [[maybe_unused]] ::atomverify::Operations&(ops))
 
 /// Opens optional host code that runs once in each worker process, before any operation.
-#define ATOMVERIFY_SETUP                                                                          \
-  static void atomverify_setup();                                                                 \
-  [[maybe_unused]] static const auto atomverify_hook = ::atomverify::detail::setup_hook = atomverify_setup; \
+#define ATOMVERIFY_SETUP                                                                  \
+  static void atomverify_setup();                                                         \
+  [[maybe_unused]] static const auto atomverify_hook = ::atomverify::detail::setup_hook = \
+      atomverify_setup;                                                                   \
   static void atomverify_setup()

@@ -27,8 +27,8 @@ enum class Symptom : std::uint8_t {
 
 template <>
 struct Naming<Symptom> {
-  static constexpr std::array names{"wrong-result", "neighbour-damaged", "never-succeeds",
-                                    "crash",        "hang",              "not-atomic"};
+  static constexpr std::array names{"wrong-result", "neighbour-damaged", "never-succeeds", "crash",
+                                    "hang",         "not-atomic"};
 };
 
 struct Defect {

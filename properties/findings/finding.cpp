@@ -31,7 +31,8 @@ std::string finding_id(const Entries& entries, const Defect& defect) {
   return id;
 }
 
-std::vector<Finding> group_into_findings(const Entries& entries, const std::vector<Defect>& defects) {
+std::vector<Finding> group_into_findings(const Entries& entries,
+                                         const std::vector<Defect>& defects) {
   FaultIndex faults(entries);
   for (const Defect& defect : defects) {
     faults.add(cast_of(defect.scenario));

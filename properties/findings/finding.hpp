@@ -23,6 +23,7 @@ struct Finding {
 std::string finding_id(const Entries& entries, const Defect& defect);
 
 /// Groups defects by id, and leaves out races that follow from a simpler defect.
-std::vector<Finding> group_into_findings(const Entries& entries, const std::vector<Defect>& defects);
+std::vector<Finding> group_into_findings(const Entries& entries,
+                                         const std::vector<Defect>& defects);
 
 }  // namespace atomverify

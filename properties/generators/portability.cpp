@@ -149,10 +149,9 @@ class OrderWalk {
 };
 
 bool can_go_wrong(const Step& step) {
-  return is_float(step.type) ||
-         (is_signed(step.type) &&
-          (is_arithmetic(step.operation) || step.operation == Operation::inc_wrap ||
-           step.operation == Operation::dec_wrap));
+  return is_float(step.type) || (is_signed(step.type) && (is_arithmetic(step.operation) ||
+                                                          step.operation == Operation::inc_wrap ||
+                                                          step.operation == Operation::dec_wrap));
 }
 
 }  // namespace

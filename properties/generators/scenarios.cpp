@@ -175,13 +175,16 @@ rc::Gen<Scenario> duel_scenarios(const Entries& entries, const Pair& pair, Suspe
   return generator(20000, [&entries, pair, suspect](Dice& dice, Palette palette, int attempt) {
     // Some suspects can never show, such as a void store beside an add.
     constexpr int choosy_attempts = 48;
+    // A void min beside a void max shows only if one of them writes back what it found.
+    constexpr int changing_attempts = 300;
     Scenario scenario = with_values(dice, place_pair(dice, entries, pair), palette);
     const auto preferred = static_cast<std::size_t>(suspect);
     const Step& step = scenario.steps[preferred];
     const bool choosy = attempt < choosy_attempts && step.operation != Operation::load &&
                         step.operation != Operation::store;
-    const bool shows =
-        would_show(scenario, preferred) || (!choosy && would_show(scenario, 1 - preferred));
+    const Writing writing = attempt < changing_attempts ? Writing::only_changes : Writing::always;
+    const bool shows = would_show(scenario, preferred, writing) ||
+                       (!choosy && would_show(scenario, 1 - preferred, writing));
     return shows ? if_portable(std::move(scenario)) : Scenario{};
   });
 }
@@ -191,17 +194,19 @@ rc::Gen<Scenario> volley_scenarios(const Entries& entries, const Pair& pair) {
     std::vector<Step> steps;
     for (const Step& step : place_pair(dice, entries, pair)) {
       const int longest = longest_thread(attempt);
-      steps.insert(steps.end(), static_cast<std::size_t>(dice.between((longest + 1) / 2, longest)), step);
+      steps.insert(steps.end(), static_cast<std::size_t>(dice.between((longest + 1) / 2, longest)),
+                   step);
     }
     return if_portable(with_values(dice, std::move(steps), palette));
   });
 }
 
 rc::Gen<Scenario> mixed_scenarios(const Entries& entries, Cast cast, int threads) {
-  return generator(2000, [&entries, cast = std::move(cast), threads](Dice& dice, Palette palette, int attempt) {
-    auto steps = place_mix(dice, entries, cast, threads, longest_thread(attempt));
-    return if_portable(with_values(dice, std::move(steps), palette));
-  });
+  return generator(
+      2000, [&entries, cast = std::move(cast), threads](Dice& dice, Palette palette, int attempt) {
+        auto steps = place_mix(dice, entries, cast, threads, longest_thread(attempt));
+        return if_portable(with_values(dice, std::move(steps), palette));
+      });
 }
 
 }  // namespace atomverify

@@ -124,7 +124,8 @@ void simplify_values(const Scenario& scenario, Candidates& candidates) {
       simplify_initial(scenario, step, candidates);
     }
     const std::array operands{&Operands::a, &Operands::b};
-    for (const auto operand : std::span(operands).first(static_cast<std::size_t>(operand_count(step.operation)))) {
+    for (const auto operand :
+         std::span(operands).first(static_cast<std::size_t>(operand_count(step.operation)))) {
       for (const Bits plain : plainer_than(step.type, step.operands.*operand)) {
         candidates.push_back(scenario);
         candidates.back().steps[i].operands.*operand = plain;

@@ -29,10 +29,10 @@ template <std::floating_point T>
 std::vector<Bits> make_edges() {
   using Limits = std::numeric_limits<T>;
   std::vector<Bits> edges;
-  for (const T magnitude : {T{0}, T{1}, T{2}, T{5}, T{0.5}, static_cast<T>(0.1),
-                            1 + Limits::epsilon(), 2 / Limits::epsilon(), Limits::max(),
-                            Limits::min(), Limits::denorm_min(), Limits::min() / 2,
-                            Limits::infinity(), Limits::quiet_NaN()}) {
+  for (const T magnitude :
+       {T{0}, T{1}, T{2}, T{5}, T{0.5}, static_cast<T>(0.1), 1 + Limits::epsilon(),
+        2 / Limits::epsilon(), Limits::max(), Limits::min(), Limits::denorm_min(),
+        Limits::min() / 2, Limits::infinity(), Limits::quiet_NaN()}) {
     edges.insert(edges.end(), {to_bits(magnitude), to_bits(-magnitude)});
   }
   edges.push_back(to_bits(Limits::quiet_NaN()) | 0x1A5);

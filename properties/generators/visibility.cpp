@@ -6,7 +6,7 @@
 
 namespace atomverify {
 
-bool would_show(const Scenario& scenario, std::size_t suspect) {
+bool would_show(const Scenario& scenario, std::size_t suspect, Writing writing) {
   const Step& slow = scenario.steps.at(suspect);
   const Step& quick = scenario.steps.at(1 - suspect);
   const Control control = control_for(slow, quick);
@@ -14,7 +14,10 @@ bool would_show(const Scenario& scenario, std::size_t suspect) {
 
   const Bits old = cell.read(scenario.initial);
   const Effect effect = textbook_effect(slow, old);
-  if (slow.entry == bystander || (effect.stored == old && control != Control::wide_write)) {
+  const bool only_reads =
+      slow.operation == Operation::load || (is_cas(slow.operation) && !effect.swapped);
+  const bool writes = !only_reads && (effect.stored != old || writing == Writing::always);
+  if (slow.entry == bystander || (!writes && control != Control::wide_write)) {
     return false;
   }
 

@@ -10,13 +10,23 @@ bool is_plain_access(Operation operation) {
 }
 
 bool writes_blindly(const Step& step) {
-  return step.form == Form::nothing &&
+  return step.form != Form::old_value &&
          (step.operation == Operation::store || step.operation == Operation::exch);
 }
 
 /// A lost update of such a CAS looks like a spurious failure.
-bool may_fail_silently(const Step& step) {
-  return step.operation == Operation::cas_weak && !reveals_swap(step.form);
+template <class Call>
+bool may_fail_silently(const Call& call) {
+  return call.operation == Operation::cas_weak && !reveals_swap(call.form);
+}
+
+/// Whether any outcome of the two on one cell could tell that they are not atomic.
+bool can_show_together(const Entry& first, const Entry& second) {
+  const bool both_load = first.operation == Operation::load && second.operation == Operation::load;
+  const bool mute_swaps = is_cas(first.operation) && is_cas(second.operation) &&
+                          first.form == Form::nothing && second.form == Form::nothing &&
+                          (may_fail_silently(first) || may_fail_silently(second));
+  return !both_load && !mute_swaps;
 }
 
 void add_overlapping(const Entries& entries, EntryIndex first, EntryIndex second,
@@ -71,18 +81,17 @@ Cast cast_of(const Pair& pair) {
 
 std::vector<Pair> pairs_to_cover(const Entries& entries, std::span<const EntryIndex> selected,
                                  Case contract) {
-  const auto is_load = [&](EntryIndex i) { return entries[i].operation == Operation::load; };
   std::vector<Pair> pairs;
   for (std::size_t i = 0; i < selected.size(); ++i) {
     const EntryIndex first = selected[i];
     for (const EntryIndex second : selected.subspan(i)) {
       if (binds(contract, entries[first], entries[second]) &&
-          !(is_load(first) && is_load(second))) {
+          can_show_together(entries[first], entries[second])) {
         add_overlapping(entries, first, second, pairs);
       }
     }
     pairs.push_back({.first = first, .second = bystander, .relation = Relation::adjacent});
-    if (!is_load(first)) {
+    if (entries[first].operation != Operation::load && !may_fail_silently(entries[first])) {
       pairs.push_back({.first = first, .second = first, .relation = Relation::adjacent});
     }
   }
@@ -93,10 +102,11 @@ Control control_for(const Step& first, const Step& second) {
   if (!first.cell().overlaps(second.cell())) {
     return Control::wide_write;
   }
-  const bool hides_lost_update = first.operation == Operation::load ||
-                                 second.operation == Operation::load ||
-                                 (writes_blindly(first) && writes_blindly(second)) ||
-                                 (may_fail_silently(first) && may_fail_silently(second));
+  const bool hides_lost_update =
+      first.operation == Operation::load || second.operation == Operation::load ||
+      (writes_blindly(first) && writes_blindly(second)) ||
+      (is_cas(first.operation) && is_cas(second.operation) && !reveals_swap(first.form) &&
+       !reveals_swap(second.form) && (may_fail_silently(first) || may_fail_silently(second)));
   return hides_lost_update ? Control::two_steps : Control::lost_update;
 }
 

@@ -60,7 +60,8 @@ struct Pair {
 Cast cast_of(const Pair& pair);
 
 /// Every pair among `selected` that needs evidence under `contract`: each relative offset of each
-/// two entries that it binds, and each entry beside a neighbour. Two loads need none.
+/// two entries that it binds, and each entry beside a neighbour. Pairs that can show nothing, such
+/// as two loads, need none.
 std::vector<Pair> pairs_to_cover(const Entries& entries, std::span<const EntryIndex> selected,
                                  Case contract);
 

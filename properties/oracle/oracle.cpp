@@ -127,9 +127,8 @@ class SplitReadSearch {
         return finished;
       };
       if (attempt(&SplitReadSearch::take_whole, scenario_.steps[i].cell()) ||
-          std::ranges::any_of(parts_[i], [&](Cell part) {
-            return attempt(&SplitReadSearch::read_part, part);
-          })) {
+          std::ranges::any_of(
+              parts_[i], [&](Cell part) { return attempt(&SplitReadSearch::read_part, part); })) {
         return true;
       }
     }

@@ -45,7 +45,8 @@ Command compiler_for(const AdapterOptions& options) {
     compiler = compiler.empty() ? Command{"c++"} : compiler;
   }
   std::string& name = compiler.front();
-  const auto path = find_program(name.find('/') == std::string::npos ? name : (options.directory / name).string());
+  const auto path = find_program(
+      name.find('/') == std::string::npos ? name : (options.directory / name).string());
   if (!path) {
     throw Error("cannot find the compiler '{}'; install it, or name another with --compiler", name);
   }
@@ -58,8 +59,8 @@ Command compile_command(const AdapterOptions& options, Backend backend, const fs
   Command command = compiler_for(options);
   append(command, {"-std=c++20", "-O2", "-g1", backend == Backend::omp ? "-fopenmp" : "-pthread",
                    "-fPIC", "-shared", "-Wl,-z,defs", "-MD", "-MF", "-", "-Xlinker",
-                   "--dependency-file=" + (scratch / "link.d").string(), "-o", scratch / "module.so",
-                   "-I", header_folder()});
+                   "--dependency-file=" + (scratch / "link.d").string(), "-o",
+                   scratch / "module.so", "-I", header_folder()});
   for (const std::string& folder : options.include_folders) {
     append(command, {"-I", folder});
   }
@@ -100,10 +101,11 @@ std::vector<fs::path> compile(const AdapterOptions& options, const Command& comm
   }
   if (!compiler.status().succeeded()) {
     const std::string diagnostics = read_file(log);
-    throw Error("{}\ncommand: {}",
-                explain_build_error(options.file, read_file(options.directory / options.file),
-                                    diagnostics.empty() ? compiler.status().describe() : diagnostics),
-                shell_text(command));
+    throw Error(
+        "{}\ncommand: {}",
+        explain_build_error(options.file, read_file(options.directory / options.file),
+                            diagnostics.empty() ? compiler.status().describe() : diagnostics),
+        shell_text(command));
   }
   std::vector<std::string> names = prerequisites_in(rules);
   append(names, linker_inputs_in(read_file(scratch / "link.d")));

@@ -24,7 +24,9 @@ Lines lines_of(const std::string& text) {
   return lines;
 }
 
-bool holds(const std::string& line, std::string_view part) { return line.find(part) != std::string::npos; }
+bool holds(const std::string& line, std::string_view part) {
+  return line.find(part) != std::string::npos;
+}
 
 bool is_error(const std::string& line) {
   return holds(line, "error: ") || holds(line, "): error") || holds(line, "undefined reference");
@@ -46,8 +48,11 @@ std::optional<std::size_t> mention_of(const std::string& name, const std::string
 
 /// g++ tells how it got to an error before the error, and clang after it. An #include is blamed
 /// only if nothing else is.
-std::optional<std::size_t> blamed_line(const std::string& name, const Lines& lines, std::size_t error) {
-  const auto starts_another = [&](std::size_t i) { return is_error(lines[i]) || holds(lines[i], "warning: "); };
+std::optional<std::size_t> blamed_line(const std::string& name, const Lines& lines,
+                                       std::size_t error) {
+  const auto starts_another = [&](std::size_t i) {
+    return is_error(lines[i]) || holds(lines[i], "warning: ");
+  };
   std::vector<std::size_t> nearest{error};
   for (std::size_t i = error; i-- > 0 && !starts_another(i);) {
     nearest.push_back(i);

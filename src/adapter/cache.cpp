@@ -84,7 +84,8 @@ std::optional<Module> CacheSlot::find() const {
   return Module{module, read_list<std::string>(folder_ / (name + ".command")), true};
 }
 
-Module CacheSlot::keep(Module built, std::vector<fs::path> inputs, fs::file_time_type started) const {
+Module CacheSlot::keep(Module built, std::vector<fs::path> inputs,
+                       fs::file_time_type started) const {
   std::ranges::sort(inputs);
   inputs.erase(std::ranges::unique(inputs).begin(), inputs.end());
   std::string name = fingerprint(inputs);
@@ -92,8 +93,11 @@ Module CacheSlot::keep(Module built, std::vector<fs::path> inputs, fs::file_time
     return fs::last_write_time(input) > started;
   };
   // With the compiler and libraries alone, the compiler has not told what it read.
-  const auto is_our_header = [](const fs::path& input) { return input.filename() == "adapter.hpp"; };
-  if (std::ranges::any_of(inputs, changed_meanwhile) || std::ranges::none_of(inputs, is_our_header)) {
+  const auto is_our_header = [](const fs::path& input) {
+    return input.filename() == "adapter.hpp";
+  };
+  if (std::ranges::any_of(inputs, changed_meanwhile) ||
+      std::ranges::none_of(inputs, is_our_header)) {
     name = fmt::format("once-{:08x}", std::random_device()());
   }
   write_list(folder_ / (name + ".command"), built.command);

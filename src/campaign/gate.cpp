@@ -13,7 +13,8 @@ constexpr int max_restarts = 64;
 
 class Gate {
  public:
-  Gate(const Request& request, SubjectRun& run) : request_(request), run_(run), result_(run.result()) {}
+  Gate(const Request& request, SubjectRun& run)
+      : request_(request), run_(run), result_(run.result()) {}
 
   void search() {
     result_.selected = select_entries(entries(), request_);
@@ -40,8 +41,9 @@ class Gate {
       const Entry& culprit = entries().at(index);
       std::erase_if(from, [&](EntryIndex each) {
         const Entry& entry = entries()[each];
-        return each == index || (end.ending != Ending::crashed && entry.operation == culprit.operation &&
-                                 entry.line == culprit.line && entry.file == culprit.file);
+        return each == index ||
+               (end.ending != Ending::crashed && entry.operation == culprit.operation &&
+                entry.line == culprit.line && entry.file == culprit.file);
       });
     }
   }
@@ -54,7 +56,8 @@ class Gate {
       const SequentialEvidence before = result_.sequential;
       const JobEnd end = run_.run(plan, "sequential", [&](const Event& event) {
         const auto& done = std::get<SequentialEvidence>(event);
-        result_.sequential = {before.entries_finished + done.entries_finished, before.calls + done.calls};
+        result_.sequential = {before.entries_finished + done.entries_finished,
+                              before.calls + done.calls};
         std::erase(todo, plan.entries.at(done.entries_finished - 1));
       });
       drop_culprit(end, todo);
@@ -66,7 +69,8 @@ class Gate {
     const Seconds budget = request_.time.value_or(
         stress_budget(pairs_to_cover(entries(), remaining_, strongest(request_.cases)).size()));
     const Stopwatch stopwatch;
-    for (int restart = 0; restart <= max_restarts && result_.stalls.size() < max_stalls; ++restart) {
+    for (int restart = 0; restart <= max_restarts && result_.stalls.size() < max_stalls;
+         ++restart) {
       Plan plan = run_.plan_for(Job::stress);
       plan.entries = remaining_;
       plan.seed += static_cast<std::uint64_t>(restart);

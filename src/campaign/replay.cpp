@@ -11,7 +11,8 @@ namespace {
 EntryIndex find_entry(const Entries& entries, const EntryKey& key, const SavedWitness& witness) {
   int listing = 0;
   for (std::size_t i = 0; i < entries.size(); ++i) {
-    if (entries[i].operation == key.operation && entries[i].cxx_type == key.cxx_type && listing++ == key.listing) {
+    if (entries[i].operation == key.operation && entries[i].cxx_type == key.cxx_type &&
+        listing++ == key.listing) {
       return static_cast<EntryIndex>(i);
     }
   }
@@ -44,14 +45,16 @@ void replay_witness(const Request& request, const SavedWitness& witness, Subject
   plan.budget = request.time.value_or(Seconds(0.5));
   const std::size_t defects_before = result.defects.size();
   ReplayEvidence evidence;
-  run.run(plan, "replaying", [&](const Event& event) { evidence = std::get<ReplayEvidence>(event); });
+  run.run(plan, "replaying",
+          [&](const Event& event) { evidence = std::get<ReplayEvidence>(event); });
 
   Verdict verdict = evidence.sufficient ? Verdict::pass : Verdict::inconclusive;
   if (result.defects.size() > defects_before) {
     verdict = Verdict::violation;
   } else if (!evidence.sufficient) {
     result.reasons.push_back(fmt::format(
-        "{} did not show, but in {} rounds its control was caught only {} times. Free two cores, or "
+        "{} did not show, but in {} rounds its control was caught only {} times. Free two cores, "
+        "or "
         "raise --patience.",
         witness.id, grouped(evidence.totals.rounds), grouped(evidence.totals.control_catches)));
   }
@@ -62,9 +65,10 @@ void replay_witness(const Request& request, const SavedWitness& witness, Subject
 
 EntryKey key_of(const Entries& entries, EntryIndex index) {
   const Entry& entry = entries.at(index);
-  const auto earlier = std::count_if(entries.begin(), entries.begin() + index, [&](const Entry& each) {
-    return each.operation == entry.operation && each.cxx_type == entry.cxx_type;
-  });
+  const auto earlier =
+      std::count_if(entries.begin(), entries.begin() + index, [&](const Entry& each) {
+        return each.operation == entry.operation && each.cxx_type == entry.cxx_type;
+      });
   return {entry.operation, entry.cxx_type, static_cast<int>(earlier)};
 }
 

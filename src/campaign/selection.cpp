@@ -37,7 +37,8 @@ std::vector<EntryIndex> select_entries(const Entries& entries, const Request& re
   }
   std::vector<EntryIndex> selected;
   for (std::size_t i = 0; i < entries.size(); ++i) {
-    if (passes(request.operations, entries[i].operation) && passes(request.types, entries[i].type)) {
+    if (passes(request.operations, entries[i].operation) &&
+        passes(request.types, entries[i].type)) {
       selected.push_back(static_cast<EntryIndex>(i));
     }
   }
@@ -50,12 +51,14 @@ std::vector<EntryIndex> select_entries(const Entries& entries, const Request& re
   return selected;
 }
 
-std::vector<std::string_view> unmatched_filters(const Entries& entries, const std::vector<EntryIndex>& selected,
+std::vector<std::string_view> unmatched_filters(const Entries& entries,
+                                                const std::vector<EntryIndex>& selected,
                                                 const Request& request) {
   std::vector<std::string_view> names;
   const auto check = [&](const auto& filter, auto member) {
     for (const auto wanted : filter) {
-      if (std::ranges::none_of(selected, [&](EntryIndex i) { return entries[i].*member == wanted; })) {
+      if (std::ranges::none_of(selected,
+                               [&](EntryIndex i) { return entries[i].*member == wanted; })) {
         names.push_back(name_of(wanted));
       }
     }

@@ -8,7 +8,8 @@ namespace atomverify {
 std::vector<EntryIndex> select_entries(const Entries& entries, const Request& request);
 
 /// The names in --ops and --types that no selected entry has.
-std::vector<std::string_view> unmatched_filters(const Entries& entries, const std::vector<EntryIndex>& selected,
+std::vector<std::string_view> unmatched_filters(const Entries& entries,
+                                                const std::vector<EntryIndex>& selected,
                                                 const Request& request);
 
 }  // namespace atomverify

@@ -5,7 +5,8 @@
 
 namespace atomverify {
 
-SubjectRun::SubjectRun(const Request& request, Backend backend, const Subject& subject, Observer observer)
+SubjectRun::SubjectRun(const Request& request, Backend backend, const Subject& subject,
+                       Observer observer)
     : request_(request), observer_(std::move(observer)) {
   result_.backend = backend;
   result_.subject = subject;
@@ -68,7 +69,8 @@ JobEnd SubjectRun::run(const Plan& plan, std::string_view activity, const Emit& 
     const JobEnd second = supervise(again, [&](const Event& event) { record(event); },
                                     {2 * usual.first_call, 2 * usual.later_call});
     if (second.ending == Ending::finished) {
-      end = {Ending::stalled, end.scenario, "it used " + end.detail + ", but returned when run again"};
+      end = {Ending::stalled, end.scenario,
+             "it used " + end.detail + ", but returned when run again"};
     } else {
       end = second;
     }

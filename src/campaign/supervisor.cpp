@@ -33,7 +33,8 @@ class Watchdog {
     }
     waited_ += watched;
     if (activity == Activity::warm_up || activity == Activity::alone) {
-      const Seconds limit = activity == Activity::alone ? allowance_.later_call : allowance_.first_call;
+      const Seconds limit =
+          activity == Activity::alone ? allowance_.later_call : allowance_.first_call;
       if (cpu - cpu_at_start_ > limit) {
         return JobEnd{Ending::spun, {}, fmt::format("{:g} s of CPU time", limit.count())};
       }
@@ -62,7 +63,8 @@ class Watchdog {
 
 Scenario scenario_in(const Breadcrumb& breadcrumb) {
   const Scenario scenario = breadcrumb.scenario();
-  return breadcrumb.activity() != Activity::harness && is_well_formed(scenario) ? scenario : Scenario{};
+  return breadcrumb.activity() != Activity::harness && is_well_formed(scenario) ? scenario
+                                                                                : Scenario{};
 }
 
 /// Code can raise these on itself. Any other signal came from outside, and proves nothing.
@@ -97,8 +99,9 @@ JobEnd explain_death(ExitStatus status, const Breadcrumb& breadcrumb) {
 
 JobEnd supervise(const Plan& plan, const Emit& emit, Allowance allowance) {
   const SharedBreadcrumb shared;
-  Subprocess worker({.command = {library_folder() / "atomverify-worker", std::to_string(shared.descriptor())},
-                     .input = encode(plan)});
+  Subprocess worker(
+      {.command = {library_folder() / "atomverify-worker", std::to_string(shared.descriptor())},
+       .input = encode(plan)});
   Watchdog watchdog(worker, shared.get(), allowance);
   std::string unread;
   while (const auto output = worker.read(tick)) {

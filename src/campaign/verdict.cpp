@@ -38,7 +38,8 @@ void add_missing_races(const Result& result, Case contract, Reasons& reasons) {
     reasons.push_back(fmt::format(
         "In case {}, the control of {} of {} pairs was caught too rarely (such as {}), so a fault "
         "might not have shown. Free two cores, or raise --patience.",
-        name_of(contract), grouped(coverage.lacking()), grouped(coverage.pairs), fmt::join(examples, "; ")));
+        name_of(contract), grouped(coverage.lacking()), grouped(coverage.pairs),
+        fmt::join(examples, "; ")));
   }
 }
 
@@ -55,7 +56,8 @@ Reasons missing_evidence(const Result& result, Case contract) {
 }
 
 Verdict verdict_on(Result& result, Case contract) {
-  if (std::ranges::any_of(result.findings, [&](const Finding& each) { return implies(contract, each.weakest); })) {
+  if (std::ranges::any_of(result.findings,
+                          [&](const Finding& each) { return implies(contract, each.weakest); })) {
     return Verdict::violation;
   }
   if (result.error) {

@@ -30,7 +30,8 @@ std::string subjects_text() {
     for (; row != subjects.end() && row->name == subject.name; ++row) {
       backends.push_back(row->backend);
     }
-    text += fmt::format("  {} ({})\n      {}\n", subject.name, list_names(backends), subject.summary);
+    text +=
+        fmt::format("  {} ({})\n      {}\n", subject.name, list_names(backends), subject.summary);
   }
   return text;
 }
@@ -38,9 +39,9 @@ std::string subjects_text() {
 }  // namespace
 
 std::string list_text() {
-  return fmt::format("{}\n{}\nOperations\n  {}\n\nTypes\n  {}\n\nEngines\n  {}\n", backends_text(), subjects_text(),
-                     list_names(all_of<Operation>(), " "), list_names(all_of<ValueType>(), " "),
-                     list_names(all_of<Engine>(), " "));
+  return fmt::format("{}\n{}\nOperations\n  {}\n\nTypes\n  {}\n\nEngines\n  {}\n", backends_text(),
+                     subjects_text(), list_names(all_of<Operation>(), " "),
+                     list_names(all_of<ValueType>(), " "), list_names(all_of<Engine>(), " "));
 }
 
 }  // namespace atomverify

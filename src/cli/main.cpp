@@ -14,7 +14,9 @@
 namespace atomverify {
 namespace {
 
-void complain(const std::string& message) { std::fputs(("error: " + message + '\n').c_str(), stderr); }
+void complain(const std::string& message) {
+  std::fputs(("error: " + message + '\n').c_str(), stderr);
+}
 
 void print(const std::string& text) {
   std::fputs(text.c_str(), stdout);
@@ -27,7 +29,8 @@ std::vector<SavedResult> results_to_replay(const Invocation& invocation) {
   std::vector<SavedResult> results;
   for (SavedResult saved : read_witnesses(invocation.report_to_replay)) {
     saved.subject = request.subject.name.empty() ? saved.subject : request.subject;
-    for (const Backend backend : request.backends.empty() ? std::vector{saved.backend} : request.backends) {
+    for (const Backend backend :
+         request.backends.empty() ? std::vector{saved.backend} : request.backends) {
       saved.backend = backend;
       results.push_back(saved);
     }

@@ -46,13 +46,17 @@ struct Typed {
   AdapterOptions build;
 };
 
-CLI::Option* add_list(CLI::App& app, const std::string& name, Words& words, const char* kind, const std::string& help) {
+CLI::Option* add_list(CLI::App& app, const std::string& name, Words& words, const char* kind,
+                      const std::string& help) {
   return app.add_option(name, words, help)->option_text(kind)->allow_extra_args(false);
 }
 
 template <class Text>
-CLI::Option* add_value(CLI::App& app, const std::string& name, Text& text, const char* kind, const std::string& help) {
-  return app.add_option_function<std::string>(name, [&text](const std::string& value) { text = value; }, help)
+CLI::Option* add_value(CLI::App& app, const std::string& name, Text& text, const char* kind,
+                       const std::string& help) {
+  return app
+      .add_option_function<std::string>(
+          name, [&text](const std::string& value) { text = value; }, help)
       ->option_text(kind)
       ->multi_option_policy(CLI::MultiOptionPolicy::TakeLast)
       ->trigger_on_parse();
@@ -61,8 +65,10 @@ CLI::Option* add_value(CLI::App& app, const std::string& name, Text& text, const
 void declare_options(CLI::App& app, Typed& typed, Invocation& invocation) {
   app.option_defaults()->group("What to test");
   add_list(app, "--case", typed.cases, "1|2|3|4|all", "The contract (default: 4)");
-  add_list(app, "--backend", typed.backends, "LIST", list_names(all_of<Backend>()) + " or all (default: omp)");
-  add_value(app, "--subject", typed.subject, "NAME", "A built-in implementation (default: the backend's native one)");
+  add_list(app, "--backend", typed.backends, "LIST",
+           list_names(all_of<Backend>()) + " or all (default: omp)");
+  add_value(app, "--subject", typed.subject, "NAME",
+            "A built-in implementation (default: the backend's native one)");
   add_list(app, "--ops", typed.operations, "LIST", "Only these operations, such as add,min");
   add_list(app, "--types", typed.types, "LIST", "Only these types, such as i32,f64");
 
@@ -71,19 +77,25 @@ void declare_options(CLI::App& app, Typed& typed, Invocation& invocation) {
   add_list(app, "-I", typed.build.include_folders, "DIR", "Search this folder for headers");
   add_list(app, "-D", typed.build.definitions, "NAME[=VALUE]", "Define a macro");
   add_list(app, "--source", typed.build.sources, "FILE", "Compile and link this file too");
-  add_value(app, "--compiler", typed.build.compiler, "PATH", "The host compiler (default: $CXX, or c++)");
+  add_value(app, "--compiler", typed.build.compiler, "PATH",
+            "The host compiler (default: $CXX, or c++)");
   add_list(app, "--flags", typed.flags, "\"...\"", "More flags and libraries; they come last");
 
   app.option_defaults()->group("How to search");
-  add_list(app, "--engine", typed.engines, "LIST", list_names(all_of<Engine>()) + " (default: all)");
-  add_value(app, "--time", typed.time, "TIME", "Time to search: 500ms, 5s, 2m (default: grows with the pairs)");
-  add_value(app, "--patience", typed.patience, "TIME", "More time, while evidence is short (default: 60s)");
+  add_list(app, "--engine", typed.engines, "LIST",
+           list_names(all_of<Engine>()) + " (default: all)");
+  add_value(app, "--time", typed.time, "TIME",
+            "Time to search: 500ms, 5s, 2m (default: grows with the pairs)");
+  add_value(app, "--patience", typed.patience, "TIME",
+            "More time, while evidence is short (default: 60s)");
   add_value(app, "--threads", typed.threads, "N", "Default: the cores that this process may use");
   add_value(app, "--seed", typed.seed, "N", "Default: a fresh one, always printed");
 
   app.option_defaults()->group("Reports");
-  add_value(app, "--json", typed.json, "FILE", "Also write JSON; - writes only JSON, to standard output");
-  app.add_flag("--all-findings", invocation.all_findings, "Print every proof, not only the first five");
+  add_value(app, "--json", typed.json, "FILE",
+            "Also write JSON; - writes only JSON, to standard output");
+  app.add_flag("--all-findings", invocation.all_findings,
+               "Print every proof, not only the first five");
 }
 
 [[noreturn]] void refuse_extra(const CLI::App& app, const std::string& word) {
@@ -97,7 +109,8 @@ void declare_options(CLI::App& app, Typed& typed, Invocation& invocation) {
   for (const CLI::App* command : app.get_subcommands(nullptr)) {
     choices.push_back(command->get_name());
   }
-  throw Error("unexpected '{}'; the commands are {}, and lists take commas. See verify --help", word, in_words(choices));
+  throw Error("unexpected '{}'; the commands are {}, and lists take commas. See verify --help",
+              word, in_words(choices));
 }
 
 void refuse_options(const CLI::App& app, const Words& names, std::string_view why) {
@@ -167,15 +180,20 @@ Request request_from(const CLI::App& app, const Typed& typed, Action action) {
   if (typed.patience) {
     request.patience = parse_duration("--patience", *typed.patience);
   }
-  request.threads = static_cast<int>(typed.threads ? parse_number("--threads", *typed.threads, 1, max_thread_option)
-                                                   : std::max<std::size_t>(usable_cores().size(), 2));
-  request.seed = typed.seed ? parse_number("--seed", *typed.seed, 0, UINT64_MAX) : std::random_device()() % 1'000'000'000;
+  request.threads = static_cast<int>(
+      typed.threads ? parse_number("--threads", *typed.threads, 1, max_thread_option)
+                    : std::max<std::size_t>(usable_cores().size(), 2));
+  request.seed = typed.seed ? parse_number("--seed", *typed.seed, 0, UINT64_MAX)
+                            : std::random_device()() % 1'000'000'000;
   request.subject = subject_from(app, typed);
 
   if (!request.subject.adapter) {
     // Under `all`, a built-in subject runs wherever it exists.
-    const auto lacks_subject = [&](Backend backend) { return !has_builtin_subject(request.subject.name, backend); };
-    if (std::ranges::count(items_of(typed.backends), "all") > 0 && !std::ranges::all_of(request.backends, lacks_subject)) {
+    const auto lacks_subject = [&](Backend backend) {
+      return !has_builtin_subject(request.subject.name, backend);
+    };
+    if (std::ranges::count(items_of(typed.backends), "all") > 0 &&
+        !std::ranges::all_of(request.backends, lacks_subject)) {
       std::erase_if(request.backends, lacks_subject);
     }
     for (const Backend backend : request.backends) {
@@ -193,11 +211,14 @@ void parse_command_line(const Command& arguments, Invocation& invocation) {
   app.allow_extras()->fallthrough()->ignore_case()->require_subcommand(0, 1);
   app.get_formatter()->column_width(24);
   app.set_version_flag("--version", "atomverify " ATOMVERIFY_VERSION);
-  const CLI::App* list = app.add_subcommand("list", "Show the backends, built-in subjects, operations and types");
+  const CLI::App* list =
+      app.add_subcommand("list", "Show the backends, built-in subjects, operations and types");
   CLI::App* replay = app.add_subcommand("replay", "Run a report's witnesses again");
-  replay->add_option("report", invocation.report_to_replay, "A report written by --json")->required();
-  replay->footer("Takes --time, --patience, --seed, --json and --all-findings as the gate does.\n"
-                 "Builds the adapter as the report says, unless --adapter or --subject names another.");
+  replay->add_option("report", invocation.report_to_replay, "A report written by --json")
+      ->required();
+  replay->footer(
+      "Takes --time, --patience, --seed, --json and --all-findings as the gate does.\n"
+      "Builds the adapter as the report says, unless --adapter or --subject names another.");
   Typed typed;
   declare_options(app, typed, invocation);
 
@@ -225,7 +246,8 @@ void parse_command_line(const Command& arguments, Invocation& invocation) {
   }
   if (*replay) {
     invocation.action = Action::replay;
-    refuse_options(app, {"--case", "--ops", "--types", "--engine"}, "does not apply to replay: the report decides");
+    refuse_options(app, {"--case", "--ops", "--types", "--engine"},
+                   "does not apply to replay: the report decides");
   }
   invocation.request = request_from(app, typed, invocation.action);
 }

@@ -9,14 +9,16 @@
 
 namespace atomverify {
 
-std::string normalised(const std::string& text) { return boost::to_lower_copy(boost::trim_copy(text)); }
+std::string normalised(const std::string& text) {
+  return boost::to_lower_copy(boost::trim_copy(text));
+}
 
 std::vector<std::string> items_of(const std::vector<std::string>& lists) {
   std::vector<std::string> items;
   for (const std::string& list : lists) {
     std::vector<std::string> parts;
-    boost::split(parts, boost::trim_copy_if(normalised(list), boost::is_any_of(", ")), boost::is_any_of(", "),
-                 boost::token_compress_on);
+    boost::split(parts, boost::trim_copy_if(normalised(list), boost::is_any_of(", ")),
+                 boost::is_any_of(", "), boost::token_compress_on);
     items.insert(items.end(), parts.begin(), parts.end());
   }
   return items;
@@ -30,13 +32,16 @@ Seconds parse_duration(std::string_view option, const std::string& text) {
   double number = 0;
   const auto [rest, error] = std::from_chars(plain.data(), plain.data() + plain.size(), number);
   const auto unit = units.find(normalised(rest));
-  if (error != std::errc() || unit == units.end() || !(number >= 0 && number * unit->second <= longest)) {
-    throw Error("{} takes a time such as 500ms, 5s, 2m or 1h, up to a year, not '{}'", option, text);
+  if (error != std::errc() || unit == units.end() ||
+      !(number >= 0 && number * unit->second <= longest)) {
+    throw Error("{} takes a time such as 500ms, 5s, 2m or 1h, up to a year, not '{}'", option,
+                text);
   }
   return Seconds(number * unit->second);
 }
 
-std::uint64_t parse_number(std::string_view option, const std::string& text, std::uint64_t least, std::uint64_t most) {
+std::uint64_t parse_number(std::string_view option, const std::string& text, std::uint64_t least,
+                           std::uint64_t most) {
   const std::string plain = normalised(text);
   std::uint64_t number = 0;
   const auto [rest, error] = std::from_chars(plain.data(), plain.data() + plain.size(), number);

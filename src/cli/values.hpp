@@ -38,6 +38,7 @@ std::vector<Enum> parse_names(std::string_view what, const std::vector<std::stri
 /// "500ms", "5s", "2m", "1h", or a number of seconds.
 Seconds parse_duration(std::string_view option, const std::string& text);
 
-std::uint64_t parse_number(std::string_view option, const std::string& text, std::uint64_t least, std::uint64_t most);
+std::uint64_t parse_number(std::string_view option, const std::string& text, std::uint64_t least,
+                           std::uint64_t most);
 
 }  // namespace atomverify

@@ -36,12 +36,15 @@ std::string claim(const Entries& entries, const Finding& finding) {
     names.emplace_back(name_of(operation));
   }
   const std::string who = in_words(names);
-  const auto verb = [&](const char* one, const char* many) { return who + (names.size() == 1 ? one : many); };
+  const auto verb = [&](const char* one, const char* many) {
+    return who + (names.size() == 1 ? one : many);
+  };
   switch (witness.symptom) {
     case Symptom::wrong_result: return verb(" is", " are") + " wrong on one thread";
     case Symptom::neighbour_damaged: return verb(" damages", " damage") + " neighbouring bytes";
     case Symptom::never_succeeds: return who + " never succeeds";
-    case Symptom::crash: return verb(" crashes", " crash") + (witness.scenario.threads() > 1 ? " in a race" : "");
+    case Symptom::crash:
+      return verb(" crashes", " crash") + (witness.scenario.threads() > 1 ? " in a race" : "");
     case Symptom::hang: return verb(" does", " do") + " not return";
     case Symptom::not_atomic: break;
   }
@@ -81,7 +84,8 @@ std::string table_text(const Defect& witness, const Notation& notation) {
     text += line.substr(0, line.find_last_not_of(' ') + 1) + '\n';
   }
   if (witness.outcome) {
-    text += fmt::format("  final {}{}\n", legend.empty() ? "" : "  ", notation.memory(witness.outcome->final));
+    text += fmt::format("  final {}{}\n", legend.empty() ? "" : "  ",
+                        notation.memory(witness.outcome->final));
   }
   return text;
 }
@@ -89,7 +93,8 @@ std::string table_text(const Defect& witness, const Notation& notation) {
 /// A step's name, with as much more as it takes to tell it from the others.
 std::string label(const Scenario& scenario, const Step& step, const Notation& notation) {
   const auto alike = [&](auto text_of) {
-    return std::ranges::count_if(scenario.steps, [&](const Step& each) { return text_of(each) == text_of(step); });
+    return std::ranges::count_if(scenario.steps,
+                                 [&](const Step& each) { return text_of(each) == text_of(step); });
   };
   if (alike([&](const Step& each) { return notation.name(each); }) == 1) {
     return notation.name(step);
@@ -118,7 +123,8 @@ std::string refutation(const Scenario& scenario, const Outcome& seen, const Nota
   constexpr std::size_t shown_orders = 12;
   std::vector<SerialRun> runs = serial_runs(scenario, shown_orders + 1);
   if (scenario.threads() == 1) {
-    return fmt::format("If it were right: {}\n", difference(scenario, seen, runs.front(), notation));
+    return fmt::format("If it were right: {}\n",
+                       difference(scenario, seen, runs.front(), notation));
   }
   const bool more = runs.size() > shown_orders;
   runs.resize(std::min(runs.size(), shown_orders));
@@ -129,14 +135,16 @@ std::string refutation(const Scenario& scenario, const Outcome& seen, const Nota
     for (const std::size_t i : run.order) {
       labels.push_back(label(scenario, scenario.steps[i], notation));
     }
-    text += fmt::format("  {}   {}\n", fmt::join(labels, ", "), difference(scenario, seen, run, notation));
+    text += fmt::format("  {}   {}\n", fmt::join(labels, ", "),
+                        difference(scenario, seen, run, notation));
   }
   return more ? text + "  ... nor does any other order\n" : text;
 }
 
 std::string objection(const Defect& witness, const Notation& notation) {
   if (witness.symptom == Symptom::never_succeeds) {
-    return fmt::format("It may fail for no reason, but it failed all {} attempts.\n", grouped(witness.rounds));
+    return fmt::format("It may fail for no reason, but it failed all {} attempts.\n",
+                       grouped(witness.rounds));
   }
   if (witness.outcome) {
     return refutation(witness.scenario, *witness.outcome, notation);
@@ -165,14 +173,16 @@ std::string places_text(const Entries& entries, const Finding& finding) {
 }  // namespace
 
 std::string headline(const Entries& entries, const Finding& finding) {
-  return fmt::format("{} ({})", claim(entries, finding), types_text(entries, cast_of(finding.witness.scenario)));
+  return fmt::format("{} ({})", claim(entries, finding),
+                     types_text(entries, cast_of(finding.witness.scenario)));
 }
 
 std::string proof_text(const Entries& entries, const Finding& finding) {
   const Defect& witness = finding.witness;
-  const Notation notation(witness.scenario, witness.outcome ? std::optional(witness.outcome->final) : std::nullopt);
-  return fmt::format("{}\n{}\nShown by:\n{}", table_text(witness, notation), objection(witness, notation),
-                     places_text(entries, finding));
+  const Notation notation(witness.scenario,
+                          witness.outcome ? std::optional(witness.outcome->final) : std::nullopt);
+  return fmt::format("{}\n{}\nShown by:\n{}", table_text(witness, notation),
+                     objection(witness, notation), places_text(entries, finding));
 }
 
 Command command_to_repeat(const Request& request, const Result& result, const Finding& finding) {

@@ -32,7 +32,8 @@ Bits bits_of(const Json& json) {
     throw Error("'{:.50}' is not a hexadecimal value of up to 16 bytes", text);
   }
   const std::string padded = std::string(2 * sizeof(Bits) - digits, '0') + text.substr(2);
-  return (Bits{std::stoull(padded.substr(0, 16), nullptr, 16)} << 64) | std::stoull(padded.substr(16), nullptr, 16);
+  return (Bits{std::stoull(padded.substr(0, 16), nullptr, 16)} << 64) |
+         std::stoull(padded.substr(16), nullptr, 16);
 }
 
 Step read_step(const Json& json, std::size_t thread, std::vector<EntryKey>& keys) {
@@ -41,7 +42,8 @@ Step read_step(const Json& json, std::size_t thread, std::vector<EntryKey>& keys
             .type = enum_at<ValueType>(json, "type"),
             .form = Form::nothing,
             .thread = static_cast<std::uint8_t>(std::min<std::size_t>(thread, max_threads)),
-            .offset = static_cast<std::uint8_t>(std::min<std::size_t>(json.at("offset").get<std::size_t>(), block_size))};
+            .offset = static_cast<std::uint8_t>(
+                std::min<std::size_t>(json.at("offset").get<std::size_t>(), block_size))};
   const int operands = operand_count(step.operation);
   step.operands = {operands >= 1 ? bits_of(json.at("operands").at(0)) : 0,
                    operands == 2 ? bits_of(json.at("operands").at(1)) : 0};
@@ -81,13 +83,14 @@ SavedResult read_result(const Json& json) {
   SavedResult result{enum_at<Backend>(json, "backend"), {json.at("subject"), std::nullopt}, {}};
   if (json.contains("adapter")) {
     const Json& adapter = json.at("adapter");
-    result.subject.adapter = AdapterOptions{.file = adapter.at("file"),
-                                            .include_folders = adapter.at("include_folders"),
-                                            .definitions = adapter.at("definitions"),
-                                            .sources = adapter.at("sources"),
-                                            .compiler = adapter.at("compiler"),
-                                            .flags = adapter.at("flags"),
-                                            .directory = adapter.at("directory").get<std::string>()};
+    result.subject.adapter =
+        AdapterOptions{.file = adapter.at("file"),
+                       .include_folders = adapter.at("include_folders"),
+                       .definitions = adapter.at("definitions"),
+                       .sources = adapter.at("sources"),
+                       .compiler = adapter.at("compiler"),
+                       .flags = adapter.at("flags"),
+                       .directory = adapter.at("directory").get<std::string>()};
   }
   for (const Json& finding : array_at(json, "findings")) {
     result.witnesses.push_back(read_witness(finding));
@@ -96,11 +99,13 @@ SavedResult read_result(const Json& json) {
 }
 
 std::vector<SavedResult> read_results(const Json& report) {
-  if (!report.is_object() || !report.contains("schema") || !report.at("schema").is_number_integer()) {
+  if (!report.is_object() || !report.contains("schema") ||
+      !report.at("schema").is_number_integer()) {
     throw Error("it has no schema number, so it is not a report of atomverify");
   }
   if (report.at("schema") != report_schema) {
-    throw Error("it has schema {}, and this version reads {}", report.at("schema").dump(), report_schema);
+    throw Error("it has schema {}, and this version reads {}", report.at("schema").dump(),
+                report_schema);
   }
   std::vector<SavedResult> results;
   for (const Json& json : array_at(report, "results")) {

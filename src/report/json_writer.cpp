@@ -27,15 +27,21 @@ std::string hex(Bits bits) { return fmt::format("0x{:x}", bits); }
 
 Json entry_json(const Entries& entries, EntryIndex index) {
   const Entry& entry = entries.at(index);
-  return {{"operation", name_of(entry.operation)}, {"type", name_of(entry.type)},
-          {"cxx_type", entry.cxx_type}, {"listing", key_of(entries, index).listing},
-          {"returns", name_of(entry.form)}, {"file", entry.file}, {"line", entry.line}};
+  return {{"operation", name_of(entry.operation)},
+          {"type", name_of(entry.type)},
+          {"cxx_type", entry.cxx_type},
+          {"listing", key_of(entries, index).listing},
+          {"returns", name_of(entry.form)},
+          {"file", entry.file},
+          {"line", entry.line}};
 }
 
-Json step_json(const Entries& entries, const Step& step, const Reply* reply, const Notation& notation) {
-  Json json = step.entry == bystander
-                  ? Json{{"operation", name_of(step.operation)}, {"type", name_of(step.type)}, {"bystander", true}}
-                  : entry_json(entries, step.entry);
+Json step_json(const Entries& entries, const Step& step, const Reply* reply,
+               const Notation& notation) {
+  Json json = step.entry == bystander ? Json{{"operation", name_of(step.operation)},
+                                             {"type", name_of(step.type)},
+                                             {"bystander", true}}
+                                      : entry_json(entries, step.entry);
   json["offset"] = step.offset;
   std::vector operands{hex(step.operands.a), hex(step.operands.b)};
   operands.resize(static_cast<std::size_t>(operand_count(step.operation)));
@@ -88,8 +94,11 @@ Json finding_json(const Request& request, const Result& result, const Finding& f
 }
 
 Json totals_json(const RaceTotals& totals) {
-  return {{"scenarios", totals.scenarios}, {"rounds", totals.rounds}, {"operations", totals.operations},
-          {"control_rounds", totals.control_rounds}, {"control_catches", totals.control_catches},
+  return {{"scenarios", totals.scenarios},
+          {"rounds", totals.rounds},
+          {"operations", totals.operations},
+          {"control_rounds", totals.control_rounds},
+          {"control_catches", totals.control_catches},
           {"seconds", totals.seconds}};
 }
 
@@ -97,8 +106,11 @@ Json case_json(const Result& result, CaseVerdict each) {
   Json json{{"case", number_of(each.contract)}, {"verdict", name_of(each.verdict)}};
   if (result.stress) {
     const Coverage& coverage = result.stress->coverage(each.contract);
-    json["pairs"] = {{"total", coverage.pairs}, {"held", coverage.held}, {"set_aside", coverage.set_aside},
-                     {"without_evidence", coverage.lacking()}, {"fewest_control_catches", coverage.fewest_catches}};
+    json["pairs"] = {{"total", coverage.pairs},
+                     {"held", coverage.held},
+                     {"set_aside", coverage.set_aside},
+                     {"without_evidence", coverage.lacking()},
+                     {"fewest_control_catches", coverage.fewest_catches}};
   }
   return json;
 }
@@ -106,7 +118,8 @@ Json case_json(const Result& result, CaseVerdict each) {
 Json evidence_json(const Result& result) {
   Json json = Json::object();
   if (result.uses(Engine::sequential)) {
-    json["sequential"] = {{"entries", result.sequential.entries_finished}, {"calls", result.sequential.calls}};
+    json["sequential"] = {{"entries", result.sequential.entries_finished},
+                          {"calls", result.sequential.calls}};
   }
   if (result.stress) {
     json["stress"] = totals_json(result.stress->totals);
@@ -115,16 +128,22 @@ Json evidence_json(const Result& result) {
 }
 
 Json adapter_json(const AdapterOptions& adapter, const Module& module) {
-  return {{"file", adapter.file}, {"include_folders", adapter.include_folders},
-          {"definitions", adapter.definitions}, {"sources", adapter.sources},
-          {"compiler", adapter.compiler}, {"flags", adapter.flags},
+  return {{"file", adapter.file},
+          {"include_folders", adapter.include_folders},
+          {"definitions", adapter.definitions},
+          {"sources", adapter.sources},
+          {"compiler", adapter.compiler},
+          {"flags", adapter.flags},
           {"directory", adapter.directory.string()},
-          {"command", shell_text(module.command)}, {"from_cache", module.from_cache}};
+          {"command", shell_text(module.command)},
+          {"from_cache", module.from_cache}};
 }
 
 Json result_json(const Request& request, const Result& result) {
   const Entries& entries = result.description.entries;
-  Json json{{"backend", name_of(result.backend)}, {"subject", result.subject.name}, {"verdict", name_of(result.verdict)}};
+  Json json{{"backend", name_of(result.backend)},
+            {"subject", result.subject.name},
+            {"verdict", name_of(result.verdict)}};
   if (result.error) {
     json["error"] = *result.error;
   }
@@ -138,12 +157,16 @@ Json result_json(const Request& request, const Result& result) {
   json["cases"] = array_of(result.cases, [&](CaseVerdict each) { return case_json(result, each); });
   if (!result.replays.empty()) {
     json["replays"] = array_of(result.replays, [](const ReplayVerdict& replay) {
-      return Json{{"id", replay.id}, {"verdict", name_of(replay.verdict)}, {"evidence", totals_json(replay.totals)}};
+      return Json{{"id", replay.id},
+                  {"verdict", name_of(replay.verdict)},
+                  {"evidence", totals_json(replay.totals)}};
     });
   }
   json["evidence"] = evidence_json(result);
-  json["findings"] = array_of(result.findings, [&](const Finding& each) { return finding_json(request, result, each); });
-  json["entries"] = array_of(result.selected, [&](EntryIndex index) { return entry_json(entries, index); });
+  json["findings"] = array_of(
+      result.findings, [&](const Finding& each) { return finding_json(request, result, each); });
+  json["entries"] =
+      array_of(result.selected, [&](EntryIndex index) { return entry_json(entries, index); });
   return json;
 }
 
@@ -168,7 +191,8 @@ std::string json_text(const Report& report) {
                {"threads", report.request.threads},
                {"seconds", report.elapsed.count()},
                {"machine", machine_json()}});
-  json["results"] = array_of(report.results, [&](const Result& each) { return result_json(report.request, each); });
+  json["results"] = array_of(report.results,
+                             [&](const Result& each) { return result_json(report.request, each); });
   return json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
 }
 

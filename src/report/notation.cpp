@@ -25,14 +25,16 @@ std::string in_words(const std::vector<std::string>& items) {
 std::string bytes_text(Bits block, Cell cell) {
   std::string text;
   for (int at = cell.offset; at < cell.offset + cell.size; ++at) {
-    text += fmt::format("{}{:02x}", text.empty() ? "" : " ", static_cast<unsigned>(Cell{at, 1}.read(block)));
+    text += fmt::format("{}{:02x}", text.empty() ? "" : " ",
+                        static_cast<unsigned>(Cell{at, 1}.read(block)));
   }
   return text;
 }
 
 Notation::Notation(const Scenario& scenario, std::optional<Bits> final)
     : hexadecimal_(mixes_types(scenario)) {
-  const Bits relevant = touched_bytes(scenario) | (scenario.initial ^ final.value_or(scenario.initial));
+  const Bits relevant =
+      touched_bytes(scenario) | (scenario.initial ^ final.value_or(scenario.initial));
   int begin = block_size;
   int end = 0;
   for (int at = 0; at < block_size; ++at) {
@@ -43,11 +45,15 @@ Notation::Notation(const Scenario& scenario, std::optional<Bits> final)
   }
   shown_ = {begin, end - begin};
   const ValueType type = scenario.steps.front().type;
-  const auto is_like_first = [&](const Step& step) { return step.type == type && step.cell() == shown_; };
-  const bool surroundings_matter = final && (shown_.offset != 0 || (scenario.initial & ~relevant) != 0);
+  const auto is_like_first = [&](const Step& step) {
+    return step.type == type && step.cell() == shown_;
+  };
+  const bool surroundings_matter =
+      final && (shown_.offset != 0 || (scenario.initial & ~relevant) != 0);
   if (!std::ranges::all_of(scenario.steps, is_like_first) || surroundings_matter) {
     // Shrinking moves the cell to the start and clears the rest, unless the fault needs them.
-    shown_ = surroundings_matter && (scenario.initial & ~relevant) != 0 ? Cell{0, block_size} : Cell{0, end};
+    shown_ = surroundings_matter && (scenario.initial & ~relevant) != 0 ? Cell{0, block_size}
+                                                                        : Cell{0, end};
   } else {
     common_type_ = type;
   }
@@ -78,13 +84,15 @@ std::string Notation::memory_legend() const {
 }
 
 std::string Notation::name(const Step& step) const {
-  const std::string_view operation = step.entry == bystander ? "plain_store" : name_of(step.operation);
+  const std::string_view operation =
+      step.entry == bystander ? "plain_store" : name_of(step.operation);
   return common_type_ ? std::string(operation)
                       : fmt::format("{}.{}@{}", operation, name_of(step.type), step.offset);
 }
 
 std::string Notation::call(const Step& step) const {
-  std::vector<std::string> operands{value(step.type, step.operands.a), value(step.type, step.operands.b)};
+  std::vector<std::string> operands{value(step.type, step.operands.a),
+                                    value(step.type, step.operands.b)};
   operands.resize(static_cast<std::size_t>(operand_count(step.operation)));
   return fmt::format("{}({})", name(step), fmt::join(operands, ", "));
 }
@@ -94,14 +102,16 @@ std::string Notation::reply(const Step& step, const Reply& reply) const {
     case Form::old_value:
     case Form::new_value: return value(step.type, reply.value);
     case Form::swapped: return fmt::format("{}", reply.swapped);
-    case Form::swapped_and_seen: return fmt::format("{{{}, {}}}", reply.swapped, value(step.type, reply.value));
+    case Form::swapped_and_seen:
+      return fmt::format("{{{}, {}}}", reply.swapped, value(step.type, reply.value));
     case Form::nothing: break;
   }
   return "";
 }
 
 std::string Notation::call(const Step& step, const Reply& given) const {
-  return step.form == Form::nothing ? call(step) : fmt::format("{} -> {}", call(step), reply(step, given));
+  return step.form == Form::nothing ? call(step)
+                                    : fmt::format("{} -> {}", call(step), reply(step, given));
 }
 
 std::string place_of(const Entry& entry) { return fmt::format("{}:{}", entry.file, entry.line); }
@@ -121,8 +131,8 @@ std::string scenario_text(const Entries& entries, const Scenario& scenario) {
     types.insert(entries.at(index).type);
     places.insert(place_of(entries.at(index)));
   }
-  return fmt::format("{} on {} ({}; {})", text, notation.memory(scenario.initial), list_names(types),
-                     fmt::join(places, ", "));
+  return fmt::format("{} on {} ({}; {})", text, notation.memory(scenario.initial),
+                     list_names(types), fmt::join(places, ", "));
 }
 
 std::string pair_text(const Entries& entries, const Pair& pair) {
@@ -132,7 +142,8 @@ std::string pair_text(const Entries& entries, const Pair& pair) {
                                             name_of(entries.at(index).type));
   };
   return fmt::format("{} {} {}", entry_text(pair.first),
-                     pair.relation == Relation::adjacent ? "next to" : "with", entry_text(pair.second));
+                     pair.relation == Relation::adjacent ? "next to" : "with",
+                     entry_text(pair.second));
 }
 
 }  // namespace atomverify

@@ -44,8 +44,9 @@ void ProgressLine::show(std::string_view activity, const Result& result, Case co
   std::string line = fmt::format("{}: {}", name_of(result.backend), activity);
   if (result.stress) {
     const Coverage& coverage = result.stress->coverage(contract);
-    line += fmt::format(", {} of {} pairs settled, {} operations", grouped(coverage.pairs - coverage.lacking()),
-                        grouped(coverage.pairs), grouped(result.stress->totals.operations));
+    line += fmt::format(", {} of {} pairs settled, {} operations",
+                        grouped(coverage.pairs - coverage.lacking()), grouped(coverage.pairs),
+                        grouped(result.stress->totals.operations));
   } else if (result.sequential.calls > 0) {
     line += ", " + counted(result.sequential.calls, "call");
   }

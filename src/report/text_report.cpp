@@ -34,20 +34,25 @@ std::string findings_text(const Request& request, const Result& result, TextStyl
   constexpr std::size_t proofs_by_default = 5;
   const Entries& entries = result.description.entries;
   const std::span findings(result.findings);
-  const std::size_t proofs = style.all_findings ? findings.size() : std::min(findings.size(), proofs_by_default);
+  const std::size_t proofs =
+      style.all_findings ? findings.size() : std::min(findings.size(), proofs_by_default);
   std::string text;
   for (const Finding& finding : findings.first(proofs)) {
     const Defect& witness = finding.witness;
-    const Case contract = result.cases.size() == 1 ? result.cases.front().contract : finding.weakest;
-    text += fmt::format("{}  case {}  {}\n{}\n\n{}\n", badge(Verdict::violation, style), name_of(contract),
-                        title(result), headline(entries, finding), proof_text(entries, finding));
+    const Case contract =
+        result.cases.size() == 1 ? result.cases.front().contract : finding.weakest;
+    text += fmt::format("{}  case {}  {}\n{}\n\n{}\n", badge(Verdict::violation, style),
+                        name_of(contract), title(result), headline(entries, finding),
+                        proof_text(entries, finding));
     if (witness.outcome && witness.engine != Engine::sequential) {
-      text += fmt::format("Seen in {} of {}.  ", grouped(witness.seen), counted(witness.rounds, "round"));
+      text += fmt::format("Seen in {} of {}.  ", grouped(witness.seen),
+                          counted(witness.rounds, "round"));
     }
     text += fmt::format("Again: {}\n\n", shell_text(command_to_repeat(request, result, finding)));
   }
   if (proofs < findings.size()) {
-    text += fmt::format("{}, whose proofs --all-findings and --json give:\n", counted(findings.size() - proofs, "more finding"));
+    text += fmt::format("{}, whose proofs --all-findings and --json give:\n",
+                        counted(findings.size() - proofs, "more finding"));
     for (const Finding& finding : findings.subspan(proofs)) {
       text += fmt::format("  {}\n", headline(entries, finding));
     }
@@ -63,9 +68,11 @@ std::string row(std::string_view label, std::string_view content) {
 std::string stress_text(const Result& result, const StressEvidence& stress, Case contract) {
   const Coverage& coverage = stress.coverage(contract);
   const RaceTotals& totals = stress.totals;
-  std::string text = row("stress", fmt::format("{} checked in {}, on up to {} threads, in {:.1f} s",
-                                               counted(totals.operations, "operation"), counted(totals.scenarios, "scenario"),
-                                               std::min(result.description.platform.threads, max_threads), totals.seconds));
+  std::string text = row(
+      "stress",
+      fmt::format("{} checked in {}, on up to {} threads, in {:.1f} s",
+                  counted(totals.operations, "operation"), counted(totals.scenarios, "scenario"),
+                  std::min(result.description.platform.threads, max_threads), totals.seconds));
   std::string pairs = fmt::format("{} of {} held", grouped(coverage.held), grouped(coverage.pairs));
   if (coverage.set_aside > 0) {
     pairs += fmt::format(", {} failed or left out for it", grouped(coverage.set_aside));
@@ -75,9 +82,12 @@ std::string stress_text(const Result& result, const StressEvidence& stress, Case
   }
   text += row("pairs", pairs);
   if (totals.control_rounds > 0 && coverage.pairs > coverage.set_aside) {
-    text += row("controls", fmt::format("each pair's non-atomic twin was caught at least {} ({:.0f}% of their rounds)",
-                                        counted(coverage.fewest_catches, "time"),
-                                        100.0 * static_cast<double>(totals.control_catches) / static_cast<double>(totals.control_rounds)));
+    text += row(
+        "controls",
+        fmt::format("each pair's non-atomic twin was caught at least {} ({:.0f}% of their rounds)",
+                    counted(coverage.fewest_catches, "time"),
+                    100.0 * static_cast<double>(totals.control_catches) /
+                        static_cast<double>(totals.control_rounds)));
   }
   return text;
 }
@@ -87,18 +97,21 @@ std::string evidence_text(const Request& request, const Result& result) {
   if (result.uses(Engine::sequential)) {
     text += row("sequential", fmt::format("{} on one thread, to {} of {} operations and types",
                                           counted(result.sequential.calls, "call"),
-                                          grouped(result.sequential.entries_finished), grouped(result.selected.size())));
+                                          grouped(result.sequential.entries_finished),
+                                          grouped(result.selected.size())));
   }
   if (result.stress) {
     text += stress_text(result, *result.stress, strongest(request.cases));
   }
   const auto unmatched = unmatched_filters(result.description.entries, result.selected, request);
   if (!result.selected.empty() && !unmatched.empty()) {
-    text += row("not tested", fmt::format("{}: the subject does not offer it", fmt::join(unmatched, ", ")));
+    text += row("not tested",
+                fmt::format("{}: the subject does not offer it", fmt::join(unmatched, ", ")));
   }
   if (result.verdict == Verdict::pass && !result.cases.empty()) {
-    text += result.stress ? "A fault like the controls' would have shown; a much rarer one might not.\n"
-                          : "This vouches for one thread only: nothing was raced.\n";
+    text += result.stress
+                ? "A fault like the controls' would have shown; a much rarer one might not.\n"
+                : "This vouches for one thread only: nothing was raced.\n";
   }
   return text;
 }
@@ -106,10 +119,12 @@ std::string evidence_text(const Request& request, const Result& result) {
 std::string replay_text(const Result& result, const ReplayVerdict& replay, TextStyle style) {
   std::string outcome = replay.verdict == Verdict::violation ? "showed again" : "did not show";
   if (replay.verdict != Verdict::violation && replay.totals.rounds > 0) {
-    outcome += fmt::format(" in {}; its control was caught {}", counted(replay.totals.rounds, "round"),
-                           counted(replay.totals.control_catches, "time"));
+    outcome +=
+        fmt::format(" in {}; its control was caught {}", counted(replay.totals.rounds, "round"),
+                    counted(replay.totals.control_catches, "time"));
   }
-  return fmt::format("{}  replay  {}: {} {}\n", badge(replay.verdict, style), title(result), replay.id, outcome);
+  return fmt::format("{}  replay  {}: {} {}\n", badge(replay.verdict, style), title(result),
+                     replay.id, outcome);
 }
 
 }  // namespace
@@ -121,9 +136,10 @@ std::string result_text(const Request& request, const Result& result, TextStyle 
   std::string text = findings_text(request, result, style);
   for (const auto& [contract, verdict] : result.cases) {
     const auto broken_by = static_cast<std::uint64_t>(std::ranges::count_if(
-        result.findings, [asked = contract](const Finding& each) { return implies(asked, each.weakest); }));
-    text += fmt::format("{}  case {}  {}{}\n", badge(verdict, style), name_of(contract), title(result),
-                        broken_by > 0 ? ": " + counted(broken_by, "finding") : "");
+        result.findings,
+        [asked = contract](const Finding& each) { return implies(asked, each.weakest); }));
+    text += fmt::format("{}  case {}  {}{}\n", badge(verdict, style), name_of(contract),
+                        title(result), broken_by > 0 ? ": " + counted(broken_by, "finding") : "");
   }
   for (const ReplayVerdict& replay : result.replays) {
     text += replay_text(result, replay, style);
@@ -139,7 +155,8 @@ std::string summary_text(const Report& report, TextStyle style) {
   std::string text;
   if (report.results.size() > 1) {
     for (const Result& result : report.results) {
-      text += fmt::format("{:<9} {} {}\n", name_of(result.backend), badge(result.verdict, style, 13), result.subject.name);
+      text += fmt::format("{:<9} {} {}\n", name_of(result.backend),
+                          badge(result.verdict, style, 13), result.subject.name);
     }
     text += '\n';
   }

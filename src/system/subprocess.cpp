@@ -121,7 +121,8 @@ std::chrono::duration<double> Subprocess::main_thread_time() const {
 }
 
 std::optional<std::filesystem::path> find_program(const std::string& name) {
-  const std::string path = name.find('/') != std::string::npos ? name : process::search_path(name).string();
+  const std::string path =
+      name.find('/') != std::string::npos ? name : process::search_path(name).string();
   if (access(path.c_str(), X_OK) != 0 || !std::filesystem::is_regular_file(path)) {
     return std::nullopt;
   }

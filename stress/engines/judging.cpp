@@ -78,7 +78,8 @@ std::optional<Defect> check_weak_cas_succeeds(Executor& executor, const Scenario
   constexpr std::size_t attempts = 10'000;
   const std::vector<Scenario> repeats(attempts, scenario);
   const std::vector<Outcome> outcomes = executor.run_alone(repeats, Pace::warmed);
-  if (std::ranges::any_of(outcomes, [&](const Outcome& each) { return each.final != scenario.initial; })) {
+  if (std::ranges::any_of(outcomes,
+                          [&](const Outcome& each) { return each.final != scenario.initial; })) {
     return std::nullopt;
   }
   return Defect{.symptom = Symptom::never_succeeds,

@@ -63,7 +63,8 @@ void PairLedger::refresh() {
 
 bool PairLedger::is_awaited(const PairAccount& account) const {
   return !account.set_aside && !account.has_evidence() &&
-         std::ranges::any_of(undecided_, [&](Case each) { return implies(each, account.pair.weakest); });
+         std::ranges::any_of(undecided_,
+                             [&](Case each) { return implies(each, account.pair.weakest); });
 }
 
 std::array<Coverage, 4> PairLedger::coverage() const {

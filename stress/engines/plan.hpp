@@ -52,8 +52,8 @@ struct Failure {
 struct Finished {};
 
 /// Each piece of evidence replaces the last one of its kind.
-using Event = std::variant<Description, Defect, Shrunk, SequentialEvidence, StressEvidence, ReplayEvidence,
-                           Failure, Finished>;
+using Event = std::variant<Description, Defect, Shrunk, SequentialEvidence, StressEvidence,
+                           ReplayEvidence, Failure, Finished>;
 
 using Emit = std::function<void(const Event&)>;
 

@@ -64,16 +64,18 @@ std::vector<Tally> Sweeper::take_part(std::span<const Trial> trials, int rank, i
       return choices.begin()[random() % choices.size()];
     };
     for (std::size_t done = 0; done < trial.rounds; done += max_rounds_per_sweep) {
-      const Sweep sweep{
-          .trial = trial,
-          .rounds = std::min(trial.rounds - done, max_rounds_per_sweep),
-          .first_block = reinterpret_cast<Bits*>(arenas_.at(sweeps++ % 2).data()) + random() % max_start,
-          .stride = pick({1, 1, 1, 2, 3, 4, 5, max_stride}),
-          .burst = pick({4, 8, 16, 32}),
-          .delay_mask = pick({0, 63, 255}),
-          .delay_seed = random()};
-      const std::size_t begin = sweep.rounds * static_cast<std::size_t>(rank) / static_cast<std::size_t>(threads);
-      const std::size_t end = sweep.rounds * static_cast<std::size_t>(rank + 1) / static_cast<std::size_t>(threads);
+      const Sweep sweep{.trial = trial,
+                        .rounds = std::min(trial.rounds - done, max_rounds_per_sweep),
+                        .first_block = reinterpret_cast<Bits*>(arenas_.at(sweeps++ % 2).data()) +
+                                       random() % max_start,
+                        .stride = pick({1, 1, 1, 2, 3, 4, 5, max_stride}),
+                        .burst = pick({4, 16, 32, 64}),
+                        .delay_mask = pick({15, 63, 255}),
+                        .delay_seed = random()};
+      const std::size_t begin =
+          sweep.rounds * static_cast<std::size_t>(rank) / static_cast<std::size_t>(threads);
+      const std::size_t end =
+          sweep.rounds * static_cast<std::size_t>(rank + 1) / static_cast<std::size_t>(threads);
       for (std::size_t round = begin; round < end; ++round) {
         *sweep.block(round) = trial.scenario->initial;
       }
@@ -95,7 +97,8 @@ void Sweeper::play(const Sweep& sweep, int rank, SpinBarrier::Seat& seat) {
   std::size_t length = 0;
   for (const Step& step : sweep.trial.scenario->steps) {
     if (step.thread == rank) {
-      program.at(length++) = {subject_.function_for(step, sweep.trial.control), step.operands, step.offset};
+      program.at(length++) = {subject_.function_for(step, sweep.trial.control), step.operands,
+                              step.offset};
     }
   }
   const std::span calls(program.data(), length);
@@ -105,7 +108,8 @@ void Sweeper::play(const Sweep& sweep, int rank, SpinBarrier::Seat& seat) {
     jitter = jitter * 6364136223846793005U + 1442695040888963407U;
     seat.wait();
     dawdle((jitter >> 40) & sweep.delay_mask);
-    for (const std::size_t end = std::min(round + sweep.burst, sweep.rounds); round < end; ++round) {
+    for (const std::size_t end = std::min(round + sweep.burst, sweep.rounds); round < end;
+         ++round) {
       auto* block = reinterpret_cast<unsigned char*>(sweep.block(round));
       for (const Call& call : calls) {
         call.function.perform(call.function.closure, block + call.offset, &call.operands, reply++);

@@ -15,9 +15,8 @@ class ThreadTeam : public Team {
     {
       const std::scoped_lock lock(mutex_);
       for (auto rank = static_cast<int>(helpers_.size()) + 1; rank < threads; ++rank) {
-        helpers_.emplace_back([this, rank, seen = round_](const std::stop_token& stop) {
-          serve(stop, rank, seen);
-        });
+        helpers_.emplace_back(
+            [this, rank, seen = round_](const std::stop_token& stop) { serve(stop, rank, seen); });
       }
       body_ = &body;
       threads_ = threads;

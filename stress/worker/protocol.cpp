@@ -24,7 +24,9 @@ struct nlohmann::adl_serializer<atomverify::Seconds> {
 
 template <class T>
 struct nlohmann::adl_serializer<std::optional<T>> {
-  static void to_json(json& out, const std::optional<T>& value) { out = value ? json(*value) : json(); }
+  static void to_json(json& out, const std::optional<T>& value) {
+    out = value ? json(*value) : json();
+  }
   static void from_json(const json& in, std::optional<T>& value) {
     value = in.is_null() ? std::nullopt : std::optional(in.get<T>());
   }
@@ -43,7 +45,8 @@ ATOMVERIFY_FIELDS(Defect, symptom, engine, scenario, outcome, seen, rounds, deta
 ATOMVERIFY_FIELDS(Shrunk, defect)
 ATOMVERIFY_FIELDS(Pair, first, second, relation, offset, weakest)
 ATOMVERIFY_FIELDS(Coverage, pairs, held, set_aside, fewest_catches, lacking_examples)
-ATOMVERIFY_FIELDS(RaceTotals, scenarios, rounds, operations, control_rounds, control_catches, seconds)
+ATOMVERIFY_FIELDS(RaceTotals, scenarios, rounds, operations, control_rounds, control_catches,
+                  seconds)
 ATOMVERIFY_FIELDS(SequentialEvidence, entries_finished, calls)
 ATOMVERIFY_FIELDS(StressEvidence, totals, parallel, by_case)
 ATOMVERIFY_FIELDS(ReplayEvidence, totals, sufficient)
@@ -51,7 +54,8 @@ ATOMVERIFY_FIELDS(Platform, compiler, threads, parallel)
 ATOMVERIFY_FIELDS(Description, entries, platform)
 ATOMVERIFY_FIELDS(Failure, message)
 ATOMVERIFY_FIELDS(Target, backend, module, threads)
-ATOMVERIFY_FIELDS(Plan, job, target, seed, entries, cases, known, stalled, budget, patience, witness)
+ATOMVERIFY_FIELDS(Plan, job, target, seed, entries, cases, known, stalled, budget, patience,
+                  witness)
 #undef ATOMVERIFY_FIELDS
 
 inline void to_json(json& out, const Finished&) { out = nullptr; }
@@ -78,7 +82,8 @@ Event event_of(std::size_t index, const json& body) {
 std::string encode(const Plan& plan) { return line_of(plan); }
 
 std::string encode(const Event& event) {
-  return line_of(json::array({event.index(), std::visit([](const auto& body) { return json(body); }, event)}));
+  return line_of(
+      json::array({event.index(), std::visit([](const auto& body) { return json(body); }, event)}));
 }
 
 Plan decode_plan(std::string_view line) { return json::parse(line).get<Plan>(); }

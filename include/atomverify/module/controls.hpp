@@ -22,8 +22,13 @@ using UnsignedLike = std::conditional_t<
 
 template <class Word>
 ATOMVERIFY_FUNCTION void write_in_two_steps(volatile Word* cell, Word value) {
+  // A core that has just won a cache line keeps it for longer than two stores take, so the wrong
+  // value must stand for about as long as the line needs to travel.
+  constexpr int lingering_reads = 512;
   *cell = static_cast<Word>(~value);
   __atomic_thread_fence(__ATOMIC_SEQ_CST);
+  for (int read = 0; read < lingering_reads && *cell == static_cast<Word>(~value); ++read) {
+  }
   *cell = static_cast<Word>(~*cell);
 }
 
@@ -46,7 +51,7 @@ ATOMVERIFY_FUNCTION void write_with_block(volatile Word* cell, Word value) {
 /// Performs `operation` as `control` does, revealing only what `form` reveals.
 template <class T>
 ATOMVERIFY_FUNCTION inline Reply perform_control(Control control, Operation operation, Form form,
-                                          void* address, const Operands& operands) {
+                                                 void* address, const Operands& operands) {
   using Word = detail::UnsignedLike<T>;
   auto* cell = static_cast<volatile Word*>(address);
   const T a = from_bits<T>(operands.a);
@@ -54,9 +59,10 @@ ATOMVERIFY_FUNCTION inline Reply perform_control(Control control, Operation oper
 
   const Word old = *cell;
   const auto next = static_cast<Word>(to_bits(stored_value(operation, from_bits<T>(old), a, b)));
+  const bool swapped = from_bits<T>(old) == a;
   if (control == Control::wide_write) {
     detail::write_with_block(cell, next);
-  } else if (next != old) {
+  } else if (operation != Operation::load && (swapped || !is_cas(operation))) {
     if (control == Control::two_steps) {
       detail::write_in_two_steps(cell, next);
     } else {
@@ -64,7 +70,6 @@ ATOMVERIFY_FUNCTION inline Reply perform_control(Control control, Operation oper
     }
   }
 
-  const bool swapped = from_bits<T>(old) == a;
   switch (form) {
     case Form::old_value: return {old, false};
     case Form::new_value: return {next, false};

@@ -61,7 +61,7 @@ constexpr const char* compiler_version = "GCC " __VERSION__;
 
 }  // namespace atomverify::detail
 
-#define ATOMVERIFY_EXPORT_MODULE(adapter)                                                     \
+#define ATOMVERIFY_EXPORT_MODULE(adapter)                                                          \
   extern "C" [[gnu::visibility("default")]] const ::atomverify::HostModule atomverify_host_module{ \
-      ::atomverify::detail::compiler_version, ::atomverify::detail::start<adapter>,           \
+      ::atomverify::detail::compiler_version, ::atomverify::detail::start<adapter>,                \
       ::atomverify::detail::run_parallel};

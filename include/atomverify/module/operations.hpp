@@ -39,11 +39,13 @@ class BasicOperations {
  public:
   ATOMVERIFY_FUNCTION explicit BasicOperations(Listing& listing) : listing_(listing) {}
 
-#define ATOMVERIFY_MEMBER(name, operands, domain, stored)                                       \
-  template <class... Types, class Function, class Marker = ReturnsOld>                          \
-  ATOMVERIFY_FUNCTION void name(Function function, Marker = {},                                 \
-                                const char* file = __builtin_FILE(), int line = __builtin_LINE()) { \
-    static_assert(sizeof...(Types) > 0, "atomverify: list the types, as in ops." #name "<int>(...)"); \
+#define ATOMVERIFY_MEMBER(name, operands, domain, stored)                                         \
+  template <class... Types, class Function, class Marker = ReturnsOld>                            \
+  ATOMVERIFY_FUNCTION void name(Function function, Marker = {},                                   \
+                                const char* file = __builtin_FILE(),                              \
+                                int line = __builtin_LINE()) {                                    \
+    static_assert(sizeof...(Types) > 0,                                                           \
+                  "atomverify: list the types, as in ops." #name "<int>(...)");                   \
     offer<Operation::name, Marker>(static_cast<types<Types...>*>(nullptr), function, file, line); \
   }
   ATOMVERIFY_OPERATIONS(ATOMVERIFY_MEMBER)

@@ -1,0 +1,56 @@
+// Runs the real `verify` in a folder of its own, whose name has a space.
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <nlohmann/json.hpp>
+#include <string>
+
+#include "system/files.hpp"
+#include "system/subprocess.hpp"
+
+namespace atomverify::testing {
+
+using Json = nlohmann::json;
+
+inline const std::string verify_path = ATOMVERIFY_VERIFY;
+inline const std::filesystem::path source_folder = ATOMVERIFY_SOURCE;
+
+struct Run {
+  int code = 0;
+  std::string out;
+  std::string err;
+
+  /// Of a run with `--json -`.
+  [[nodiscard]] Json json() const { return Json::parse(out); }
+  [[nodiscard]] Json result() const { return json().at("results").at(0); }
+  [[nodiscard]] std::vector<std::string> ids() const;
+};
+
+class Workspace {
+ public:
+  Workspace();
+
+  [[nodiscard]] std::filesystem::path path(const std::string& name = "") const {
+    return folder_ / name;
+  }
+  void write(const std::string& name, const std::string& text) const;
+
+  /// Writes adapter.cpp. `preamble` starts on line 2, and the listing follows on the next line.
+  void write_adapter(const std::string& listing, const std::string& preamble = "") const;
+
+  /// Starts `verify` with a fixed seed, behind a wrapper such as `taskset -c 0`.
+  [[nodiscard]] std::unique_ptr<Subprocess> start(const std::string& arguments,
+                                                  const std::string& wrapper = "") const;
+  Run finish(Subprocess& process) const;
+  [[nodiscard]] Run verify(const std::string& arguments, const std::string& wrapper = "") const;
+
+  /// A short gate on adapter.cpp, with a JSON report.
+  [[nodiscard]] Run gate(const std::string& arguments = "") const;
+
+ private:
+  ScratchFolder scratch_;
+  std::filesystem::path folder_;
+};
+
+}  // namespace atomverify::testing

@@ -1,0 +1,120 @@
+#include "campaign/verdict.hpp"
+#include "engines/judging.hpp"
+#include "report/finding_text.hpp"
+#include "support/catch.hpp"
+#include "support/scenarios.hpp"
+
+namespace atomverify::testing {
+namespace {
+
+const Entries& entries() {
+  static const Entries listed{entry(add, i32), entry(cas, i32), entry(add, i64), entry(cas, i64)};
+  return listed;
+}
+
+Defect race(EntryIndex first, EntryIndex second) {
+  return {.symptom = Symptom::not_atomic,
+          .engine = Engine::stress,
+          .scenario = {0, {step_of(entries(), first, 0, 0), step_of(entries(), second, 1, 0)}}};
+}
+
+std::string ids_of(const std::vector<Defect>& defects) {
+  std::string ids;
+  for (const Finding& finding : group_into_findings(entries(), defects)) {
+    ids += finding.id + " ";
+  }
+  return ids;
+}
+
+/// A finished stress run in which every pair has its evidence.
+Result clean_result() {
+  Result result{.description = {entries(), {.threads = 2, .parallel = true}},
+                .engines = {Engine::stress}};
+  result.stress.emplace().by_case.fill({.pairs = 4, .held = 4});
+  return result;
+}
+
+std::string verdicts_of(Result result) {
+  conclude(result, all_of<Case>());
+  std::string initials;
+  for (const CaseVerdict& each : result.cases) {
+    initials += name_of(each.verdict).front();
+  }
+  return initials;
+}
+
+}  // namespace
+
+TEST_CASE("One fault is one finding") {
+  CHECK(ids_of({race(0, 1), race(3, 2)}) == "not-atomic:add+cas ");
+  CHECK(ids_of({race(0, 1), race(0, 3)}) == "not-atomic:add+cas ");
+  CHECK(ids_of({race(0, 1), race(0, 0)}) == "not-atomic:add ");
+  CHECK(ids_of({race(0, 3), race(0, 2)}) == "not-atomic:add:mixed-types ");
+}
+
+TEST_CASE("Different faults are different findings") {
+  CHECK(ids_of({race(0, 1), race(0, 2)}) == "not-atomic:add+cas not-atomic:add:mixed-types ");
+  CHECK(ids_of({race(0, 0), race(2, 3)}) == "not-atomic:add not-atomic:add+cas ");
+}
+
+TEST_CASE("A pass needs its evidence, and a defect breaks only the cases that bind it") {
+  Result result = clean_result();
+  CHECK(verdicts_of(result) == "pppp");
+  SECTION("a pair without evidence") {
+    result.stress->by_case[2] = {.pairs = 4, .held = 3};
+    CHECK(verdicts_of(result) == "ppip");
+  }
+  SECTION("one core") {
+    result.description.platform.parallel = false;
+    CHECK(verdicts_of(result) == "iiii");
+  }
+  SECTION("a time-out") {
+    result.stalls.push_back({race(0, 1).scenario, "no progress"});
+    CHECK(verdicts_of(result) == "iiii");
+  }
+  SECTION("a defect") {
+    result.defects = {race(0, 1)};
+    CHECK(verdicts_of(result) == "ppvv");
+    result.interrupted = true;
+    CHECK(verdicts_of(result) == "iivv");
+  }
+}
+
+TEST_CASE("Verdicts take precedence in the order 1, 2, 4, 3, 0") {
+  const std::array order{1, 2, 4, 3, 0};
+  for (std::size_t i = 0; i + 1 < order.size(); ++i) {
+    CHECK(static_cast<int>(worse(static_cast<Verdict>(order[i + 1]),
+                                 static_cast<Verdict>(order[i]))) == order[i]);
+  }
+}
+
+TEST_CASE("A lone catch, which preemption can explain, is no evidence") {
+  const Script adds{0, {{0, add, i32, {1}}, {1, add, i32, {1}}}};
+  const Outcome lost{{{0}, {0}}, 1};
+  const Outcome serial{{{0}, {1}}, 2};
+  CHECK(catches_in(adds.scenario, {{serial, 255}, {lost, 1}}) == 0);
+  CHECK(catches_in(adds.scenario, {{serial, 250}, {lost, 6}}) == 6);
+}
+
+TEST_CASE("A finding reads as a proof") {
+  const Script script{0, {{0, cas, i32, {0, 5}}, {1, add, i32, {1}}}};
+  const auto defect = judge(script.scenario, {{{{{0}, {0}}, 5}, 7}});
+  REQUIRE(defect);
+  const Finding finding = group_into_findings(script.entries, {*defect}).at(0);
+  CHECK(headline(script.entries, finding) == "add and cas are not atomic with each other (i32)");
+  CHECK(proof_text(script.entries, finding) == R"(  initial 0
+  thread 0          thread 1
+  cas(0, 5) -> 0    add(1) -> 0
+  final 5
+
+No serial order gives this:
+  cas, add   add would return 5, final 6
+  add, cas   cas would return 1, final 1
+
+Shown by:
+  adapter.cpp:1: add on i32
+  adapter.cpp:14: cas on i32
+)");
+}
+
+}  // namespace atomverify::testing
