@@ -1,15 +1,96 @@
-# Builds an adapter ahead of time, with the options that `verify --adapter` uses.
-function(atomverify_add_module name backend source)
-  cmake_parse_arguments(PARSE_ARGV 3 module "" "" "DEFINITIONS")
+# Builds adapters ahead of time, with the options that `verify --adapter` uses.
+
+option(ATOMVERIFY_CUDA "Build the CUDA backend if nvcc is found" ON)
+option(ATOMVERIFY_HIP "Build the HIP backend if hipcc is found" ON)
+option(ATOMVERIFY_OPENCL "Build the OpenCL backend if its loader is found" ON)
+set(ATOMVERIFY_CUDA_ARCHITECTURES "75;90" CACHE STRING "Compute capabilities of the built-in subjects")
+set(ATOMVERIFY_HIP_ARCHITECTURES "gfx90a" CACHE STRING "AMD targets of the built-in subjects")
+
+find_program(ATOMVERIFY_NVCC nvcc PATHS /usr/local/cuda/bin)
+find_program(ATOMVERIFY_HIPCC hipcc PATHS /opt/rocm/bin)
+find_package(OpenCL QUIET)
+find_path(ATOMVERIFY_OPENCL_HPP CL/opencl.hpp HINTS ${OpenCL_INCLUDE_DIRS})
+
+set(ATOMVERIFY_BACKENDS omp threads)
+if(ATOMVERIFY_CUDA AND ATOMVERIFY_NVCC)
+  list(APPEND ATOMVERIFY_BACKENDS cuda)
+endif()
+if(ATOMVERIFY_HIP AND ATOMVERIFY_HIPCC)
+  list(APPEND ATOMVERIFY_BACKENDS hip)
+endif()
+if(ATOMVERIFY_OPENCL AND OpenCL_FOUND AND ATOMVERIFY_OPENCL_HPP)
+  list(APPEND ATOMVERIFY_BACKENDS opencl)
+endif()
+message(STATUS "atomverify backends: ${ATOMVERIFY_BACKENDS}")
+
+# Findings name a file as subjects/<name>.cpp, wherever it was built.
+set(ATOMVERIFY_SHORT_PATHS -fmacro-prefix-map=${PROJECT_SOURCE_DIR}/=)
+
+function(atomverify_add_host_module name backend)
   set(target subject-${name}-${backend})
-  add_library(${target} MODULE ${source})
+  add_library(${target} MODULE ${name}.cpp)
   target_link_libraries(${target} PRIVATE atomverify::adapter Threads::Threads
                                           $<$<STREQUAL:${backend},omp>:OpenMP::OpenMP_CXX>)
-  target_compile_definitions(${target} PRIVATE ${module_DEFINITIONS})
-  # Findings name the file as subjects/<name>.cpp, wherever it was built.
-  target_compile_options(${target} PRIVATE -O2 -fmacro-prefix-map=${PROJECT_SOURCE_DIR}/=)
+  target_compile_definitions(${target} PRIVATE ${ARGN})
+  target_compile_options(${target} PRIVATE -O2 ${ATOMVERIFY_SHORT_PATHS})
   target_link_options(${target} PRIVATE LINKER:-z,defs)
   set_target_properties(${target} PROPERTIES
     PREFIX "" OUTPUT_NAME ${name} LIBRARY_OUTPUT_DIRECTORY ${ATOMVERIFY_LIBRARY_DIR}/${backend})
   add_dependencies(subjects ${target})
+endfunction()
+
+# CMake 3.25 knows neither CUDA C++20 nor Debian's HIP, so these are plain commands. Each subject
+# is built twice, since system scope takes other functions. The assembly stays for the tests.
+function(atomverify_add_gpu_module name backend)
+  file(GLOB_RECURSE headers CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/include/*.h* *.hpp)
+  foreach(variant IN ITEMS "" .system)
+    set(module ${ATOMVERIFY_LIBRARY_DIR}/${backend}/${name}${variant}.so)
+    set(kept ${PROJECT_BINARY_DIR}/assembly/${backend}/${name}${variant})
+    file(MAKE_DIRECTORY ${kept} ${ATOMVERIFY_LIBRARY_DIR}/${backend})
+    if(backend STREQUAL cuda)
+      set(command ${ATOMVERIFY_NVCC} -std=c++20 --expt-relaxed-constexpr -Xcompiler -fPIC
+                  -Xlinker -z,defs --keep --keep-dir ${kept} -x cu)
+      foreach(architecture IN LISTS ATOMVERIFY_CUDA_ARCHITECTURES)
+        list(APPEND command -gencode arch=compute_${architecture},code=sm_${architecture}
+                            -gencode arch=compute_${architecture},code=compute_${architecture})
+      endforeach()
+      if(ATOMVERIFY_WERROR)
+        list(APPEND command -Werror all-warnings)
+      endif()
+    else()
+      set(command ${ATOMVERIFY_HIPCC} -std=c++20 -fPIC -Wl,-z,defs)
+      foreach(architecture IN LISTS ATOMVERIFY_HIP_ARCHITECTURES)
+        list(APPEND command --offload-arch=${architecture})
+      endforeach()
+      if(ATOMVERIFY_WERROR)
+        list(APPEND command -Wall -Werror -Wno-unused-command-line-argument)
+      endif()
+    endif()
+    if(variant)
+      list(APPEND command -DATOMVERIFY_SYSTEM_SCOPE)
+    endif()
+    add_custom_command(OUTPUT ${module}
+      COMMAND ${command} -O2 -shared -Iinclude subjects/${name}.cpp -o ${module}
+      DEPENDS ${name}.cpp ${headers}
+      WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
+      COMMENT "Building ${backend} subject ${name}${variant}"
+      VERBATIM)
+    list(APPEND modules ${module})
+  endforeach()
+  add_custom_target(subject-${name}-${backend} DEPENDS ${modules})
+  add_dependencies(subjects subject-${name}-${backend})
+endfunction()
+
+function(atomverify_add_module name backend)
+  if(NOT backend IN_LIST ATOMVERIFY_BACKENDS)
+    return()
+  elseif(backend STREQUAL opencl)
+    # The device's own compiler builds it when it runs.
+    configure_file(${name}.cl ${ATOMVERIFY_LIBRARY_DIR}/opencl/${name}.cl COPYONLY)
+    configure_file(native.clh ${ATOMVERIFY_LIBRARY_DIR}/opencl/native.clh COPYONLY)
+  elseif(backend MATCHES "^(cuda|hip)$")
+    atomverify_add_gpu_module(${name} ${backend})
+  else()
+    atomverify_add_host_module(${name} ${backend} ${ARGN})
+  endif()
 endfunction()

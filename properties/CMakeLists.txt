@@ -11,6 +11,10 @@ add_library(atomverify_properties STATIC
   model/scenario.cpp
   oracle/oracle.cpp
   oracle/semantics.cpp
-  oracle/serial_orders.cpp)
+  oracle/serial_orders.cpp
+  storm/storm.cpp
+  storm/storm_check.cpp
+  storm/trail.cpp
+  storm/workload.cpp)
 target_include_directories(atomverify_properties PUBLIC .)
-target_link_libraries(atomverify_properties PUBLIC atomverify::adapter rapidcheck)
+target_link_libraries(atomverify_properties PUBLIC atomverify::adapter rapidcheck PRIVATE Boost::headers)

@@ -2,6 +2,7 @@ add_library(atomverify_campaign STATIC
   adapter/build.cpp
   adapter/build_error.cpp
   adapter/cache.cpp
+  adapter/commands.cpp
   adapter/dependencies.cpp
   adapter/subject.cpp
   campaign/gate.cpp
@@ -18,6 +19,7 @@ add_library(atomverify_campaign STATIC
   report/json_reader.cpp
   report/json_writer.cpp
   report/notation.cpp
+  report/storm_text.cpp
   report/terminal.cpp
   report/text_report.cpp
   system/files.cpp

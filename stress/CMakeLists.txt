@@ -1,9 +1,14 @@
 add_library(atomverify_stress STATIC
   backend.cpp
+  device/device_executor.cpp
+  device/host_partner.cpp
+  device/launch_plan.cpp
+  device/placement.cpp
   engines/judging.cpp
   engines/pair_ledger.cpp
   engines/replay.cpp
   engines/sequential.cpp
+  engines/storm.cpp
   engines/stress.cpp
   executor.cpp
   host/cores.cpp
@@ -24,3 +29,16 @@ add_executable(atomverify_worker worker/main.cpp)
 target_link_libraries(atomverify_worker PRIVATE atomverify_stress)
 set_target_properties(atomverify_worker PROPERTIES
   OUTPUT_NAME atomverify-worker RUNTIME_OUTPUT_DIRECTORY ${ATOMVERIFY_LIBRARY_DIR})
+
+if(opencl IN_LIST ATOMVERIFY_BACKENDS)
+  add_library(atomverify_opencl MODULE opencl/driver.cpp opencl/program.cpp)
+  target_include_directories(atomverify_opencl PRIVATE . ../properties)
+  target_include_directories(atomverify_opencl SYSTEM PRIVATE ${ATOMVERIFY_OPENCL_HPP})
+  target_compile_definitions(atomverify_opencl PRIVATE
+    CL_TARGET_OPENCL_VERSION=200 CL_HPP_ENABLE_EXCEPTIONS
+    CL_HPP_TARGET_OPENCL_VERSION=120 CL_HPP_MINIMUM_OPENCL_VERSION=120)
+  target_link_libraries(atomverify_opencl PRIVATE atomverify::adapter Boost::headers OpenCL::OpenCL)
+  set_target_properties(atomverify_opencl PROPERTIES
+    PREFIX "" OUTPUT_NAME driver LIBRARY_OUTPUT_DIRECTORY ${ATOMVERIFY_LIBRARY_DIR}/opencl)
+  add_dependencies(atomverify_worker atomverify_opencl)
+endif()

@@ -4,7 +4,9 @@
 #include <cstdint>
 #include <memory>
 #include <string>
+#include <vector>
 
+#include "atomverify/device/abi.hpp"
 #include "executor.hpp"
 #include "model/names.hpp"
 
@@ -12,21 +14,52 @@ namespace atomverify {
 
 class Breadcrumb;
 
-enum class Backend : std::uint8_t { omp, threads };
+enum class Backend : std::uint8_t { omp, threads, cuda, hip, opencl };
 
 template <>
 struct Naming<Backend> {
-  static constexpr std::array names{"omp", "threads"};
+  static constexpr std::array names{"omp", "threads", "cuda", "hip", "opencl"};
+};
+
+template <>
+struct Naming<Memory> {
+  static constexpr std::array names{"global", "shared", "managed", "pinned"};
+};
+
+template <>
+struct Naming<Scope> {
+  static constexpr std::array names{"block", "device", "system"};
+};
+
+constexpr bool is_device(Backend backend) {
+  return backend == Backend::cuda || backend == Backend::hip || backend == Backend::opencl;
+}
+
+struct DeviceOptions {
+  /// A number or part of a name; empty for the first device.
+  std::string name;
+  Memory memory = Memory::global;
+  Scope scope = Scope::device;
 };
 
 /// A compiled subject, and where to run it.
 struct Target {
   Backend backend{};
+  /// For OpenCL, our driver; the subject is then `source`, compiled with `arguments`.
   std::string module;
+  bool built_in_module = false;
+  std::string source;
+  std::vector<std::string> arguments;
   int threads = 2;
+  DeviceOptions device;
+  /// One scenario to a launch, to learn which one a device fault or a time-out belongs to.
+  bool one_at_a_time = false;
 };
 
-/// Loads the module and runs its setup. Throws std::runtime_error with the cause if it cannot.
+/// Loads the module and runs its setup. Throws with the cause if it cannot.
 std::unique_ptr<Executor> open_executor(const Target& target, Breadcrumb& breadcrumb);
+
+/// What a device backend would run on, without starting the subject.
+Platform probe_platform(const Target& target);
 
 }  // namespace atomverify

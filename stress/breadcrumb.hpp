@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <atomic>
+#include <bitset>
 #include <cstdint>
 
 #include "model/scenario.hpp"
@@ -16,7 +17,7 @@ enum class Activity : std::uint8_t {
   setup,    ///< The module's initialisers and ATOMVERIFY_SETUP.
   warm_up,  ///< An entry's first call, on the main thread.
   alone,    ///< One-thread scenario, on the main thread.
-  race,
+  race,     ///< On several threads, or on a device.
 };
 
 /// One thread writes it. Another process may read activity and serial at any time, and the
@@ -29,7 +30,29 @@ class Breadcrumb {
     std::ranges::copy(scenario.steps, steps_.begin());
     announce(activity);
   }
-  void leave() { announce(Activity::harness); }
+  void leave() {
+    announce(Activity::harness);
+    entries_.reset();
+  }
+
+  /// Before `enter`, notes one of the many scenarios that a kernel is about to run together.
+  void include(const Scenario& scenario) {
+    for (const Step& step : scenario.steps) {
+      if (step.entry != bystander) {
+        entries_.set(step.entry);
+      }
+    }
+  }
+
+  [[nodiscard]] Cast included() const {
+    Cast cast;
+    for (std::size_t entry = 0; entry < entries_.size(); ++entry) {
+      if (entries_[entry]) {
+        cast.push_back(static_cast<EntryIndex>(entry));
+      }
+    }
+    return cast;
+  }
 
   [[nodiscard]] Activity activity() const { return activity_.load(std::memory_order_acquire); }
 
@@ -52,6 +75,7 @@ class Breadcrumb {
   Bits initial_ = 0;
   std::size_t size_ = 0;
   std::array<Step, max_steps> steps_{};
+  std::bitset<max_entries> entries_;
 };
 
 }  // namespace atomverify

@@ -4,11 +4,13 @@
 #include <cstdint>
 #include <optional>
 #include <span>
+#include <stdexcept>
 #include <string>
 #include <vector>
 
 #include "atomverify/module/controls.hpp"
 #include "model/scenario.hpp"
+#include "storm/storm.hpp"
 
 namespace atomverify {
 
@@ -20,6 +22,8 @@ struct Trial {
   std::uint32_t rounds = 0;
   /// Picks addresses and timing. A control shares it with the subject's trial.
   std::uint64_t timing = 0;
+  /// Marks a control and the subject's trial beside it. A device places those farthest apart.
+  bool for_evidence = false;
 };
 
 struct CountedOutcome {
@@ -44,6 +48,29 @@ struct Platform {
   int threads = 1;
   /// Whether two contenders can run at the same instant.
   bool parallel = false;
+  /// Empty on the host.
+  std::string device;
+  std::string architecture;
+  /// How many scenarios keep it busy.
+  std::size_t scenarios_per_batch = 64;
+  /// How many threads a storm may have.
+  std::size_t storm_lanes = 1;
+
+  [[nodiscard]] bool is_device() const { return !device.empty(); }
+};
+
+enum class FailureKind : std::uint8_t {
+  error,
+  unavailable,
+  build_failed,  ///< The message is an OpenCL compiler's log.
+  device_fault,
+  device_lost,
+};
+
+struct JobFailure : std::runtime_error {
+  JobFailure(FailureKind failure, const std::string& message)
+      : std::runtime_error(message), kind(failure) {}
+  FailureKind kind;
 };
 
 class Executor {
@@ -58,6 +85,9 @@ class Executor {
 
   /// Gives a tally for each trial.
   virtual std::vector<Tally> race(std::span<const Trial> trials) = 0;
+
+  /// The storm has at most `platform().storm_lanes` lanes.
+  virtual StormOutcome storm(const Storm& storm, std::optional<Control> control) = 0;
 };
 
 }  // namespace atomverify

@@ -15,6 +15,8 @@ ATOMVERIFY_FUNCTION To bit_cast(From from) {
   return to;
 }
 
+#ifdef ATOMVERIFY_HOST
+
 template <class T>
 T native_cas(T* p, T expected, T desired) {
   __atomic_compare_exchange(p, &expected, &desired, false, __ATOMIC_RELAXED, __ATOMIC_RELAXED);
@@ -34,5 +36,31 @@ T native_load(T* p) {
   __atomic_load(p, &value, __ATOMIC_RELAXED);
   return value;
 }
+
+#else
+
+// Only the _system functions are atomic with the host.
+#ifdef ATOMVERIFY_SYSTEM_SCOPE
+#define SCOPED(function) function##_system
+#else
+#define SCOPED(function) function
+#endif
+
+template <class T>
+__device__ T native_cas(T* p, T expected, T desired) {
+  return SCOPED(atomicCAS)(p, expected, desired);
+}
+
+template <class T>
+__device__ T native_exch(T* p, T v) {
+  return SCOPED(atomicExch)(p, v);
+}
+
+template <class T>
+__device__ T native_load(T* p) {
+  return *static_cast<volatile T*>(p);
+}
+
+#endif
 
 }  // namespace subjects

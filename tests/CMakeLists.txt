@@ -20,11 +20,14 @@ endif()
 
 add_executable(unit_tests
   unit/contract_test.cpp
+  unit/device_test.cpp
   unit/findings_test.cpp
   unit/generators_test.cpp
-  unit/oracle_test.cpp)
+  unit/oracle_test.cpp
+  unit/storm_test.cpp)
 add_executable(end_to_end_tests
   end_to_end/adapter_test.cpp
+  end_to_end/backends_test.cpp
   end_to_end/faults_test.cpp
   end_to_end/machine_test.cpp
   end_to_end/usage_test.cpp)
@@ -32,6 +35,20 @@ foreach(tests IN ITEMS unit_tests end_to_end_tests)
   target_link_libraries(${tests} PRIVATE test_support)
   target_compile_options(${tests} PRIVATE -O0)
 endforeach()
+set_source_files_properties(unit/storm_test.cpp PROPERTIES COMPILE_OPTIONS -O1)
+
+add_library(mock_cuda MODULE mock_cuda/adapter.cpp)
+target_include_directories(mock_cuda PRIVATE mock_cuda)
+target_compile_definitions(mock_cuda PRIVATE __CUDACC__)
+target_compile_options(mock_cuda PRIVATE -fno-strict-aliasing)
+target_link_libraries(mock_cuda PRIVATE atomverify::adapter Threads::Threads)
+target_compile_definitions(unit_tests PRIVATE ATOMVERIFY_MOCK_CUDA="$<TARGET_FILE:mock_cuda>")
+add_dependencies(unit_tests mock_cuda)
+
+set(compiled ${ATOMVERIFY_BACKENDS})
+list(REMOVE_ITEM compiled threads opencl)
+list(JOIN compiled " " compiled)
+target_compile_definitions(end_to_end_tests PRIVATE ATOMVERIFY_COMPILED_BACKENDS="${compiled}")
 add_dependencies(end_to_end_tests verify)
 
 add_test(NAME unit COMMAND unit_tests)
@@ -40,10 +57,22 @@ add_test(NAME unit COMMAND unit_tests)
 function(add_race_test name)
   add_test(NAME ${name} COMMAND ${ARGN})
   set_tests_properties(${name} PROPERTIES
-    RUN_SERIAL ON TIMEOUT 900 ENVIRONMENT VERIFY=$<TARGET_FILE:verify>)
+    RUN_SERIAL ON TIMEOUT 900 SKIP_RETURN_CODE 77 ENVIRONMENT VERIFY=$<TARGET_FILE:verify>)
 endfunction()
 
-foreach(tag IN ITEMS usage adapter examples faults replay machine)
+foreach(tag IN ITEMS usage adapter examples faults replay machine backends opencl gpu-adapter)
   add_race_test(${tag} end_to_end_tests [${tag}])
 endforeach()
-add_race_test(subjects ${PROJECT_SOURCE_DIR}/ci/check-subjects 1 1)
+
+# Without their device these are skipped. The bundle's test covers the subjects on OpenCL.
+foreach(backend IN ITEMS omp threads cuda hip)
+  add_race_test(subjects-${backend} ${PROJECT_SOURCE_DIR}/ci/check-subjects 1 1 ${backend})
+endforeach()
+add_race_test(bundle ${CMAKE_CURRENT_SOURCE_DIR}/check-bundle ${PROJECT_BINARY_DIR})
+
+set(check_assembly ${CMAKE_CURRENT_SOURCE_DIR}/check-assembly)
+add_test(NAME assembly-cuda COMMAND ${check_assembly} cuda
+         "$<$<IN_LIST:cuda,${ATOMVERIFY_BACKENDS}>:${PROJECT_BINARY_DIR}>")
+add_test(NAME assembly-hip COMMAND ${check_assembly} hip
+         "$<$<IN_LIST:hip,${ATOMVERIFY_BACKENDS}>:${ATOMVERIFY_HIPCC}>")
+set_tests_properties(assembly-cuda assembly-hip PROPERTIES SKIP_RETURN_CODE 77)

@@ -9,8 +9,13 @@
 
 #include <cstdint>
 
-#include "atomverify/module/host_listing.hpp"
 #include "atomverify/module/operations.hpp"
+
+#ifdef ATOMVERIFY_HOST
+#include "atomverify/module/host_listing.hpp"
+#else
+#include "atomverify/gpu/module.hpp"
+#endif
 
 namespace atomverify {
 
@@ -20,11 +25,10 @@ using Operations = detail::BasicOperations<detail::Listing>;
 }  // namespace atomverify
 
 /// Opens the list of operations. Use it once, at global scope.
-#define ATOMVERIFY_ADAPTER(ops)                                                  \
-  static ATOMVERIFY_FUNCTION void atomverify_adapter(::atomverify::Operations&); \
-  ATOMVERIFY_EXPORT_MODULE(atomverify_adapter)                                   \
-  static ATOMVERIFY_FUNCTION void atomverify_adapter(                            \
-      [[maybe_unused]] ::atomverify::Operations&(ops))
+#define ATOMVERIFY_ADAPTER(ops)                                                \
+  static ATOMVERIFY_INLINE void atomverify_adapter(::atomverify::Operations&); \
+  ATOMVERIFY_EXPORT_MODULE(atomverify_adapter)                                 \
+  static ATOMVERIFY_INLINE void atomverify_adapter([[maybe_unused]] ::atomverify::Operations&(ops))
 
 /// Opens optional host code that runs once in each worker process, before any operation.
 #define ATOMVERIFY_SETUP                                                                  \

@@ -6,14 +6,15 @@
 
 #include "model/names.hpp"
 #include "model/scenario.hpp"
+#include "storm/breach.hpp"
 
 namespace atomverify {
 
-enum class Engine : std::uint8_t { sequential, stress };
+enum class Engine : std::uint8_t { sequential, stress, storm };
 
 template <>
 struct Naming<Engine> {
-  static constexpr std::array names{"sequential", "stress"};
+  static constexpr std::array names{"sequential", "stress", "storm"};
 };
 
 enum class Symptom : std::uint8_t {
@@ -34,8 +35,9 @@ struct Naming<Symptom> {
 struct Defect {
   Symptom symptom{};
   Engine engine{};
+  /// For a storm, its outline.
   Scenario scenario;
-  /// Absent if the scenario did not come to its end.
+  /// Absent for a storm, and if the scenario did not come to its end.
   std::optional<Outcome> outcome;
   /// Of `rounds` runs of the scenario, how many misbehaved.
   std::uint64_t seen = 1;
@@ -43,6 +45,7 @@ struct Defect {
   /// How a crash ended the process.
   std::string detail;
   bool shrunk = false;
+  std::optional<Breach> breach;
 };
 
 /// The symptom of an outcome that has no serial order.

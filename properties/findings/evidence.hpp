@@ -54,12 +54,24 @@ struct RaceTotals {
 
 struct StressEvidence {
   RaceTotals totals;
-  /// Whether contenders can run at the same instant. If not, no catch counts.
-  bool parallel = true;
   std::array<Coverage, 4> by_case;
 
   [[nodiscard]] const Coverage& coverage(Case contract) const {
     return by_case.at(static_cast<std::size_t>(contract));
+  }
+};
+
+struct StormEvidence {
+  /// A storm counts as one scenario and one round.
+  RaceTotals totals;
+  /// The pairs of entries that a storm can check, and how many of them had one to themselves.
+  std::size_t pairs = 0;
+  std::size_t pairs_stormed = 0;
+  std::uint64_t most_calls = 0;
+  std::uint64_t most_lanes = 0;
+
+  [[nodiscard]] bool suffices() const {
+    return pairs_stormed == pairs && totals.control_catches >= required_catches;
   }
 };
 

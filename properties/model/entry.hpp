@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "atomverify/module/vocabulary.hpp"
+#include "atomverify/module/abi.hpp"
 
 namespace atomverify {
 
@@ -20,6 +20,10 @@ struct Entry {
   std::string file;
   int line = 0;
 };
+
+inline Entry entry_of(const EntryDescription& given) {
+  return {given.operation, given.type, given.form, given.cxx_type, given.file, given.line};
+}
 
 using Entries = std::vector<Entry>;
 using EntryIndex = std::uint16_t;

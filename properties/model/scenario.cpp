@@ -31,6 +31,14 @@ Step step_of(const Entries& entries, EntryIndex index, int thread, int offset) {
           .operands = {}};
 }
 
+Step with_result_unused(Step step) {
+  if (step.form != Form::nothing && step.operation != Operation::load) {
+    step.form = Form::nothing;
+    step.result_unused = true;
+  }
+  return step;
+}
+
 Cast cast_of(const Scenario& scenario) {
   Cast cast;
   for (const Step& step : scenario.steps) {

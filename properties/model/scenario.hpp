@@ -21,6 +21,9 @@ struct Step {
   Form form{};
   std::uint8_t thread = 0;
   std::uint8_t offset = 0;
+  /// The caller drops the result, as a device compiler then picks other instructions. The form is
+  /// `nothing`, whatever the entry's.
+  bool result_unused = false;
   Operands operands;
 
   [[nodiscard]] Cell cell() const { return {offset, size_of(type)}; }
@@ -56,6 +59,9 @@ constexpr bool reveals_swap(Form form) {
 
 /// A step of `entries[index]` with zero operands.
 Step step_of(const Entries& entries, EntryIndex index, int thread, int offset);
+
+/// A load keeps its result, and so does a step that has none.
+Step with_result_unused(Step step);
 
 Cast cast_of(const Scenario& scenario);
 

@@ -9,6 +9,6 @@ namespace atomverify {
 void require_inputs(const AdapterOptions& options);
 
 /// Reuses the last module if nothing that went into it has changed.
-Module build_adapter(const AdapterOptions& options, Backend backend);
+Module build_adapter(const AdapterOptions& options, const BuildTarget& target);
 
 }  // namespace atomverify

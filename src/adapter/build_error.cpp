@@ -54,8 +54,8 @@ std::optional<std::size_t> blamed_line(const std::string& name, const Lines& lin
     return is_error(lines[i]) || holds(lines[i], "warning: ");
   };
   std::vector<std::size_t> nearest{error};
-  for (std::size_t i = error; i-- > 0 && !starts_another(i);) {
-    nearest.push_back(i);
+  for (std::size_t i = error; i > 0 && !starts_another(i - 1); --i) {
+    nearest.push_back(i - 1);
   }
   for (std::size_t i = error + 1; i < lines.size() && !starts_another(i); ++i) {
     nearest.push_back(i);

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "adapter/build.hpp"
+#include "adapter/commands.hpp"
 #include "system/errors.hpp"
 #include "system/installation.hpp"
 
@@ -45,12 +46,43 @@ const BuiltinSubject& builtin_subject(std::string_view name, Backend backend) {
               name_of(backend), fmt::join(choices, ", "));
 }
 
-Module module_of(const Subject& subject, Backend backend) {
-  if (subject.adapter) {
-    return build_adapter(*subject.adapter, backend);
+bool suits(const Subject& subject, Backend backend) {
+  if (!subject.adapter) {
+    return has_builtin_subject(subject.name, backend);
   }
-  const std::string_view name = builtin_subject(subject.name, backend).name;
-  return {.path = library_folder() / name_of(backend) / fmt::format("{}.so", name)};
+  const auto extension = std::filesystem::path(subject.adapter->file).extension();
+  return (extension == ".cl" || extension == ".CL") == (backend == Backend::opencl);
+}
+
+Module module_of(const Subject& subject, const BuildTarget& target) {
+  const Backend backend = target.backend;
+  const std::filesystem::path folder = library_folder() / name_of(backend);
+  if (subject.adapter && backend != Backend::opencl) {
+    return build_adapter(*subject.adapter, target);
+  }
+  Module module;
+  const std::string name(subject.adapter ? "" : builtin_subject(subject.name, backend).name);
+  if (backend == Backend::opencl) {
+    const AdapterOptions options =
+        subject.adapter.value_or(AdapterOptions{.file = name + ".cl", .directory = folder});
+    module = {.path = folder / "driver.so",
+              .command = opencl_arguments(options, target),
+              .source = options.directory / options.file};
+  } else {
+    module.path =
+        folder /
+        (name + (is_device(backend) && target.scope == Scope::system ? ".system.so" : ".so"));
+  }
+  if (is_device(backend) && !std::filesystem::exists(module.path)) {
+    throw Unavailable("verify was built without {}", backend == Backend::opencl
+                                                         ? "the OpenCL loader"
+                                                     : backend == Backend::cuda ? "nvcc"
+                                                                                : "hipcc");
+  }
+  if (subject.adapter) {
+    require_inputs(*subject.adapter);
+  }
+  return module;
 }
 
 }  // namespace atomverify

@@ -20,6 +20,9 @@ struct AdapterOptions {
   /// If empty, $CXX or `c++`.
   std::string compiler;
   Command flags;
+  /// If empty, nvcc or hipcc.
+  std::string device_compiler;
+  Command device_flags;
   /// What relative paths are relative to.
   std::filesystem::path directory;
 };
@@ -30,11 +33,20 @@ struct Subject {
   std::optional<AdapterOptions> adapter;
 };
 
+struct BuildTarget {
+  Backend backend{};
+  Scope scope = Scope::device;
+  /// If empty, the oldest or commonest that the toolchain has.
+  std::string architecture;
+};
+
 struct Module {
   std::filesystem::path path;
   /// Empty for a built-in subject.
   Command command;
   bool from_cache = false;
+  /// For OpenCL, `path` is our driver, and `command` holds the arguments for this source.
+  std::filesystem::path source;
 };
 
 struct BuiltinSubject {
@@ -52,7 +64,11 @@ bool has_builtin_subject(std::string_view name, Backend backend);
 /// Throws Error, naming the choices, if the backend has no such subject.
 const BuiltinSubject& builtin_subject(std::string_view name, Backend backend);
 
-/// Finds or builds the subject's module. Throws Error if it does not build.
-Module module_of(const Subject& subject, Backend backend);
+/// Whether the subject is written for the backend: a `.cl` adapter is for OpenCL, and no other is.
+bool suits(const Subject& subject, Backend backend);
+
+/// Finds or builds the subject's module. Throws Error if it does not build, and Unavailable if the
+/// toolchain is missing.
+Module module_of(const Subject& subject, const BuildTarget& target);
 
 }  // namespace atomverify

@@ -2,7 +2,6 @@
 
 #include "campaign/selection.hpp"
 #include "campaign/verdict.hpp"
-#include "engines/stress.hpp"
 
 namespace atomverify {
 namespace {
@@ -10,6 +9,12 @@ namespace {
 /// Each time-out costs ten seconds, and after a few the verdict will not change.
 constexpr std::size_t max_stalls = 3;
 constexpr int max_restarts = 64;
+
+Seconds search_budget(std::size_t pairs) {
+  constexpr Seconds base{1.25};
+  constexpr Seconds per_pair{0.0007};
+  return base + per_pair * static_cast<double>(pairs);
+}
 
 class Gate {
  public:
@@ -23,8 +28,19 @@ class Gate {
     if (result_.uses(Engine::sequential)) {
       run_sequential();
     }
-    if (result_.uses(Engine::stress) && request_.threads > 1) {
-      run_stress();
+    if (result_.description.platform.threads < 2) {
+      return;
+    }
+    const bool both = result_.uses(Engine::stress) && result_.uses(Engine::storm);
+    const Seconds time = request_.time.value_or(
+        search_budget(pairs_to_cover(entries(), remaining_, strongest(request_.cases)).size()));
+    const Seconds storm_time = both ? std::min(time / 5, request_.time.value_or(Seconds(2))) : time;
+    if (result_.uses(Engine::stress)) {
+      run_races(Job::stress, both ? time - storm_time : time, request_.patience, result_.stress);
+    }
+    if (result_.uses(Engine::storm)) {
+      // Beside the stress engine, storms need no evidence of their own.
+      run_races(Job::storm, storm_time, both ? Seconds{} : request_.patience, result_.storm);
     }
   }
 
@@ -65,21 +81,23 @@ class Gate {
     }
   }
 
-  void run_stress() {
-    const Seconds budget = request_.time.value_or(
-        stress_budget(pairs_to_cover(entries(), remaining_, strongest(request_.cases)).size()));
+  /// Starts a fresh worker after each crash or time-out.
+  template <class Evidence>
+  void run_races(Job job, Seconds budget, Seconds patience, std::optional<Evidence>& evidence) {
     const Stopwatch stopwatch;
     for (int restart = 0; restart <= max_restarts && result_.stalls.size() < max_stalls;
          ++restart) {
-      Plan plan = run_.plan_for(Job::stress);
+      Plan plan = run_.plan_for(job);
+      plan.patience = patience;
       plan.entries = remaining_;
       plan.seed += static_cast<std::uint64_t>(restart);
       plan.budget = std::max(budget - stopwatch.elapsed(), budget / max_restarts);
-      const RaceTotals before = result_.stress.value_or(StressEvidence{}).totals;
-      const JobEnd end = run_.run(plan, "stress", [&](const Event& event) {
-        result_.stress = std::get<StressEvidence>(event);
-        result_.stress->totals += before;
-      });
+      const RaceTotals before = evidence.value_or(Evidence{}).totals;
+      const JobEnd end =
+          run_.run(plan, job == Job::storm ? "storm" : "stress", [&](const Event& event) {
+            evidence = std::get<Evidence>(event);
+            evidence->totals += before;
+          });
       if (end.ending == Ending::finished) {
         return;
       }
@@ -97,7 +115,7 @@ class Gate {
 }  // namespace
 
 Result run_gate(const Request& request, Backend backend, const Observer& observer) {
-  SubjectRun run(request, backend, request.subject, observer);
+  SubjectRun run(request, backend, request.subject, request.device, observer);
   Result result = run.carry_out([&] { Gate(request, run).search(); });
   conclude(result, request.cases);
   return result;

@@ -1,5 +1,7 @@
 #include "campaign/replay.hpp"
 
+#include <utility>
+
 #include "campaign/verdict.hpp"
 #include "generators/portability.hpp"
 #include "report/notation.hpp"
@@ -20,19 +22,23 @@ EntryIndex find_entry(const Entries& entries, const EntryKey& key, const SavedWi
               name_of(key.operation), key.cxx_type);
 }
 
-Defect bound_to(const Entries& entries, const SavedWitness& witness) {
+Defect bound_to(const Description& subject, const SavedWitness& witness) {
+  const Entries& entries = subject.entries;
   Defect defect = witness.defect;
   for (Step& step : defect.scenario.steps) {
     if (step.entry != bystander) {
       step.entry = find_entry(entries, witness.keys.at(step.entry), witness);
       step.form = entries[step.entry].form;
+      if (std::exchange(step.result_unused, false) && subject.platform.is_device()) {
+        step = with_result_unused(step);
+      }
       if (step.type != entries[step.entry].type) {
         throw Error("cannot replay {}: {} is not {} here", witness.id, entries[step.entry].cxx_type,
                     name_of(step.type));
       }
     }
   }
-  if (!is_portable(defect.scenario)) {
+  if (defect.engine != Engine::storm && !is_portable(defect.scenario)) {
     throw Error("cannot replay {}: platforms may differ on its operands", witness.id);
   }
   return defect;
@@ -41,7 +47,7 @@ Defect bound_to(const Entries& entries, const SavedWitness& witness) {
 void replay_witness(const Request& request, const SavedWitness& witness, SubjectRun& run) {
   Result& result = run.result();
   Plan plan = run.plan_for(Job::replay);
-  plan.witness = bound_to(result.description.entries, witness);
+  plan.witness = bound_to(result.description, witness);
   plan.budget = request.time.value_or(Seconds(0.5));
   const std::size_t defects_before = result.defects.size();
   ReplayEvidence evidence;
@@ -73,7 +79,7 @@ EntryKey key_of(const Entries& entries, EntryIndex index) {
 }
 
 Result run_replay(const Request& request, const SavedResult& saved, const Observer& observer) {
-  SubjectRun run(request, saved.backend, saved.subject, observer);
+  SubjectRun run(request, saved.backend, saved.subject, saved.device, observer);
   Result result = run.carry_out([&] {
     for (const SavedWitness& witness : saved.witnesses) {
       replay_witness(request, witness, run);

@@ -25,6 +25,7 @@ struct SavedWitness {
 struct SavedResult {
   Backend backend{};
   Subject subject;
+  DeviceOptions device;
   std::vector<SavedWitness> witnesses;
 };
 

@@ -13,7 +13,12 @@ struct Request {
   std::vector<Case> cases{Case::operations_mixed};
   /// In a replay: empty, unless the witnesses are to run elsewhere than the report says.
   std::vector<Backend> backends{Backend::omp};
+  /// Under `--backend all`, a backend that is unavailable is skipped.
+  bool any_backend = false;
   Subject subject;
+  DeviceOptions device;
+  /// If empty, the device's own.
+  std::string architecture;
   /// An empty filter keeps everything.
   std::vector<Operation> operations;
   std::vector<ValueType> types;

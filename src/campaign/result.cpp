@@ -13,9 +13,14 @@ Verdict worse(Verdict left, Verdict right) {
 }
 
 Verdict Report::verdict() const {
-  Verdict overall = error || results.empty() ? Verdict::error : Verdict::pass;
+  if (error || results.empty()) {
+    return Verdict::error;
+  }
+  // A run in which every backend was skipped has tested nothing, and must not pass.
+  Verdict overall =
+      std::ranges::all_of(results, &Result::skipped) ? Verdict::unavailable : Verdict::pass;
   for (const Result& result : results) {
-    overall = worse(overall, result.verdict);
+    overall = result.skipped ? overall : worse(overall, result.verdict);
   }
   return overall;
 }

@@ -24,8 +24,11 @@ Verdict worse(Verdict left, Verdict right);
 
 /// A time-out that proves nothing.
 struct Stall {
+  /// Empty if no one scenario is to blame.
   Scenario scenario;
   std::string cause;
+  /// The entries that were running.
+  Cast cast;
 };
 
 struct CaseVerdict {
@@ -44,6 +47,7 @@ struct ReplayVerdict {
 struct Result {
   Backend backend{};
   Subject subject;
+  DeviceOptions device;
   Module module;
   Description description;
   std::vector<EntryIndex> selected;
@@ -53,6 +57,11 @@ struct Result {
   std::vector<Stall> stalls;
   SequentialEvidence sequential;
   std::optional<StressEvidence> stress;
+  std::optional<StormEvidence> storm;
+  /// Why nothing could run here.
+  std::optional<std::string> unavailable;
+  /// Unavailable, but not asked for by name.
+  bool skipped = false;
   /// Why the run ended early.
   std::optional<std::string> error;
   bool interrupted = false;

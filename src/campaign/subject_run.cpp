@@ -5,11 +5,69 @@
 
 namespace atomverify {
 
+namespace {
+
+Target target_of(Backend backend, const Module& module, const DeviceOptions& device, int threads) {
+  const bool is_opencl = backend == Backend::opencl;
+  return {.backend = backend,
+          .module = module.path,
+          .built_in_module = is_opencl || module.command.empty(),
+          .source = module.source,
+          .arguments = is_opencl ? module.command : Command{},
+          .threads = threads,
+          .device = device};
+}
+
+Engine engine_of(const Plan& plan, const Scenario& scenario) {
+  if (scenario.threads() == 1) {
+    return Engine::sequential;
+  }
+  const bool storms =
+      plan.job == Job::storm || (plan.job == Job::replay && plan.witness.engine == Engine::storm);
+  return storms ? Engine::storm : Engine::stress;
+}
+
+}  // namespace
+
+Platform probe(Backend backend, const DeviceOptions& device) {
+  Platform platform;
+  const Plan plan{.job = Job::probe,
+                  .target = target_of(backend, module_of({}, {backend}), device, 1)};
+  const JobEnd end = supervise(
+      plan, [&](const Event& event) { platform = std::get<Description>(event).platform; });
+  if (end.ending != Ending::finished) {
+    throw Unavailable("the driver does not answer: {}", end.detail);
+  }
+  return platform;
+}
+
 SubjectRun::SubjectRun(const Request& request, Backend backend, const Subject& subject,
-                       Observer observer)
+                       const DeviceOptions& device, Observer observer)
     : request_(request), observer_(std::move(observer)) {
   result_.backend = backend;
   result_.subject = subject;
+  result_.device = device;
+}
+
+void SubjectRun::build() {
+  BuildTarget target{result_.backend, result_.device.scope};
+  if (request_.architecture.starts_with(target.backend == Backend::cuda ? "sm_" : "gfx")) {
+    target.architecture = request_.architecture;
+  }
+  if (result_.subject.adapter && is_device(target.backend) && target.backend != Backend::opencl) {
+    try {
+      const Platform platform = probe(target.backend, result_.device);
+      target.architecture =
+          target.architecture.empty() ? platform.architecture : target.architecture;
+    } catch (const Unavailable&) {
+      // A backend that was asked for by name still gets its adapter compiled, and so checked.
+      if (request_.any_backend) {
+        throw;
+      }
+    }
+  }
+  observer_("building", result_);
+  result_.module = module_of(result_.subject, target);
 }
 
 Result SubjectRun::carry_out(const std::function<void()>& body) {
@@ -18,8 +76,7 @@ Result SubjectRun::carry_out(const std::function<void()>& body) {
       result_.subject.name = builtin_subject(result_.subject.name, result_.backend).name;
     }
     throw_if_interrupted();
-    observer_("building", result_);
-    result_.module = module_of(result_.subject, result_.backend);
+    build();
     const JobEnd end = run(plan_for(Job::describe), "loading", [&](const Event& event) {
       result_.description = std::get<Description>(event);
     });
@@ -31,6 +88,11 @@ Result SubjectRun::carry_out(const std::function<void()>& body) {
     }
   } catch (const Interrupted&) {
     result_.interrupted = true;
+  } catch (const Unavailable& reason) {
+    // A device that goes away in the middle of a run must not take its findings along.
+    const bool started = !result_.description.entries.empty();
+    (started ? result_.error : result_.unavailable) = reason.what();
+    result_.skipped = !started && request_.any_backend;
   } catch (const std::exception& error) {
     result_.error = error.what();
   }
@@ -39,44 +101,58 @@ Result SubjectRun::carry_out(const std::function<void()>& body) {
 
 Plan SubjectRun::plan_for(Job job) const {
   Plan plan{.job = job,
-            .target = {result_.backend, result_.module.path, request_.threads},
+            .target = target_of(result_.backend, result_.module, result_.device, request_.threads),
             .seed = request_.seed,
             .cases = request_.cases,
             .known = result_.defects,
             .patience = request_.patience};
   for (const Stall& stall : result_.stalls) {
-    plan.stalled.push_back(cast_of(stall.scenario));
+    if (!stall.scenario.steps.empty()) {
+      plan.stalled.push_back(stall.cast);
+    }
   }
   return plan;
 }
 
 JobEnd SubjectRun::run(const Plan& plan, std::string_view activity, const Emit& on_evidence) {
   observer_(activity, result_);
-  JobEnd end = supervise(plan, [&](const Event& event) {
+  const Emit sort_event = [&](const Event& event) {
     if (std::holds_alternative<Defect>(event) || std::holds_alternative<Shrunk>(event)) {
       record(event);
     } else {
       on_evidence(event);
       observer_(activity, result_);
     }
-  });
+  };
+  JobEnd end = supervise(plan, sort_event);
   if (end.ending == Ending::spun) {
-    // Only a second time, alone in a fresh process and with twice the allowance, is it a hang.
-    observer_("confirming a hang", result_);
-    Plan again = plan_for(Job::replay);
-    again.witness.scenario = end.scenario;
-    const Allowance usual;
-    const JobEnd second = supervise(again, [&](const Event& event) { record(event); },
-                                    {2 * usual.first_call, 2 * usual.later_call});
-    if (second.ending == Ending::finished) {
-      end = {Ending::stalled, end.scenario,
-             "it used " + end.detail + ", but returned when run again"};
-    } else {
+    end = confirm_hang(end);
+  } else if (end.ending != Ending::finished && end.scenario.steps.empty() && !end.cast.empty()) {
+    // A kernel that ran many scenarios does not tell which is to blame.
+    Plan singly = plan;
+    singly.target.one_at_a_time = true;
+    singly.patience = {};
+    if (const JobEnd second = supervise(singly, sort_event); second.ending != Ending::finished) {
       end = second;
     }
   }
-  record_mishap(end, end.scenario.threads() > 1 ? Engine::stress : Engine::sequential);
+  record_mishap(end, engine_of(plan, end.scenario));
   return end;
+}
+
+/// Only a second time, alone in a fresh process and with twice the allowance, is it a hang.
+JobEnd SubjectRun::confirm_hang(const JobEnd& first) {
+  observer_("confirming a hang", result_);
+  Plan again = plan_for(Job::replay);
+  again.witness.scenario = first.scenario;
+  const Allowance usual;
+  JobEnd second = supervise(again, [&](const Event& event) { record(event); },
+                            {2 * usual.first_call, 2 * usual.later_call});
+  if (second.ending != Ending::finished) {
+    return second;
+  }
+  return {Ending::stalled, first.scenario,
+          "it used " + first.detail + ", but returned when run again", first.cast};
 }
 
 void SubjectRun::record(const Event& event) {
@@ -92,7 +168,7 @@ void SubjectRun::record_mishap(const JobEnd& end, Engine engine) {
     return;
   }
   if (end.ending == Ending::stalled || end.scenario.steps.empty()) {
-    result_.stalls.push_back({end.scenario, end.detail});
+    result_.stalls.push_back({end.scenario, end.detail, end.cast});
     return;
   }
   result_.defects.push_back({.symptom = end.ending == Ending::spun ? Symptom::hang : Symptom::crash,

@@ -14,7 +14,8 @@ using Observer = std::function<void(std::string_view activity, const Result&)>;
 
 class SubjectRun {
  public:
-  SubjectRun(const Request& request, Backend backend, const Subject& subject, Observer observer);
+  SubjectRun(const Request& request, Backend backend, const Subject& subject,
+             const DeviceOptions& device, Observer observer);
 
   /// Builds and loads the subject, then calls `body`. An error or Ctrl-C ends up in the result.
   Result carry_out(const std::function<void()>& body);
@@ -29,6 +30,8 @@ class SubjectRun {
   JobEnd run(const Plan& plan, std::string_view activity, const Emit& on_evidence);
 
  private:
+  void build();
+  JobEnd confirm_hang(const JobEnd& first);
   void record(const Event& event);
   void record_mishap(const JobEnd& end, Engine engine);
 
@@ -36,5 +39,8 @@ class SubjectRun {
   Observer observer_;
   Result result_;
 };
+
+/// The device that a backend would use. Throws Unavailable with the reason if there is none.
+Platform probe(Backend backend, const DeviceOptions& device);
 
 }  // namespace atomverify

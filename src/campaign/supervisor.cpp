@@ -3,7 +3,9 @@
 #include <csignal>
 #include <utility>
 
+#include "adapter/build_error.hpp"
 #include "system/errors.hpp"
+#include "system/files.hpp"
 #include "system/installation.hpp"
 #include "system/subprocess.hpp"
 #include "worker/protocol.hpp"
@@ -61,10 +63,39 @@ class Watchdog {
   Seconds waited_{};
 };
 
-Scenario scenario_in(const Breadcrumb& breadcrumb) {
+/// Reads the breadcrumb of a worker that has ended.
+JobEnd ended_in(const Breadcrumb& breadcrumb, Ending ending, const std::string& detail) {
+  if (breadcrumb.activity() == Activity::harness) {
+    return {ending, {}, detail, {}};
+  }
   const Scenario scenario = breadcrumb.scenario();
-  return breadcrumb.activity() != Activity::harness && is_well_formed(scenario) ? scenario
-                                                                                : Scenario{};
+  return is_well_formed(scenario) ? JobEnd{ending, scenario, detail, cast_of(scenario)}
+                                  : JobEnd{ending, {}, detail, breadcrumb.included()};
+}
+
+JobEnd explain_crash(const Breadcrumb& breadcrumb, const std::string& detail) {
+  if (breadcrumb.activity() == Activity::setup) {
+    throw Error("the adapter crashed while loading or in its setup ({})", detail);
+  }
+  JobEnd end = ended_in(breadcrumb, Ending::crashed, detail);
+  if (end.cast.empty()) {
+    throw Error("the worker ended outside any operation ({})", detail);
+  }
+  return end;
+}
+
+JobEnd explain_failure(const Failure& failure, const Plan& plan, const Breadcrumb& breadcrumb) {
+  const std::string& source = plan.target.source;
+  switch (failure.kind) {
+    case FailureKind::unavailable: throw Unavailable("{}", failure.message);
+    case FailureKind::build_failed:
+      throw Error("{}", explain_build_error(source, read_file(source), failure.message));
+    case FailureKind::device_fault:
+      return explain_crash(breadcrumb, "device fault, " + failure.message);
+    case FailureKind::device_lost: return ended_in(breadcrumb, Ending::stalled, failure.message);
+    case FailureKind::error: break;
+  }
+  throw Error("{}", failure.message);
 }
 
 /// Code can raise these on itself. Any other signal came from outside, and proves nothing.
@@ -79,20 +110,6 @@ bool is_self_inflicted(ExitStatus status) {
     case SIGTRAP: return true;
     default: return false;
   }
-}
-
-JobEnd explain_death(ExitStatus status, const Breadcrumb& breadcrumb) {
-  if (!is_self_inflicted(status)) {
-    throw Error("the worker was ended from outside ({})", status.describe());
-  }
-  if (breadcrumb.activity() == Activity::setup) {
-    throw Error("the adapter crashed while loading or in its setup ({})", status.describe());
-  }
-  const Scenario scenario = scenario_in(breadcrumb);
-  if (scenario.steps.empty()) {
-    throw Error("the worker ended outside any operation ({})", status.describe());
-  }
-  return {Ending::crashed, scenario, status.describe()};
 }
 
 }  // namespace
@@ -110,7 +127,8 @@ JobEnd supervise(const Plan& plan, const Emit& emit, Allowance allowance) {
       const Event event = decode_event(std::string_view(unread).substr(0, end));
       unread.erase(0, end + 1);
       if (const auto* failure = std::get_if<Failure>(&event)) {
-        throw Error("{}", failure->message);
+        worker.stop();
+        return explain_failure(*failure, plan, shared.get());
       }
       if (std::holds_alternative<Finished>(event)) {
         return {};
@@ -119,11 +137,13 @@ JobEnd supervise(const Plan& plan, const Emit& emit, Allowance allowance) {
     }
     if (auto end = watchdog.check()) {
       worker.stop();
-      end->scenario = scenario_in(shared.get());
-      return *end;
+      return ended_in(shared.get(), end->ending, end->detail);
     }
   }
-  return explain_death(worker.status(), shared.get());
+  if (!is_self_inflicted(worker.status())) {
+    throw Error("the worker was ended from outside ({})", worker.status().describe());
+  }
+  return explain_crash(shared.get(), worker.status().describe());
 }
 
 }  // namespace atomverify

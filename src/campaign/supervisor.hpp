@@ -17,9 +17,11 @@ enum class Ending : std::uint8_t {
 
 struct JobEnd {
   Ending ending = Ending::finished;
-  /// What was running. Empty if no operation was.
+  /// What was running. Empty if no operation was, or if a kernel ran many scenarios.
   Scenario scenario;
   std::string detail;
+  /// The entries of all that was running.
+  Cast cast;
 };
 
 /// The CPU time that one call may take.
@@ -29,7 +31,8 @@ struct Allowance {
 };
 
 /// Passes the worker's events on. Throws Error if the job fails for a cause that is not an
-/// operation of the subject, and Interrupted after Ctrl-C. The worker never outlives the call.
+/// operation of the subject, Unavailable if there is no device, and Interrupted after Ctrl-C. The
+/// worker never outlives the call.
 JobEnd supervise(const Plan& plan, const Emit& emit, Allowance allowance = {});
 
 }  // namespace atomverify

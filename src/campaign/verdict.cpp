@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <set>
+
 #include "report/notation.hpp"
 
 namespace atomverify {
@@ -13,21 +15,37 @@ void add_mishaps(const Result& result, Reasons& reasons) {
   if (result.interrupted) {
     reasons.emplace_back("The run was interrupted.");
   }
+  const Entries& entries = result.description.entries;
   for (const Stall& stall : result.stalls) {
-    reasons.push_back(fmt::format("Timed out in {}: {}. That proves no hang.",
-                                  stall.scenario.steps.empty()
-                                      ? "the adapter's setup, or between operations"
-                                      : scenario_text(result.description.entries, stall.scenario),
-                                  stall.cause));
+    std::string where = "the adapter's setup, or between operations";
+    if (!stall.scenario.steps.empty()) {
+      where = scenario_text(entries, stall.scenario);
+    } else if (!stall.cast.empty()) {
+      std::set<Operation> operations;
+      for (const EntryIndex index : stall.cast) {
+        operations.insert(entries.at(index).operation);
+      }
+      where = "a kernel that ran " + list_names(operations);
+    }
+    reasons.push_back(
+        fmt::format("Did not finish {}: {}. That proves no hang.", where, stall.cause));
+  }
+}
+
+void add_missing_storms(const Result& result, Reasons& reasons) {
+  const StormEvidence storm = result.storm.value_or(StormEvidence{});
+  if (result.storm && storm.pairs == 0) {
+    reasons.emplace_back("No storm can check these operations. Add the stress engine.");
+  } else if (!storm.suffices()) {
+    reasons.push_back(fmt::format(
+        "Only {} of {} pairs had a storm, and {} controls were caught. Add the stress engine, or "
+        "raise --patience.",
+        grouped(storm.pairs_stormed), grouped(storm.pairs), grouped(storm.totals.control_catches)));
   }
 }
 
 void add_missing_races(const Result& result, Case contract, Reasons& reasons) {
-  if (!result.description.platform.parallel) {
-    reasons.emplace_back(
-        "No two threads can run at the same instant here, so a race would rarely show. Allow two "
-        "cores and two threads, or choose --engine sequential to vouch for one thread only.");
-  } else if (!result.stress) {
+  if (!result.stress) {
     reasons.emplace_back("The races did not finish.");
   } else if (const Coverage& coverage = result.stress->coverage(contract); coverage.lacking() > 0) {
     std::vector<std::string> examples;
@@ -49,8 +67,18 @@ Reasons missing_evidence(const Result& result, Case contract) {
   if (!reasons.empty()) {
     return reasons;
   }
-  if (result.uses(Engine::stress)) {
+  if (!result.uses(Engine::stress) && !result.uses(Engine::storm)) {
+    return reasons;
+  }
+  if (const Platform& platform = result.description.platform; !platform.parallel) {
+    reasons.push_back(fmt::format(
+        "No two threads can run at the same instant here, so a race would rarely show. Allow two "
+        "cores and two threads{}, or choose --engine sequential to vouch for one thread only.",
+        platform.is_device() ? " in different blocks" : ""));
+  } else if (result.uses(Engine::stress)) {
     add_missing_races(result, contract, reasons);
+  } else {
+    add_missing_storms(result, reasons);
   }
   return reasons;
 }
@@ -75,6 +103,10 @@ Verdict verdict_on(Result& result, Case contract) {
 }  // namespace
 
 void conclude(Result& result, const std::vector<Case>& cases) {
+  if (result.unavailable) {
+    result.verdict = Verdict::unavailable;
+    return;
+  }
   result.findings = group_into_findings(result.description.entries, result.defects);
   add_mishaps(result, result.reasons);
   result.verdict = result.error ? Verdict::error : Verdict::pass;

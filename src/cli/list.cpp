@@ -5,18 +5,29 @@
 #include <algorithm>
 
 #include "adapter/subject.hpp"
-#include "findings/defect.hpp"
+#include "campaign/subject_run.hpp"
 #include "host/cores.hpp"
 #include "report/notation.hpp"
+#include "system/errors.hpp"
 
 namespace atomverify {
 namespace {
 
+std::string availability(Backend backend) {
+  if (!is_device(backend)) {
+    return "available: " + counted(usable_cores().size(), "core");
+  }
+  try {
+    return "available: " + probe(backend, {}).device;
+  } catch (const Error& reason) {
+    return std::string("unavailable: ") + reason.what();
+  }
+}
+
 std::string backends_text() {
   std::string text = "Backends\n";
   for (const Backend backend : all_of<Backend>()) {
-    text += fmt::format("  {:<9} available: {}; native subject {}\n", name_of(backend),
-                        counted(usable_cores().size(), "core"), builtin_subject("", backend).name);
+    text += fmt::format("  {:<9} {}\n", name_of(backend), availability(backend));
   }
   return text;
 }
@@ -30,8 +41,8 @@ std::string subjects_text() {
     for (; row != subjects.end() && row->name == subject.name; ++row) {
       backends.push_back(row->backend);
     }
-    text +=
-        fmt::format("  {} ({})\n      {}\n", subject.name, list_names(backends), subject.summary);
+    text += fmt::format("  {} ({}{})\n      {}\n", subject.name, list_names(backends),
+                        subject.native ? "; its default" : "", subject.summary);
   }
   return text;
 }

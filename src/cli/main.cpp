@@ -87,6 +87,8 @@ Verdict run(const Command& arguments) {
       return Verdict::pass;
     }
     run_campaign(invocation, report);
+  } catch (const Interrupted&) {
+    report.error = "interrupted";
   } catch (const std::exception& error) {
     report.error = error.what();
     complain(error.what());

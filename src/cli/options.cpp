@@ -41,7 +41,9 @@ using Words = std::vector<std::string>;
 
 /// The options as typed.
 struct Typed {
-  Words cases, backends, operations, types, engines, flags;
+  Words cases, backends, operations, types, engines, flags, device_flags;
+  std::optional<std::string> memory, scope;
+  std::string device, architecture;
   std::optional<std::string> subject, adapter, time, patience, threads, seed, json;
   AdapterOptions build;
 };
@@ -80,6 +82,20 @@ void declare_options(CLI::App& app, Typed& typed, Invocation& invocation) {
   add_value(app, "--compiler", typed.build.compiler, "PATH",
             "The host compiler (default: $CXX, or c++)");
   add_list(app, "--flags", typed.flags, "\"...\"", "More flags and libraries; they come last");
+
+  app.option_defaults()->group("On a device");
+  add_value(app, "--device", typed.device, "N|NAME",
+            "By number or part of its name (default: the first GPU)");
+  add_value(app, "--memory", typed.memory, "KIND",
+            list_names(all_of<Memory>()) + " (default: global)");
+  add_value(app, "--scope", typed.scope, "SCOPE",
+            list_names(all_of<Scope>()) + ": how far apart the contenders are");
+  add_value(app, "--arch", typed.architecture, "NAME",
+            "Build the adapter for sm_90, gfx90a... (default: the device's)");
+  add_value(app, "--device-compiler", typed.build.device_compiler, "PATH",
+            "Default: nvcc or hipcc");
+  add_list(app, "--device-flags", typed.device_flags, "\"...\"",
+           "More flags for nvcc, hipcc or the OpenCL compiler");
 
   app.option_defaults()->group("How to search");
   add_list(app, "--engine", typed.engines, "LIST",
@@ -142,7 +158,10 @@ void accept_report_path(const Typed& typed, Invocation& invocation) {
 
 Subject subject_from(const CLI::App& app, const Typed& typed) {
   if (!typed.adapter) {
-    refuse_options(app, {"-I", "-D", "--source", "--compiler", "--flags"}, "needs --adapter");
+    refuse_options(
+        app,
+        {"-I", "-D", "--source", "--compiler", "--flags", "--device-compiler", "--device-flags"},
+        "needs --adapter");
     if (typed.subject && normalised(*typed.subject).empty()) {
       throw Error("--subject takes a name; see verify list");
     }
@@ -153,8 +172,68 @@ Subject subject_from(const CLI::App& app, const Typed& typed) {
   adapter.file = *typed.adapter;
   adapter.directory = std::filesystem::current_path();
   adapter.flags = split_words(fmt::format("{}", fmt::join(typed.flags, " ")));
+  adapter.device_flags = split_words(fmt::format("{}", fmt::join(typed.device_flags, " ")));
   require_inputs(adapter);
   return {adapter.file, adapter};
+}
+
+DeviceOptions device_from(const Typed& typed) {
+  DeviceOptions device{.name = typed.device};
+  if (typed.scope) {
+    device.scope = parse_name<Scope>("scope", *typed.scope);
+  }
+  if (typed.memory) {
+    device.memory = parse_name<Memory>("memory", *typed.memory);
+  } else if (device.scope == Scope::system) {
+    device.memory = Memory::managed;
+  }
+  if (device.memory == Memory::shared) {
+    if (typed.scope && device.scope != Scope::block) {
+      throw Error("shared memory belongs to one block, so --scope can only be block");
+    }
+    device.scope = Scope::block;
+  }
+  if (device.scope == Scope::system && device.memory == Memory::global) {
+    throw Error(
+        "the host cannot reach global memory; with --scope system choose from: managed, pinned");
+  }
+  return device;
+}
+
+std::string architecture_from(const Typed& typed) {
+  std::string name = normalised(typed.architecture);
+  if (!name.empty() && !name.starts_with("sm_") && !name.starts_with("gfx")) {
+    throw Error("unknown architecture '{}'; name one like sm_90 or gfx90a", typed.architecture);
+  }
+  return name;
+}
+
+/// Under `all`, a subject runs wherever it is written for. Named backends must all suit it.
+void match_backends(const CLI::App& app, Request& request) {
+  const Subject& subject = request.subject;
+  const auto unsuited = [&](Backend backend) { return !suits(subject, backend); };
+  if (request.any_backend && !std::ranges::all_of(request.backends, unsuited)) {
+    std::erase_if(request.backends, unsuited);
+  }
+  for (const Backend backend : request.backends) {
+    if (!subject.adapter) {
+      builtin_subject(subject.name, backend);
+    } else if (unsuited(backend)) {
+      throw Error("{} does not suit --backend {}: opencl takes a .cl adapter, and the others C++",
+                  subject.name, name_of(backend));
+    }
+  }
+  if (request.backends.empty()) {
+    return;
+  }
+  const Backend vendor = request.architecture.starts_with("sm_") ? Backend::cuda : Backend::hip;
+  if (!request.architecture.empty() && std::ranges::count(request.backends, vendor) == 0) {
+    throw Error("--arch {} needs --backend {}", request.architecture, name_of(vendor));
+  }
+  if (std::ranges::none_of(request.backends, is_device)) {
+    refuse_options(app, {"--device", "--memory", "--scope"},
+                   "needs a device backend: cuda, hip or opencl");
+  }
 }
 
 Request request_from(const CLI::App& app, const Typed& typed, Action action) {
@@ -186,20 +265,10 @@ Request request_from(const CLI::App& app, const Typed& typed, Action action) {
   request.seed = typed.seed ? parse_number("--seed", *typed.seed, 0, UINT64_MAX)
                             : std::random_device()() % 1'000'000'000;
   request.subject = subject_from(app, typed);
-
-  if (!request.subject.adapter) {
-    // Under `all`, a built-in subject runs wherever it exists.
-    const auto lacks_subject = [&](Backend backend) {
-      return !has_builtin_subject(request.subject.name, backend);
-    };
-    if (std::ranges::count(items_of(typed.backends), "all") > 0 &&
-        !std::ranges::all_of(request.backends, lacks_subject)) {
-      std::erase_if(request.backends, lacks_subject);
-    }
-    for (const Backend backend : request.backends) {
-      builtin_subject(request.subject.name, backend);
-    }
-  }
+  request.device = device_from(typed);
+  request.architecture = architecture_from(typed);
+  request.any_backend = std::ranges::count(items_of(typed.backends), "all") > 0;
+  match_backends(app, request);
   return request;
 }
 
@@ -246,7 +315,8 @@ void parse_command_line(const Command& arguments, Invocation& invocation) {
   }
   if (*replay) {
     invocation.action = Action::replay;
-    refuse_options(app, {"--case", "--ops", "--types", "--engine"},
+    refuse_options(app,
+                   {"--case", "--ops", "--types", "--engine", "--device", "--memory", "--scope"},
                    "does not apply to replay: the report decides");
   }
   invocation.request = request_from(app, typed, invocation.action);

@@ -18,18 +18,28 @@ std::string normalised(const std::string& text);
 /// The normalised items of comma lists.
 std::vector<std::string> items_of(const std::vector<std::string>& lists);
 
+template <Named Enum>
+Enum parse_name(std::string_view what, const std::string& text,
+                std::string_view more_choices = "") {
+  if (const auto value = named<Enum>(normalised(text))) {
+    return *value;
+  }
+  throw Error("unknown {} '{}'; choose from: {}{}", what, text, list_names(all_of<Enum>()),
+              more_choices);
+}
+
 /// Names of `Enum`, or `all`; each value once, in the order typed.
 template <Named Enum>
 std::vector<Enum> parse_names(std::string_view what, const std::vector<std::string>& lists) {
   const std::vector<std::string> items = items_of(lists);
   std::vector<Enum> values;
   for (const std::string& item : items) {
-    const auto value = named<Enum>(item);
-    if (!value && item != "all") {
-      throw Error("unknown {} '{}'; choose from: {}, all", what, item, list_names(all_of<Enum>()));
+    if (item == "all") {
+      continue;
     }
-    if (value && std::ranges::find(values, *value) == values.end()) {
-      values.push_back(*value);
+    const auto value = parse_name<Enum>(what, item, ", all");
+    if (std::ranges::find(values, value) == values.end()) {
+      values.push_back(value);
     }
   }
   return std::ranges::find(items, "all") == items.end() ? values : all_of<Enum>();

@@ -7,6 +7,7 @@
 
 #include "oracle/serial_orders.hpp"
 #include "report/notation.hpp"
+#include "report/storm_text.hpp"
 
 namespace atomverify {
 namespace {
@@ -151,7 +152,9 @@ std::string objection(const Defect& witness, const Notation& notation) {
   }
   return witness.symptom == Symptom::hang
              ? fmt::format("Twice it did not return, the second time within {}.\n", witness.detail)
-             : fmt::format("The process ended: {}.\n", witness.detail);
+             : fmt::format("The process ended{}: {}.\n",
+                           witness.engine == Engine::storm ? " in a storm of such calls" : "",
+                           witness.detail);
 }
 
 std::string places_text(const Entries& entries, const Finding& finding) {
@@ -179,6 +182,9 @@ std::string headline(const Entries& entries, const Finding& finding) {
 
 std::string proof_text(const Entries& entries, const Finding& finding) {
   const Defect& witness = finding.witness;
+  if (witness.breach) {
+    return fmt::format("{}\nShown by:\n{}", storm_text(witness), places_text(entries, finding));
+  }
   const Notation notation(witness.scenario,
                           witness.outcome ? std::optional(witness.outcome->final) : std::nullopt);
   return fmt::format("{}\n{}\nShown by:\n{}", table_text(witness, notation),
@@ -204,13 +210,22 @@ Command command_to_repeat(const Request& request, const Result& result, const Fi
     add_each("--source", adapter->sources);
     add("--compiler", adapter->compiler);
     add("--flags", join_words(adapter->flags));
+    add("--device-compiler", adapter->device_compiler);
+    add("--device-flags", join_words(adapter->device_flags));
+    add("--arch", request.architecture);
   } else {
     add("--subject", result.subject.name);
+  }
+  if (is_device(result.backend)) {
+    add("--device", result.device.name);
+    add("--memory", result.device.memory == Memory::global ? "" : name_of(result.device.memory));
+    add("--scope", result.device.scope == Scope::device ? "" : name_of(result.device.scope));
   }
   const Cast cast = cast_of(finding.witness.scenario);
   add("--ops", list_names(set_of(result.description.entries, cast, &Entry::operation), ","));
   add("--types", list_names(set_of(result.description.entries, cast, &Entry::type), ","));
-  if (const int threads = finding.witness.scenario.threads(); threads > 2) {
+  if (const int threads = finding.witness.scenario.threads();
+      threads > 2 && !is_device(result.backend)) {
     add("--threads", std::to_string(threads));
   }
   add("--seed", std::to_string(request.seed));

@@ -44,6 +44,7 @@ Step read_step(const Json& json, std::size_t thread, std::vector<EntryKey>& keys
             .thread = static_cast<std::uint8_t>(std::min<std::size_t>(thread, max_threads)),
             .offset = static_cast<std::uint8_t>(
                 std::min<std::size_t>(json.at("offset").get<std::size_t>(), block_size))};
+  step.result_unused = json.value("result_unused", false);
   const int operands = operand_count(step.operation);
   step.operands = {operands >= 1 ? bits_of(json.at("operands").at(0)) : 0,
                    operands == 2 ? bits_of(json.at("operands").at(1)) : 0};
@@ -80,7 +81,12 @@ SavedWitness read_witness(const Json& finding) {
 }
 
 SavedResult read_result(const Json& json) {
-  SavedResult result{enum_at<Backend>(json, "backend"), {json.at("subject"), std::nullopt}, {}};
+  SavedResult result{enum_at<Backend>(json, "backend"), {json.at("subject"), std::nullopt}};
+  if (json.contains("device")) {
+    const Json& device = json.at("device");
+    result.device = {device.at("choice"), enum_at<Memory>(device, "memory"),
+                     enum_at<Scope>(device, "scope")};
+  }
   if (json.contains("adapter")) {
     const Json& adapter = json.at("adapter");
     result.subject.adapter =
@@ -90,6 +96,8 @@ SavedResult read_result(const Json& json) {
                        .sources = adapter.at("sources"),
                        .compiler = adapter.at("compiler"),
                        .flags = adapter.at("flags"),
+                       .device_compiler = adapter.at("device_compiler"),
+                       .device_flags = adapter.at("device_flags"),
                        .directory = adapter.at("directory").get<std::string>()};
   }
   for (const Json& finding : array_at(json, "findings")) {

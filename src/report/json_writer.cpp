@@ -42,6 +42,9 @@ Json step_json(const Entries& entries, const Step& step, const Reply* reply,
                                              {"type", name_of(step.type)},
                                              {"bystander", true}}
                                       : entry_json(entries, step.entry);
+  if (step.result_unused) {
+    json["result_unused"] = true;
+  }
   json["offset"] = step.offset;
   std::vector operands{hex(step.operands.a), hex(step.operands.b)};
   operands.resize(static_cast<std::size_t>(operand_count(step.operation)));
@@ -54,6 +57,19 @@ Json step_json(const Entries& entries, const Step& step, const Reply* reply,
   }
   json["text"] = reply != nullptr ? notation.call(step, *reply) : notation.call(step);
   return json;
+}
+
+Json breach_json(const Entries& entries, const Breach& breach, const Notation& notation) {
+  const auto call_json = [&](const WitnessCall& call) {
+    Json json = step_json(entries, call.step, &call.reply, notation);
+    json["thread"] = call.lane;
+    return json;
+  };
+  return {{"flaw", name_of(breach.flaw)}, {"threads", breach.lanes},
+          {"calls", breach.calls},        {"final", hex(breach.final)},
+          {"type", name_of(breach.type)}, {"offset", breach.offset},
+          {"value", hex(breach.value)},   {"taken", breach.taken},
+          {"given", breach.given},        {"steps", array_of(breach.witnesses, call_json)}};
 }
 
 Json witness_json(const Entries& entries, const Defect& defect) {
@@ -69,6 +85,9 @@ Json witness_json(const Entries& entries, const Defect& defect) {
     json["final"] = hex(defect.outcome->final);
   }
   json.update({{"seen", defect.seen}, {"rounds", defect.rounds}, {"shrunk", defect.shrunk}});
+  if (defect.breach) {
+    json["storm"] = breach_json(entries, *defect.breach, notation);
+  }
   if (!defect.detail.empty()) {
     json["detail"] = defect.detail;
   }
@@ -124,6 +143,13 @@ Json evidence_json(const Result& result) {
   if (result.stress) {
     json["stress"] = totals_json(result.stress->totals);
   }
+  if (const auto& storm = result.storm) {
+    json["storm"] = totals_json(storm->totals);
+    json["storm"].update({{"pairs", storm->pairs},
+                          {"pairs_stormed", storm->pairs_stormed},
+                          {"most_calls", storm->most_calls},
+                          {"most_threads", storm->most_lanes}});
+  }
   return json;
 }
 
@@ -134,6 +160,8 @@ Json adapter_json(const AdapterOptions& adapter, const Module& module) {
           {"sources", adapter.sources},
           {"compiler", adapter.compiler},
           {"flags", adapter.flags},
+          {"device_compiler", adapter.device_compiler},
+          {"device_flags", adapter.device_flags},
           {"directory", adapter.directory.string()},
           {"command", shell_text(module.command)},
           {"from_cache", module.from_cache}};
@@ -147,10 +175,18 @@ Json result_json(const Request& request, const Result& result) {
   if (result.error) {
     json["error"] = *result.error;
   }
-  json["reasons"] = result.reasons;
+  json["reasons"] = result.unavailable ? std::vector{*result.unavailable} : result.reasons;
+  json["skipped"] = result.skipped;
   json["interrupted"] = result.interrupted;
   if (result.subject.adapter) {
     json["adapter"] = adapter_json(*result.subject.adapter, result.module);
+  }
+  if (const Platform& platform = result.description.platform; is_device(result.backend)) {
+    json["device"] = {{"name", platform.device},
+                      {"architecture", platform.architecture},
+                      {"choice", result.device.name},
+                      {"memory", name_of(result.device.memory)},
+                      {"scope", name_of(result.device.scope)}};
   }
   json["compiler"] = result.description.platform.compiler;
   json["engines"] = array_of(result.engines, name_of<Engine>);

@@ -94,7 +94,8 @@ std::string Notation::call(const Step& step) const {
   std::vector<std::string> operands{value(step.type, step.operands.a),
                                     value(step.type, step.operands.b)};
   operands.resize(static_cast<std::size_t>(operand_count(step.operation)));
-  return fmt::format("{}({})", name(step), fmt::join(operands, ", "));
+  return fmt::format("{}{}({})", step.result_unused ? "(void)" : "", name(step),
+                     fmt::join(operands, ", "));
 }
 
 std::string Notation::reply(const Step& step, const Reply& reply) const {

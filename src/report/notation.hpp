@@ -48,10 +48,9 @@ class Notation {
   [[nodiscard]] std::string reply(const Step& step, const Reply& reply) const;
   /// "cas(0, 5) -> 0"
   [[nodiscard]] std::string call(const Step& step, const Reply& given) const;
-
- private:
   [[nodiscard]] std::string value(ValueType type, Bits bits) const;
 
+ private:
   Cell shown_;
   /// Set if memory is shown as a number.
   std::optional<ValueType> common_type_;

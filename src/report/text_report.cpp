@@ -92,8 +92,39 @@ std::string stress_text(const Result& result, const StressEvidence& stress, Case
   return text;
 }
 
+std::string storms_text(const StormEvidence& storm) {
+  const RaceTotals& totals = storm.totals;
+  return row("storm",
+             fmt::format("{} checked in {}; the largest had {} from {}",
+                         counted(totals.operations, "operation"),
+                         counted(totals.scenarios, "storm"), counted(storm.most_calls, "call"),
+                         counted(storm.most_lanes, "thread"))) +
+         row("", fmt::format("{} of {} pairs that a storm can check; {} of {} controls caught",
+                             grouped(storm.pairs_stormed), grouped(storm.pairs),
+                             grouped(totals.control_catches), grouped(totals.control_rounds)));
+}
+
+std::string_view what_a_pass_means(const Result& result) {
+  if (result.stress) {
+    return "A fault like the controls' would have shown; a much rarer one might not.\n";
+  }
+  return result.storm
+             ? "This vouches only for what a storm can see: it has no evidence for each pair.\n"
+             : "This vouches for one thread only: nothing was raced.\n";
+}
+
 std::string evidence_text(const Request& request, const Result& result) {
   std::string text;
+  if (const Platform& platform = result.description.platform; platform.is_device()) {
+    const bool in_block =
+        result.device.memory == Memory::shared || result.device.scope == Scope::block;
+    text += row("device", fmt::format("{}, {} memory; evidence counts {}", platform.device,
+                                      name_of(result.device.memory),
+                                      result.device.scope == Scope::system
+                                          ? "against the host, which is the last thread"
+                                      : in_block ? "across warps"
+                                                 : "across blocks"));
+  }
   if (result.uses(Engine::sequential)) {
     text += row("sequential", fmt::format("{} on one thread, to {} of {} operations and types",
                                           counted(result.sequential.calls, "call"),
@@ -103,15 +134,16 @@ std::string evidence_text(const Request& request, const Result& result) {
   if (result.stress) {
     text += stress_text(result, *result.stress, strongest(request.cases));
   }
+  if (result.storm && result.storm->totals.scenarios > 0) {
+    text += storms_text(*result.storm);
+  }
   const auto unmatched = unmatched_filters(result.description.entries, result.selected, request);
   if (!result.selected.empty() && !unmatched.empty()) {
     text += row("not tested",
                 fmt::format("{}: the subject does not offer it", fmt::join(unmatched, ", ")));
   }
   if (result.verdict == Verdict::pass && !result.cases.empty()) {
-    text += result.stress
-                ? "A fault like the controls' would have shown; a much rarer one might not.\n"
-                : "This vouches for one thread only: nothing was raced.\n";
+    text += what_a_pass_means(result);
   }
   return text;
 }
@@ -132,6 +164,10 @@ std::string replay_text(const Result& result, const ReplayVerdict& replay, TextS
 std::string result_text(const Request& request, const Result& result, TextStyle style) {
   if (result.verdict == Verdict::error) {
     return "";
+  }
+  if (result.unavailable) {
+    return fmt::format("{}  {}: {}\n\n", result.skipped ? "SKIPPED" : badge(result.verdict, style),
+                       title(result), *result.unavailable);
   }
   std::string text = findings_text(request, result, style);
   for (const auto& [contract, verdict] : result.cases) {
@@ -155,8 +191,10 @@ std::string summary_text(const Report& report, TextStyle style) {
   std::string text;
   if (report.results.size() > 1) {
     for (const Result& result : report.results) {
-      text += fmt::format("{:<9} {} {}\n", name_of(result.backend),
-                          badge(result.verdict, style, 13), result.subject.name);
+      text += fmt::format(
+          "{:<9} {} {}\n", name_of(result.backend),
+          result.skipped ? fmt::format("{:<13}", "SKIPPED") : badge(result.verdict, style, 13),
+          result.subject.name);
     }
     text += '\n';
   }

@@ -15,4 +15,10 @@ class Error : public std::runtime_error {
       : std::runtime_error(fmt::format(format, std::forward<Arguments>(arguments)...)) {}
 };
 
+/// A backend has no device or toolchain here: exit code 4.
+class Unavailable : public Error {
+ public:
+  using Error::Error;
+};
+
 }  // namespace atomverify

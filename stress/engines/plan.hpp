@@ -13,7 +13,7 @@ namespace atomverify {
 
 using Seconds = std::chrono::duration<double>;
 
-enum class Job : std::uint8_t { describe, sequential, stress, replay };
+enum class Job : std::uint8_t { probe, describe, sequential, stress, storm, replay };
 
 struct Plan {
   Job job{};
@@ -46,6 +46,7 @@ struct Shrunk {
 
 /// The job could not be done, for a cause other than a violation.
 struct Failure {
+  FailureKind kind{};
   std::string message;
 };
 
@@ -53,7 +54,7 @@ struct Finished {};
 
 /// Each piece of evidence replaces the last one of its kind.
 using Event = std::variant<Description, Defect, Shrunk, SequentialEvidence, StressEvidence,
-                           ReplayEvidence, Failure, Finished>;
+                           StormEvidence, ReplayEvidence, Failure, Finished>;
 
 using Emit = std::function<void(const Event&)>;
 

@@ -1,6 +1,7 @@
 #include "engines/replay.hpp"
 
 #include "engines/judging.hpp"
+#include "engines/storm.hpp"
 
 namespace atomverify {
 namespace {
@@ -28,8 +29,8 @@ std::optional<Defect> replay_race(Executor& executor, const Plan& plan, Dice& di
   const Stopwatch stopwatch;
   do {
     const std::uint64_t timing = dice.word();
-    const std::array trials{Trial{&scenario, std::nullopt, rounds, timing},
-                            Trial{&scenario, control_for(scenario), rounds, timing}};
+    const std::array trials{Trial{&scenario, std::nullopt, rounds, timing, dice.one_in(2)},
+                            Trial{&scenario, control_for(scenario), rounds, timing, true}};
     const std::vector<Tally> tallies = executor.race(trials);
     if (auto defect = judge(scenario, tallies[0])) {
       defect->rounds += totals.rounds;
@@ -37,7 +38,7 @@ std::optional<Defect> replay_race(Executor& executor, const Plan& plan, Dice& di
     }
     count_trial(totals, trials[0]);
     totals.control_rounds += rounds;
-    totals.control_catches += catches_in(scenario, tallies[1]);
+    totals.control_catches += trials[0].for_evidence ? catches_in(scenario, tallies[1]) : 0;
     totals.seconds = stopwatch.elapsed().count();
     // A rare fault gets as many rounds as it took to see it that often.
     evidence.sufficient =
@@ -52,6 +53,13 @@ std::optional<Defect> replay_race(Executor& executor, const Plan& plan, Dice& di
 void run_replay(Executor& executor, const Plan& plan, const Emit& emit) {
   for (const EntryIndex entry : cast_of(plan.witness.scenario)) {
     warm_up(executor, entry);
+  }
+  if (plan.witness.engine == Engine::storm) {
+    run_storms(executor, plan, [&](const Event& event) {
+      const auto* storms = std::get_if<StormEvidence>(&event);
+      emit(storms == nullptr ? event : Event(ReplayEvidence{storms->totals, storms->suffices()}));
+    });
+    return;
   }
   Dice dice(plan.seed);
   const bool alone = plan.witness.scenario.threads() == 1;

@@ -16,6 +16,14 @@ std::vector<Scenario> scenarios_for(const Entries& entries, EntryIndex entry, Di
   return scenarios;
 }
 
+void repeat_with_results_unused(std::vector<Scenario>& scenarios) {
+  for (std::size_t i = 0, used = scenarios.size(); i < used; ++i) {
+    if (const Step step = with_result_unused(scenarios[i].steps.front()); step.result_unused) {
+      scenarios.push_back({scenarios[i].initial, {step}});
+    }
+  }
+}
+
 Scenario matching_cas(const Entries& entries, EntryIndex entry) {
   Step step = step_of(entries, entry, 0, 0);
   step.operands = {0, number_as(step.type, 1)};
@@ -30,7 +38,10 @@ void run_sequential(Executor& executor, const Plan& plan, const Emit& emit) {
   SequentialEvidence evidence;
   for (const EntryIndex entry : plan.entries) {
     warm_up(executor, entry);
-    const std::vector<Scenario> scenarios = scenarios_for(entries, entry, dice);
+    std::vector<Scenario> scenarios = scenarios_for(entries, entry, dice);
+    if (executor.platform().is_device()) {
+      repeat_with_results_unused(scenarios);
+    }
     if (const auto defect = check_alone(executor, scenarios)) {
       emit(*defect);
       emit(Shrunk{shrink_defect(executor, *defect, dice)});

@@ -24,7 +24,6 @@ struct Bout {
 };
 
 constexpr std::uint32_t rounds_per_trial = 256;
-constexpr std::size_t bouts_per_batch = 64;
 
 /// Every pair gets these visits, by the order of the lattice, before anything else is tried.
 constexpr std::uint32_t opening_visits = 2;
@@ -77,7 +76,7 @@ class StressSearch {
       for (std::uint32_t visit = 0; visit < visits; ++visit) {
         add_pair_bout(account, bouts);
       }
-      if (bouts.size() >= bouts_per_batch) {
+      if (bouts.size() >= platform_.scenarios_per_batch) {
         run_batch(std::exchange(bouts, {}));
         if (stopwatch_.elapsed() >= deadline) {
           break;
@@ -90,7 +89,7 @@ class StressSearch {
   }
 
   void add_pair_bout(PairAccount& account, std::vector<Bout>& bouts) {
-    constexpr int settled_trials = 8;
+    constexpr int settled_trials = 12;
     const std::uint32_t visit = account.visits++;
     const int size = visit < opening_visits ? 0 : rc::kNominalSize;
     if (!account.has_evidence() && platform_.parallel) {
@@ -98,7 +97,7 @@ class StressSearch {
           visit < opening_visits ? visit % 2 : (account.catches[0] > account.catches[1] ? 1 : 0);
       add_bout(duel_scenarios(entries_, account.pair, static_cast<Suspect>(side)), size,
                {.scenario = {}, .trials = 2, .catches = &account.catches.at(side)}, bouts);
-    } else if (dice_.one_in(2)) {
+    } else if (!dice_.one_in(3)) {
       add_bout(volley_scenarios(entries_, account.pair), size,
                {.scenario = {}, .trials = settled_trials}, bouts);
     } else {
@@ -114,6 +113,11 @@ class StressSearch {
   void add_bout(const rc::Gen<Scenario>& generator, int size, Bout bout, std::vector<Bout>& bouts) {
     try {
       bout.scenario = generator(dice_.split(), size).value();
+      if (platform_.is_device() && bout.catches == nullptr && dice_.one_in(3)) {
+        for (Step& step : bout.scenario.steps) {
+          step = dice_.one_in(4) ? step : with_result_unused(step);
+        }
+      }
       bouts.push_back(std::move(bout));
     } catch (const rc::GenerationFailure&) {  // NOLINT(bugprone-empty-catch)
       // The pair stays without evidence from this visit, and the verdict says so if none comes.
@@ -172,6 +176,7 @@ class StressSearch {
         count_trial(totals_, trials.back());
       }
       if (bout.catches != nullptr) {
+        trials.back().for_evidence = true;
         trials.push_back(trials.back());
         trials.back().control = control_for(bout.scenario);
       }
@@ -222,7 +227,7 @@ class StressSearch {
   void report() {
     totals_.seconds = stopwatch_.elapsed().count();
     ledger_.refresh();
-    emit_(StressEvidence{totals_, platform_.parallel, ledger_.coverage()});
+    emit_(StressEvidence{totals_, ledger_.coverage()});
   }
 
   Executor& executor_;
@@ -240,12 +245,6 @@ class StressSearch {
 };
 
 }  // namespace
-
-Seconds stress_budget(std::size_t pairs) {
-  constexpr Seconds base{1.0};
-  constexpr Seconds per_pair{0.0007};
-  return base + per_pair * static_cast<double>(pairs);
-}
 
 void run_stress(Executor& executor, const Plan& plan, const Emit& emit) {
   StressSearch(executor, plan, emit).run();

@@ -5,9 +5,6 @@
 
 namespace atomverify {
 
-/// The default time to search so many pairs.
-Seconds stress_budget(std::size_t pairs);
-
 void run_stress(Executor& executor, const Plan& plan, const Emit& emit);
 
 }  // namespace atomverify

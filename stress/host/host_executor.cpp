@@ -16,7 +16,10 @@ HostExecutor::HostExecutor(const Target& target, Breadcrumb& breadcrumb)
       sweeper_(subject_, breadcrumb) {}
 
 Platform HostExecutor::platform() const {
-  return {subject_.module().compiler, threads_, threads_ > 1 && cores_.size() > 1};
+  return {.compiler = subject_.module().compiler,
+          .threads = threads_,
+          .parallel = threads_ > 1 && cores_.size() > 1,
+          .storm_lanes = static_cast<std::size_t>(threads_)};
 }
 
 std::vector<Outcome> HostExecutor::run_alone(std::span<const Scenario> scenarios, Pace pace) {
@@ -62,6 +65,40 @@ std::vector<Tally> HostExecutor::race(std::span<const Trial> trials) {
     }
   }
   return tallies;
+}
+
+StormOutcome HostExecutor::storm(const Storm& storm, std::optional<Control> control) {
+  const Scenario outline = outline_of(storm);
+  std::vector<HostFunction> functions(entries().size());
+  for (const Step& step : outline.steps) {
+    functions[step.entry] = subject_.function_for(step, control);
+  }
+  struct alignas(128) {
+    Bits bits;
+  } block{storm.initial};
+  StormOutcome outcome{std::vector<CallReply>(storm.calls.size())};
+  const auto threads = static_cast<int>(storm.lanes());
+  SpinBarrier barrier(threads, std::ssize(cores_) < threads);
+  if (!control) {
+    breadcrumb_.enter(Activity::race, outline);
+  }
+  run_pinned(threads, [&](int rank) {
+    const std::size_t first = static_cast<std::size_t>(rank) * storm.calls_per_lane;
+    SpinBarrier::Seat(barrier).wait();
+    for (std::size_t i = first; i < first + storm.calls_per_lane; ++i) {
+      const Call& call = storm.calls[i];
+      const Operands operands{call.a, call.b};
+      const HostFunction& function = functions[call.entry];
+      Reply reply;
+      function.perform(function.closure,
+                       reinterpret_cast<unsigned char*>(&block.bits) + call.offset, &operands,
+                       &reply);
+      outcome.replies[i] = compact(reply);
+    }
+  });
+  breadcrumb_.leave();
+  outcome.final = block.bits;
+  return outcome;
 }
 
 void HostExecutor::run_pinned(int threads, const Team::Body& body) {

@@ -19,6 +19,7 @@ class HostExecutor : public Executor {
   [[nodiscard]] Platform platform() const override;
   std::vector<Outcome> run_alone(std::span<const Scenario> scenarios, Pace pace) override;
   std::vector<Tally> race(std::span<const Trial> trials) override;
+  StormOutcome storm(const Storm& storm, std::optional<Control> control) override;
 
  private:
   /// Runs `body` on so many pinned threads.

@@ -26,8 +26,7 @@ const HostModule* load(const std::string& path) {
 HostSubject::HostSubject(const std::string& path) : module_(load(path)) {
   module_->start(this, [](void* context, const EntryDescription* entry, const HostFunction* call) {
     auto& self = *static_cast<HostSubject*>(context);
-    self.entries_.push_back(
-        {entry->operation, entry->type, entry->form, entry->cxx_type, entry->file, entry->line});
+    self.entries_.push_back(entry_of(*entry));
     self.functions_.push_back(*call);
   });
   // Loading a module built with -ffast-math makes this thread, and so the oracle, flush subnormals.

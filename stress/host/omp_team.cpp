@@ -1,6 +1,7 @@
 #include <stdexcept>
 #include <string>
 
+#include "executor.hpp"
 #include "host/team.hpp"
 
 namespace atomverify {
@@ -20,9 +21,10 @@ class OmpTeam : public Team {
     const auto call = [](void* erased, int rank) { (**static_cast<const Body**>(erased))(rank); };
     const int present = run_parallel_(threads, call, static_cast<void*>(&context));
     if (present != threads) {
-      throw std::runtime_error(
-          "OpenMP gave " + std::to_string(present) + " of the " + std::to_string(threads) +
-          " threads asked for; check OMP_THREAD_LIMIT and the adapter's setup");
+      throw JobFailure(FailureKind::error,
+                       "OpenMP gave " + std::to_string(present) + " of the " +
+                           std::to_string(threads) +
+                           " threads asked for; check OMP_THREAD_LIMIT and the adapter's setup");
     }
   }
 

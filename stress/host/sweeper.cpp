@@ -17,7 +17,7 @@ void dawdle(std::uint64_t turns) {
   }
 }
 
-struct Call {
+struct BoundCall {
   HostFunction function;
   Operands operands;
   std::size_t offset;
@@ -68,8 +68,8 @@ std::vector<Tally> Sweeper::take_part(std::span<const Trial> trials, int rank, i
                         .rounds = std::min(trial.rounds - done, max_rounds_per_sweep),
                         .first_block = reinterpret_cast<Bits*>(arenas_.at(sweeps++ % 2).data()) +
                                        random() % max_start,
-                        .stride = pick({1, 1, 1, 2, 3, 4, 5, max_stride}),
-                        .burst = pick({4, 16, 32, 64}),
+                        .stride = pick({1, 1, 1, 1, 1, 1, 2, 2, 3, 4, 5, max_stride}),
+                        .burst = pick({4, 16, 32, 64, 128}),
                         .delay_mask = pick({15, 63, 255}),
                         .delay_seed = random()};
       const std::size_t begin =
@@ -93,7 +93,7 @@ std::vector<Tally> Sweeper::take_part(std::span<const Trial> trials, int rank, i
 }
 
 void Sweeper::play(const Sweep& sweep, int rank, SpinBarrier::Seat& seat) {
-  std::array<Call, max_steps_per_thread> program{};
+  std::array<BoundCall, max_steps_per_thread> program{};
   std::size_t length = 0;
   for (const Step& step : sweep.trial.scenario->steps) {
     if (step.thread == rank) {
@@ -111,7 +111,7 @@ void Sweeper::play(const Sweep& sweep, int rank, SpinBarrier::Seat& seat) {
     for (const std::size_t end = std::min(round + sweep.burst, sweep.rounds); round < end;
          ++round) {
       auto* block = reinterpret_cast<unsigned char*>(sweep.block(round));
-      for (const Call& call : calls) {
+      for (const BoundCall& call : calls) {
         call.function.perform(call.function.closure, block + call.offset, &call.operands, reply++);
       }
     }

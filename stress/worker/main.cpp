@@ -11,6 +11,7 @@
 
 #include "engines/replay.hpp"
 #include "engines/sequential.hpp"
+#include "engines/storm.hpp"
 #include "engines/stress.hpp"
 #include "worker/protocol.hpp"
 #include "worker/shared_breadcrumb.hpp"
@@ -44,35 +45,41 @@ void work(Breadcrumb& breadcrumb, const Emit& emit) {
   const Plan plan = decode_plan(line);
 
   breadcrumb.enter(Activity::setup);
+  if (plan.job == Job::probe) {
+    emit(Description{{}, probe_platform(plan.target)});
+    return;
+  }
   // Never destroyed: the process ends without running the subject's destructors.
   static Executor& executor = *open_executor(plan.target, breadcrumb).release();
   breadcrumb.leave();
 
   switch (plan.job) {
+    case Job::probe:
     case Job::describe: emit(Description{executor.entries(), executor.platform()}); break;
     case Job::sequential: run_sequential(executor, plan, emit); break;
     case Job::stress: run_stress(executor, plan, emit); break;
+    case Job::storm: run_storms(executor, plan, emit); break;
     case Job::replay: run_replay(executor, plan, emit); break;
   }
-  emit(Finished{});
 }
 
 void serve(int breadcrumb_descriptor) {
   const rlimit no_core_dumps{0, 0};
   setrlimit(RLIMIT_CORE, &no_core_dumps);
-  // A team that shrinks with the machine's load would make a busy machine an error.
-  setenv("OMP_DYNAMIC", "false", 1);
 
   const SharedBreadcrumb shared(breadcrumb_descriptor);
   Breadcrumb& breadcrumb = shared.get();
   const Emit emit = claim_output();
   try {
     work(breadcrumb, emit);
+    emit(Finished{});
+  } catch (const JobFailure& failure) {
+    emit(Failure{failure.kind, failure.what()});
   } catch (const std::exception& error) {
     if (breadcrumb.activity() != Activity::harness && breadcrumb.activity() != Activity::setup) {
       crash_with_exception();
     }
-    emit(Failure{error.what()});
+    emit(Failure{FailureKind::error, error.what()});
   }
 }
 

@@ -26,6 +26,10 @@ TEST_CASE("Bad usage exits with 2, naming the cause and the choices", "[usage]")
       {"-I include", "-I", "needs --adapter"},
       {"--json missing/report.json", "missing/report.json", "No such file"},
       {"--json .", "cannot write", "Is a directory"},
+      {"--memory shared", "--memory", "needs a device backend"},
+      {"--backend cuda --memory texture", "unknown memory 'texture'", "managed"},
+      {"--backend cuda --scope system --memory global", "cannot reach", "pinned"},
+      {"--backend cuda --arch gfx90a", "--arch gfx90a", "--backend hip"},
       {"replay", "report", "required"},
   }));
   CAPTURE(arguments);

@@ -46,7 +46,7 @@ std::vector<EntryIndex> select(const Entries& entries, Predicate wanted) {
   return selected;
 }
 
-struct Call {
+struct ScriptedCall {
   int thread;
   Operation operation;
   ValueType type;
@@ -57,8 +57,8 @@ struct Call {
 
 /// A scenario, with an entry for each different call.
 struct Script {
-  Script(Bits initial, const std::vector<Call>& calls) : scenario{initial, {}} {
-    for (const Call& call : calls) {
+  Script(Bits initial, const std::vector<ScriptedCall>& calls) : scenario{initial, {}} {
+    for (const ScriptedCall& call : calls) {
       const auto known = std::ranges::find_if(entries, [&](const Entry& each) {
         return each.operation == call.operation && each.type == call.type && each.form == call.form;
       });

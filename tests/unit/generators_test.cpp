@@ -21,12 +21,15 @@ TEST_CASE("Every pair that any adapter can have gets a duel in which its control
   std::string without;
   for (const Pair& pair : pairs) {
     Scenario scenario;
-    try {
-      scenario = duel_scenarios(entries, pair, static_cast<Suspect>(dice.below(2)))(
-                     dice.split(), dice.below(2) * 100)
-                     .value();
-    } catch (const rc::GenerationFailure&) {
-      scenario = {};
+    // The engine, too, asks again at its next visit.
+    for (int visit = 0; visit < 4 && scenario.steps.empty(); ++visit) {
+      try {
+        scenario = duel_scenarios(entries, pair, static_cast<Suspect>(dice.below(2)))(
+                       dice.split(), dice.below(2) * 100)
+                       .value();
+      } catch (const rc::GenerationFailure&) {
+        scenario = {};
+      }
     }
     if (!is_well_formed(scenario) || !is_portable(scenario) ||
         weakest_case(entries, scenario) != pair.weakest ||

@@ -25,8 +25,8 @@ template <class T, class Flag>
 inline constexpr bool is_cas_result<cas_result<T, Flag>> = true;
 
 template <Operation operation, class T, class Function>
-ATOMVERIFY_FUNCTION auto invoke(Function& function, T* cell, [[maybe_unused]] T a,
-                                [[maybe_unused]] T b) {
+ATOMVERIFY_INLINE auto invoke(Function& function, T* cell, [[maybe_unused]] T a,
+                              [[maybe_unused]] T b) {
   if constexpr (operand_count(operation) == 0) {
     return function(cell);
   } else if constexpr (operand_count(operation) == 1) {
@@ -57,7 +57,7 @@ ATOMVERIFY_FUNCTION constexpr Form form_of() {
 }
 
 template <Operation operation, class T, class Function>
-ATOMVERIFY_FUNCTION Reply call(Function& function, void* address, const Operands& operands) {
+ATOMVERIFY_INLINE Reply call(Function& function, void* address, const Operands& operands) {
   T* cell = static_cast<T*>(address);
   const T a = from_bits<T>(operands.a);
   const T b = from_bits<T>(operands.b);

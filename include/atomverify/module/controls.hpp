@@ -21,7 +21,7 @@ using UnsignedLike = std::conditional_t<
                        std::conditional_t<sizeof(T) == 4, std::uint32_t, std::uint64_t>>>;
 
 template <class Word>
-ATOMVERIFY_FUNCTION void write_in_two_steps(volatile Word* cell, Word value) {
+void write_in_two_steps(volatile Word* cell, Word value) {
   // A core that has just won a cache line keeps it for longer than two stores take, so the wrong
   // value must stand for about as long as the line needs to travel.
   constexpr int lingering_reads = 512;
@@ -33,7 +33,7 @@ ATOMVERIFY_FUNCTION void write_in_two_steps(volatile Word* cell, Word value) {
 }
 
 template <class Word>
-ATOMVERIFY_FUNCTION void write_with_block(volatile Word* cell, Word value) {
+void write_with_block(volatile Word* cell, Word value) {
   constexpr unsigned words = 16 / sizeof(Word);
   const unsigned own = reinterpret_cast<std::uintptr_t>(cell) % 16 / sizeof(Word);
   volatile Word* block = cell - own;
@@ -50,8 +50,8 @@ ATOMVERIFY_FUNCTION void write_with_block(volatile Word* cell, Word value) {
 
 /// Performs `operation` as `control` does, revealing only what `form` reveals.
 template <class T>
-ATOMVERIFY_FUNCTION inline Reply perform_control(Control control, Operation operation, Form form,
-                                                 void* address, const Operands& operands) {
+inline Reply perform_control(Control control, Operation operation, Form form, void* address,
+                             const Operands& operands) {
   using Word = detail::UnsignedLike<T>;
   auto* cell = static_cast<volatile Word*>(address);
   const T a = from_bits<T>(operands.a);

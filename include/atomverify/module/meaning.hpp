@@ -8,7 +8,7 @@ namespace atomverify {
 /// What `operation` leaves in a cell that held `old`. Where platforms may differ this is one of
 /// the permitted results.
 template <class T>
-ATOMVERIFY_FUNCTION inline T stored_value(Operation operation, T old, T a, T b) {
+inline T stored_value(Operation operation, T old, T a, T b) {
   using Wide = std::conditional_t<std::is_integral_v<T>, std::uint64_t, T>;
   // NOLINTBEGIN(bugprone-signed-char-misuse, bugprone-branch-clone)
   switch (operation) {

@@ -37,32 +37,32 @@ ATOMVERIFY_FUNCTION constexpr const char* cxx_name_of() {
 template <class Listing>
 class BasicOperations {
  public:
-  ATOMVERIFY_FUNCTION explicit BasicOperations(Listing& listing) : listing_(listing) {}
+  ATOMVERIFY_INLINE explicit BasicOperations(Listing& listing) : listing_(listing) {}
 
-#define ATOMVERIFY_MEMBER(name, operands, domain, stored)                                         \
-  template <class... Types, class Function, class Marker = ReturnsOld>                            \
-  ATOMVERIFY_FUNCTION void name(Function function, Marker = {},                                   \
-                                const char* file = __builtin_FILE(),                              \
-                                int line = __builtin_LINE()) {                                    \
-    static_assert(sizeof...(Types) > 0,                                                           \
-                  "atomverify: list the types, as in ops." #name "<int>(...)");                   \
-    offer<Operation::name, Marker>(static_cast<types<Types...>*>(nullptr), function, file, line); \
+#define ATOMVERIFY_MEMBER(name, operands, domain, stored)                                          \
+  template <class... Types, class Function, class Marker = ReturnsOld>                             \
+  ATOMVERIFY_INLINE void name(Function function, Marker = {}, const char* file = __builtin_FILE(), \
+                              int line = __builtin_LINE()) {                                       \
+    static_assert(sizeof...(Types) > 0,                                                            \
+                  "atomverify: list the types, as in ops." #name "<int>(...)");                    \
+    offer<Operation::name, Marker>(static_cast<types<Types...>*>(nullptr), function, file, line);  \
   }
   ATOMVERIFY_OPERATIONS(ATOMVERIFY_MEMBER)
 #undef ATOMVERIFY_MEMBER
 
  private:
   template <Operation operation, class Marker, class Function, class... Types>
-  ATOMVERIFY_FUNCTION void offer(types<Types...>*, Function& function, const char* file, int line) {
+  ATOMVERIFY_INLINE void offer(types<Types...>*, Function& function, const char* file, int line) {
     (offer<operation, Marker>(static_cast<Types*>(nullptr), function, file, line), ...);
   }
 
   template <Operation operation, class Marker, class Function, class T>
-  ATOMVERIFY_FUNCTION void offer(T* cell, Function& function, const char* file, int line) {
+  ATOMVERIFY_INLINE void offer(T* cell, Function& function, const char* file, int line) {
     constexpr const char* cxx_type = cxx_name_of<T>();
     if constexpr (cxx_type == nullptr) {
       constexpr bool is_bool = std::is_same_v<T, bool>;
-      constexpr bool is_long_double = std::is_same_v<T, long double>;
+      constexpr bool is_long_double =
+          std::is_floating_point_v<T> && std::is_same_v<T, std::remove_cv_t<T>>;
       static_assert(!is_bool, "atomverify: bool is not supported: most byte values are no bool");
       static_assert(!is_long_double, "atomverify: long double is not supported: it has padding");
       static_assert(is_bool || is_long_double,

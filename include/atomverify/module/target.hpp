@@ -1,7 +1,23 @@
 // What the adapter is being compiled for.
 #pragma once
 
+#if defined(__HIP__)
+#include <hip/hip_runtime.h>
+#define ATOMVERIFY_HIP 1
+#elif defined(__CUDACC__)
+#include <cuda_runtime.h>
+#define ATOMVERIFY_CUDA 1
+#else
 #define ATOMVERIFY_HOST 1
+#endif
 
-/// Marks a helper that operations call.
+// ATOMVERIFY_FUNCTION marks a helper that operations call. ATOMVERIFY_INLINE marks the way from a
+// kernel to an operation: the compiler must see through it to know that a result is unused, or an
+// address uniform or shared.
+#ifdef ATOMVERIFY_HOST
 #define ATOMVERIFY_FUNCTION
+#define ATOMVERIFY_INLINE inline
+#else
+#define ATOMVERIFY_FUNCTION __host__ __device__
+#define ATOMVERIFY_INLINE __device__ __forceinline__
+#endif

@@ -1,0 +1,59 @@
+// What the host and a kernel exchange. Compiles as C++ and as OpenCL C.
+#ifndef ATOMVERIFY_RECORDS_H
+#define ATOMVERIFY_RECORDS_H
+
+#ifdef __OPENCL_VERSION__
+typedef ulong AtomverifyWord;
+#else
+typedef unsigned long long AtomverifyWord;
+#endif
+
+// The three controls come last, in the order of `Control`.
+enum AtomverifyPerformer {
+  atomverify_by_subject,
+  atomverify_by_subject_unused,  // The result is dropped, so the compiler may pick another
+                                 // instruction.
+  atomverify_by_bystander,
+  atomverify_by_lost_update,
+  atomverify_by_two_steps,
+  atomverify_by_wide_write
+};
+
+// One call. `operation`, `type` and `form` hold the values of their enumerations.
+typedef struct {
+  AtomverifyWord a;
+  AtomverifyWord b;
+  unsigned short offset;  // In bytes, from the round's block. It may reach into later blocks.
+  unsigned short entry;
+  unsigned char performer;
+  unsigned char operation;
+  unsigned char type;
+  unsigned char form;
+} AtomverifyCall;
+
+typedef struct {
+  AtomverifyWord value;
+  AtomverifyWord swapped;
+} AtomverifyReply;
+
+// What one device thread does in a race: the same calls on one fresh 16-byte block after another.
+// Blocks are counted from the start of the memory that the thread's group uses.
+typedef struct {
+  unsigned first_call;
+  unsigned calls;
+  unsigned first_reply;
+  unsigned rounds;  // 0 for an idle thread.
+  unsigned first_block;
+  unsigned stride;
+  unsigned meeting;  // The block in which the partners tell each other how far they are.
+  unsigned member;
+  unsigned party;
+  unsigned burst;     // Rounds between meetings.
+  unsigned patience;  // Polls to spend on one meeting.
+  unsigned delay_mask;
+} AtomverifyLane;
+
+// The 16-byte blocks that a group's shared memory holds.
+#define ATOMVERIFY_SHARED_BLOCKS 1024
+
+#endif

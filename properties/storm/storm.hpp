@@ -1,0 +1,45 @@
+// A storm is a great many calls on one address, from many threads at once.
+#pragma once
+
+#include <cstddef>
+#include <vector>
+
+#include "atomverify/device/records.h"
+#include "model/scenario.hpp"
+
+namespace atomverify {
+
+/// The compact forms of a step and a reply, which a device reads and writes as they are.
+using Call = AtomverifyCall;
+using CallReply = AtomverifyReply;
+
+/// A call by the subject, or by the bystander.
+Call call_of(const Step& step);
+Step step_of(const Call& call, int thread);
+
+inline Reply reply_of(const CallReply& reply) { return {reply.value, reply.swapped != 0}; }
+
+inline CallReply compact(const Reply& reply) {
+  return {static_cast<AtomverifyWord>(reply.value), reply.swapped ? 1U : 0U};
+}
+
+struct Storm {
+  Bits initial = 0;
+  /// Lane after lane, and in program order within a lane. All lie in the block's first 8 bytes.
+  std::vector<Call> calls;
+  std::size_t calls_per_lane = 1;
+
+  [[nodiscard]] std::size_t lanes() const { return calls.size() / calls_per_lane; }
+};
+
+struct StormOutcome {
+  /// One for each call.
+  std::vector<CallReply> replies;
+  Bits final = 0;
+};
+
+/// Stands for the storm where a scenario is needed: the first call of each entry, each on a thread
+/// of its own, and at least two threads.
+Scenario outline_of(const Storm& storm);
+
+}  // namespace atomverify

@@ -1,0 +1,221 @@
+#include "storm/storm_check.hpp"
+
+#include <algorithm>
+
+#include "oracle/semantics.hpp"
+#include "storm/trail.hpp"
+
+namespace atomverify {
+namespace {
+
+struct Change {
+  Bits old;
+  Bits stored;
+};
+
+Operation inverse_of(Operation operation) {
+  switch (operation) {
+    case Operation::add: return Operation::sub;
+    case Operation::sub: return Operation::add;
+    case Operation::inc: return Operation::dec;
+    case Operation::dec: return Operation::inc;
+    default: return operation;
+  }
+}
+
+/// Of a traceable step. Nothing for a CAS that failed without telling what it saw, or spuriously.
+std::optional<Change> change_of(Step step, const Reply& reply) {
+  if (step.form == Form::new_value) {
+    step.operation = inverse_of(step.operation);
+    return Change{textbook_effect(step, reply.value).stored, reply.value};
+  }
+  if (reveals_swap(step.form) && !reply.swapped) {
+    return reveals_value(step.form) ? std::optional(Change{reply.value, reply.value})
+                                    : std::nullopt;
+  }
+  const Bits old = step.form == Form::swapped ? step.operands.a : reply.value;
+  return Change{old, textbook_effect(step, old).stored};
+}
+
+bool contradicts_itself(const Step& step, const Reply& reply) {
+  const bool matched = reply.value == step.operands.a;
+  return step.form == Form::swapped_and_seen && reply.swapped != matched &&
+         (reply.swapped || step.operation == Operation::cas);
+}
+
+class StormCheck {
+ public:
+  StormCheck(const Storm& storm, const StormOutcome& outcome)
+      : storm_(storm), outcome_(outcome), narrowest_(step(0)) {}
+
+  std::optional<Breach> run() {
+    Bits touched = 0;
+    bool traceable = true;
+    bool one_operation = true;
+    for (std::size_t i = 0; i < storm_.calls.size(); ++i) {
+      const Step each = step(i);
+      if (contradicts_itself(each, reply(i))) {
+        return breach({.flaw = Flaw::wrong_reply, .calls = {static_cast<std::uint32_t>(i)}}, each);
+      }
+      touched |= each.cell().mask();
+      traceable = traceable && is_traceable(each.operation, each.form);
+      one_operation = one_operation && each.operation == narrowest_.operation;
+      narrowest_ = size_of(each.type) < size_of(narrowest_.type) ? each : narrowest_;
+    }
+    if (((storm_.initial ^ outcome_.final) & ~touched) != 0) {
+      return breach({.flaw = Flaw::stray_write}, narrowest_);
+    }
+    if (!traceable) {
+      const Bits total = one_operation && commutes(narrowest_.operation) ? folded() : conserved();
+      if (total == narrowest_.cell().read(outcome_.final)) {
+        return find_out_of_range();
+      }
+      return breach({.flaw = Flaw::wrong_total, .value = static_cast<std::uint64_t>(total)},
+                    narrowest_);
+    }
+    // Seen on any one narrowest part, the calls must form a trail.
+    const int size = size_of(narrowest_.type);
+    for (Step part = narrowest_; const int offset : {0, 1, 2, 3, 4, 5, 6, 7}) {
+      part.offset = static_cast<std::uint8_t>(offset);
+      if (offset % size != 0 || part.cell().read(touched) == 0) {
+        continue;
+      }
+      const auto at = [&](Bits block) {
+        return static_cast<std::uint64_t>(part.cell().read(block));
+      };
+      if (const auto gap = find_gap(edges_on(part.cell()), at(storm_.initial), at(outcome_.final),
+                                    storm_.calls_per_lane)) {
+        return breach(*gap, part);
+      }
+    }
+    return std::nullopt;
+  }
+
+ private:
+  [[nodiscard]] Step step(std::size_t index) const { return step_of(storm_.calls[index], 0); }
+  [[nodiscard]] Reply reply(std::size_t index) const { return reply_of(outcome_.replies[index]); }
+
+  [[nodiscard]] Edges edges_on(Cell part) const {
+    Edges edges;
+    edges.from.reserve(storm_.calls.size());
+    edges.to.reserve(storm_.calls.size());
+    edges.call.reserve(storm_.calls.size());
+    for (std::size_t i = 0; i < storm_.calls.size(); ++i) {
+      const Step each = step(i);
+      const auto change = each.cell().overlaps(part) ? change_of(each, reply(i)) : std::nullopt;
+      if (change) {
+        const Cell within{part.offset - each.offset, part.size};
+        edges.from.push_back(static_cast<std::uint64_t>(within.read(change->old)));
+        edges.to.push_back(static_cast<std::uint64_t>(within.read(change->stored)));
+        edges.call.push_back(static_cast<std::uint32_t>(i));
+      }
+    }
+    return edges;
+  }
+
+  /// The final value of calls that commute: an exact sum, an extremum.
+  [[nodiscard]] Bits folded() const {
+    Bits value = narrowest_.cell().read(storm_.initial);
+    for (std::size_t i = 0; i < storm_.calls.size(); ++i) {
+      value = textbook_effect(step(i), value).stored;
+    }
+    return value;
+  }
+
+  /// The final value of void sums among traceable calls: nothing is lost between them.
+  [[nodiscard]] Bits conserved() const {
+    return with_type(narrowest_.type, [&]<class T>(T) {
+      using Sum = std::conditional_t<std::is_integral_v<T>, std::uint64_t, double>;
+      const auto number = [](Bits bits) { return static_cast<Sum>(+from_bits<T>(bits)); };
+      Sum total = number(narrowest_.cell().read(storm_.initial));
+      for (std::size_t i = 0; i < storm_.calls.size(); ++i) {
+        const Step each = step(i);
+        if (!is_traceable(each.operation, each.form)) {
+          total += number(textbook_effect(each, 0).stored);
+        } else if (const auto change = change_of(each, reply(i))) {
+          total += number(change->stored) - number(change->old);
+        }
+      }
+      return to_bits(static_cast<T>(total));
+    });
+  }
+
+  /// Void calls hide the values between them, but none can lie beyond what all the sums together
+  /// could make of the values that are put there. Unsigned sums may wrap, and so have no such
+  /// bounds.
+  [[nodiscard]] std::optional<Breach> find_out_of_range() const {
+    const auto number = [&](Bits bits) {
+      return with_type(narrowest_.type,
+                       [&]<class T>(T) { return static_cast<long double>(from_bits<T>(bits)); });
+    };
+    long double lowest = number(narrowest_.cell().read(storm_.initial));
+    long double highest = lowest;
+    long double fall = 0;
+    long double rise = 0;
+    for (std::size_t i = 0; i < storm_.calls.size(); ++i) {
+      const Step each = step(i);
+      if (!is_signed(each.type) || each.operation == Operation::mul ||
+          domain_of(each.operation) == Domain::integers) {
+        return std::nullopt;
+      }
+      if (is_sum(each.operation)) {
+        const long double addend = number(textbook_effect(each, 0).stored);
+        (addend < 0 ? fall : rise) += addend;
+      } else if (each.operation != Operation::load) {
+        const long double put = number(is_cas(each.operation) ? each.operands.b : each.operands.a);
+        lowest = std::min(lowest, put);
+        highest = std::max(highest, put);
+      }
+    }
+    for (std::uint32_t i = 0; i < storm_.calls.size(); ++i) {
+      const long double seen = number(reply(i).value);
+      if (reveals_value(step(i).form) && !(seen >= lowest + fall && seen <= highest + rise)) {
+        return breach(
+            {.flaw = Flaw::value_unreached, .value = outcome_.replies[i].value, .calls = {i}},
+            narrowest_);
+      }
+    }
+    return std::nullopt;
+  }
+
+  [[nodiscard]] Breach breach(const TrailGap& gap, const Step& part) const {
+    Breach found{gap.flaw,    storm_.lanes(), storm_.calls.size(), outcome_.final, part.type,
+                 part.offset, gap.value,      gap.taken,           gap.given,      {}};
+    for (const std::uint32_t call : gap.calls) {
+      found.witnesses.push_back({call / storm_.calls_per_lane, step(call), reply(call)});
+    }
+    return found;
+  }
+
+  const Storm& storm_;
+  const StormOutcome& outcome_;
+  Step narrowest_;
+};
+
+}  // namespace
+
+bool is_traceable(Operation operation, Form form) {
+  switch (form) {
+    case Form::old_value: return operation != Operation::cas_weak;
+    case Form::new_value: return is_sum(operation) || operation == Operation::bit_xor;
+    case Form::nothing: return false;
+    default: return true;
+  }
+}
+
+bool commutes(Operation operation) {
+  switch (operation) {
+    case Operation::min:
+    case Operation::max:
+    case Operation::bit_and:
+    case Operation::bit_or:
+    case Operation::bit_xor: return true;
+    default: return is_arithmetic(operation);
+  }
+}
+
+std::optional<Breach> find_breach(const Storm& storm, const StormOutcome& outcome) {
+  return StormCheck(storm, outcome).run();
+}
+
+}  // namespace atomverify

@@ -1,0 +1,146 @@
+#include "storm/workload.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <random>
+
+#include "generators/values.hpp"
+#include "oracle/semantics.hpp"
+#include "storm/storm_check.hpp"
+
+namespace atomverify {
+namespace {
+
+/// Whether the entry could overflow, or meet a value on which platforms differ.
+bool is_unsafe(const Entry& entry, bool types_mixed) {
+  if (is_float(entry.type)) {
+    return types_mixed;
+  }
+  const bool wraps =
+      entry.operation == Operation::inc_wrap || entry.operation == Operation::dec_wrap;
+  const bool has_room = size_of(entry.type) >= 4 && !types_mixed;
+  return is_signed(entry.type) && (wraps || (is_arithmetic(entry.operation) && !has_room));
+}
+
+template <class Predicate>
+bool all_in(const Entries& entries, const Cast& cast, Predicate predicate) {
+  return std::ranges::all_of(cast, [&](EntryIndex index) { return predicate(entries[index]); });
+}
+
+bool has_one_type(const Entries& entries, const Cast& cast) {
+  return all_in(entries, cast,
+                [&](const Entry& each) { return each.type == entries[cast[0]].type; });
+}
+
+bool folds(const Entries& entries, const Cast& cast) {
+  const Operation first = entries[cast[0]].operation;
+  return commutes(first) &&
+         all_in(entries, cast, [&](const Entry& each) { return each.operation == first; });
+}
+
+/// Signed and float values stay below 2^23: each call sets a token below 2^21, or moves the value
+/// by at most 4. Floats are odd halves, so no sum is zero or inexact.
+class OperandSource {
+ public:
+  OperandSource(std::size_t calls, bool few_values, std::uint64_t seed)
+      : calls_(static_cast<std::int64_t>(calls)),
+        few_values_(few_values),
+        random_(static_cast<std::uint32_t>(seed)) {}
+
+  Bits token(ValueType type, std::int64_t rank) {
+    const std::int64_t number = few_values_ ? below(4) : rank;
+    if (is_float(type)) {
+      return with_type(type, [&]<class T>(T) {
+        return to_bits(static_cast<T>(static_cast<double>(number) + 0.5));
+      });
+    }
+    // A 64-bit token leaves room for the sums that follow it, and so keeps all values distinct.
+    return number_as(type, size_of(type) == 8 && !few_values_ ? number << 23 : number);
+  }
+
+  Operands operands(const Step& step, std::int64_t index) {
+    const ValueType type = step.type;
+    const bool bounded = is_signed(type);
+    const auto bits = [&] {
+      return bounded ? below(4) : std::int64_t{1} << below(std::min(63, 8 * size_of(type)));
+    };
+    switch (step.operation) {
+      case Operation::add:
+      case Operation::sub: return {number_as(type, 1 + below(4))};
+      case Operation::mul: return {number_as(type, bounded ? -1 : 3 + 2 * below(4))};
+      // Most calls of min and max would change nothing unless their operands ran that way.
+      case Operation::min: return {token(type, calls_ - index)};
+      case Operation::max: return {token(type, calls_ + index)};
+      case Operation::bit_and: return {number_as(type, ~bits())};
+      case Operation::bit_or:
+      case Operation::bit_xor: return {number_as(type, bits())};
+      case Operation::inc_wrap:
+      case Operation::dec_wrap: return {few_values_ ? 3 : low_bytes(size_of(type)) / 3};
+      case Operation::cas:
+      case Operation::cas_weak: return {token(type, index), token(type, index + 1)};
+      case Operation::exch:
+      case Operation::store: return {token(type, index)};
+      default: return {};
+    }
+  }
+
+  std::int64_t below(int bound) {
+    return static_cast<std::int64_t>(random_() % static_cast<unsigned>(bound));
+  }
+
+ private:
+  std::int64_t calls_;
+  bool few_values_;
+  /// A million draws from the dice would take longer than the storm.
+  std::minstd_rand random_;
+};
+
+}  // namespace
+
+bool can_storm(const Entries& entries, const Cast& cast) {
+  const bool one_type = has_one_type(entries, cast);
+  const auto traceable = [](const Entry& each) { return is_traceable(each.operation, each.form); };
+  if (!all_in(entries, cast, [&](const Entry& each) { return !is_unsafe(each, !one_type); }) ||
+      all_in(entries, cast, [](const Entry& each) { return each.operation == Operation::load; })) {
+    return false;
+  }
+  const bool conserves = all_in(
+      entries, cast, [&](const Entry& each) { return traceable(each) || is_sum(each.operation); });
+  return all_in(entries, cast, traceable) || (one_type && (conserves || folds(entries, cast)));
+}
+
+bool can_storm_unused(const Entries& entries, const Cast& cast) {
+  const bool all_sums =
+      all_in(entries, cast, [](const Entry& each) { return is_sum(each.operation); });
+  return can_storm(entries, cast) && has_one_type(entries, cast) &&
+         (all_sums || folds(entries, cast));
+}
+
+Storm draw_storm(const Entries& entries, const Cast& cast, StormShape shape, Dice& dice) {
+  const std::size_t calls = shape.lanes * shape.calls_per_lane;
+  // A CAS cannot know what it will find, and succeeds often only among few values.
+  const bool few_values =
+      !all_in(entries, cast, [](const Entry& each) { return !is_cas(each.operation); });
+  OperandSource source(calls, few_values, dice.word());
+  const Entry& widest = entries[*std::ranges::max_element(
+      cast, {}, [&](EntryIndex i) { return size_of(entries[i].type); })];
+  const Cell cell{0, size_of(widest.type)};
+
+  Storm storm{
+      cell.write(draw_guard(dice), source.token(widest.type, static_cast<std::int64_t>(calls))),
+      {},
+      shape.calls_per_lane};
+  storm.calls.reserve(calls);
+  // Short runs of one entry make a warp diverge; long ones let the compiler merge its calls.
+  const std::size_t run = calls >= 1024 && dice.one_in(2) ? 64 : 1;
+  for (std::size_t i = 0; i < calls; ++i) {
+    const EntryIndex entry = cast[i / run % cast.size()];
+    const int size = size_of(entries[entry].type);
+    Step step = step_of(entries, entry, 0, size * static_cast<int>(source.below(cell.size / size)));
+    step.operands = source.operands(step, static_cast<std::int64_t>(i));
+    storm.calls.push_back(call_of(shape.results_unused ? with_result_unused(step) : step));
+  }
+  return storm;
+}
+
+}  // namespace atomverify

@@ -1,0 +1,25 @@
+// Storms whose values, in any order of up to `max_storm_calls`, neither overflow nor round.
+#pragma once
+
+#include "generators/dice.hpp"
+#include "storm/storm.hpp"
+
+namespace atomverify {
+
+inline constexpr std::size_t max_storm_calls = std::size_t{1} << 20;
+
+/// Whether such a storm of these entries exists, and can be checked.
+bool can_storm(const Entries& entries, const Cast& cast);
+
+/// Whether it can still be checked if its results go unused.
+bool can_storm_unused(const Entries& entries, const Cast& cast);
+
+struct StormShape {
+  std::size_t lanes = 1;
+  std::size_t calls_per_lane = 1;
+  bool results_unused = false;
+};
+
+Storm draw_storm(const Entries& entries, const Cast& cast, StormShape shape, Dice& dice);
+
+}  // namespace atomverify

@@ -1,0 +1,194 @@
+#include "adapter/commands.hpp"
+
+#include <cstdlib>
+
+#include "system/errors.hpp"
+#include "system/installation.hpp"
+
+namespace atomverify {
+
+namespace fs = std::filesystem;
+
+namespace {
+
+void append(Command& command, const Command& more) {
+  command.insert(command.end(), more.begin(), more.end());
+}
+
+/// Keeps a file name from being read as an option or a response file.
+std::string as_operand(const std::string& file) {
+  return file.starts_with('-') || file.starts_with('@') ? "./" + file : file;
+}
+
+std::optional<fs::path> locate(const AdapterOptions& options, const std::string& name) {
+  return find_program(name.find('/') == std::string::npos ? name
+                                                          : (options.directory / name).string());
+}
+
+Command host_compiler(const AdapterOptions& options) {
+  Command compiler{options.compiler};
+  if (options.compiler.empty()) {
+    const char* preferred = std::getenv("CXX");
+    compiler = split_words(preferred == nullptr ? "" : preferred);
+    compiler = compiler.empty() ? Command{"c++"} : compiler;
+  }
+  const auto path = locate(options, compiler.front());
+  if (!path) {
+    throw Error("cannot find the compiler '{}'; install it, or name another with --compiler",
+                compiler.front());
+  }
+  compiler.front() = path->string();
+  return compiler;
+}
+
+/// `usual` is where the vendor installs it, often without touching PATH.
+std::string device_compiler(const AdapterOptions& options, const fs::path& usual) {
+  if (!options.device_compiler.empty()) {
+    if (const auto path = locate(options, options.device_compiler)) {
+      return *path;
+    }
+    throw Error("cannot find the device compiler '{}'", options.device_compiler);
+  }
+  for (const fs::path& name : {usual.filename(), usual}) {
+    if (const auto path = find_program(name)) {
+      return *path;
+    }
+  }
+  throw Unavailable("{} is not installed; name it with --device-compiler",
+                    usual.filename().string());
+}
+
+/// The user's folders and definitions, and ours.
+Command preprocessor_options(const AdapterOptions& options, const BuildTarget& target) {
+  Command command{"-I", header_folder()};
+  if (target.scope == Scope::system && is_device(target.backend)) {
+    append(command, {"-D", "ATOMVERIFY_SYSTEM_SCOPE"});
+  }
+  for (const std::string& folder : options.include_folders) {
+    append(command, {"-I", folder});
+  }
+  for (const std::string& definition : options.definitions) {
+    append(command, {"-D", definition});
+  }
+  return command;
+}
+
+Command nvcc_options(const AdapterOptions& options, const BuildTarget& target) {
+  Command command{device_compiler(options, "/usr/local/cuda/bin/nvcc"),
+                  "-arch=" + (target.architecture.empty() ? "sm_75" : target.architecture),
+                  "--expt-relaxed-constexpr",
+                  "--extended-lambda",
+                  "-Xcompiler",
+                  "-fPIC",
+                  "-Xlinker",
+                  "-z,defs",
+                  "-x",
+                  "cu"};
+  if (!options.compiler.empty()) {
+    append(command, {"-ccbin", host_compiler(options).front()});
+  }
+  if (!options.sources.empty()) {
+    command.emplace_back("-rdc=true");
+  }
+  return command;
+}
+
+Command hipcc_options(const AdapterOptions& options, const BuildTarget& target) {
+  Command command{
+      device_compiler(options, "/opt/rocm/bin/hipcc"),
+      "--offload-arch=" + (target.architecture.empty() ? "gfx90a" : target.architecture),
+      "-fPIC",
+      "-Wl,-z,defs",
+      "-x",
+      "hip"};
+  if (!options.sources.empty()) {
+    command.emplace_back("-fgpu-rdc");
+  }
+  return command;
+}
+
+/// nvcc knows the options that name libraries, and must be told to hand on the others.
+Command host_flags_for_nvcc(const Command& flags) {
+  Command command;
+  bool is_value = false;
+  for (const std::string& flag : flags) {
+    const bool known =
+        flag.size() >= 2 && std::string_view("lLIDU").find(flag[1]) != std::string_view::npos;
+    if (flag.starts_with('-') && !known && !is_value) {
+      command.emplace_back("-Xcompiler");
+    }
+    is_value = known && flag.size() == 2;
+    command.push_back(flag);
+  }
+  return command;
+}
+
+}  // namespace
+
+std::vector<std::string> values_of(const Command& command, std::string_view option) {
+  std::vector<std::string> values;
+  for (auto word = command.begin(); word != command.end(); ++word) {
+    if (*word == option && word + 1 != command.end()) {
+      values.push_back(*++word);
+    } else if (word->starts_with(option)) {
+      values.push_back(word->substr(option.size()));
+    }
+  }
+  return values;
+}
+
+Command compile_command(const AdapterOptions& options, const BuildTarget& target,
+                        const fs::path& scratch) {
+  const Backend backend = target.backend;
+  Command command;
+  if (is_device(backend)) {
+    command =
+        backend == Backend::cuda ? nvcc_options(options, target) : hipcc_options(options, target);
+    // One file cannot list the inputs of several sources, so such a build is not cached.
+    if (options.sources.empty()) {
+      append(command, {"-MD", "-MF", scratch / compiler_inputs_file});
+    }
+  } else {
+    command = host_compiler(options);
+    append(command, {"-g1", backend == Backend::omp ? "-fopenmp" : "-pthread", "-fPIC",
+                     "-Wl,-z,defs", "-MD", "-MF", "-", "-x", "c++"});
+  }
+  append(command, {"-std=c++20", "-O2", "-shared", "-Xlinker",
+                   "--dependency-file=" + (scratch / linker_inputs_file).string(), "-o",
+                   scratch / module_file});
+  append(command, preprocessor_options(options, target));
+  command.push_back(as_operand(options.file));
+  if (backend != Backend::cuda) {
+    append(command, {"-x", "none"});
+  }
+  for (const std::string& source : options.sources) {
+    command.push_back(as_operand(source));
+  }
+  // A library that the linker finds through -L must also be found when the module loads.
+  for (const std::string& folder : values_of(options.flags, "-L")) {
+    append(command, {"-Xlinker", "-rpath", "-Xlinker", options.directory / folder});
+  }
+  append(command, backend == Backend::cuda ? host_flags_for_nvcc(options.flags) : options.flags);
+  if (is_device(backend)) {
+    append(command, options.device_flags);
+  }
+  return command;
+}
+
+Command opencl_arguments(const AdapterOptions& options, const BuildTarget& target) {
+  Command arguments{"-I" + (options.directory / options.file).parent_path().string()};
+  Command given = preprocessor_options(options, target);
+  append(given, options.device_flags);
+  for (auto word = given.begin(); word != given.end(); ++word) {
+    std::string argument = *word;
+    if ((argument == "-I" || argument == "-D") && word + 1 != given.end()) {
+      argument += *++word;
+    }
+    arguments.push_back(argument.starts_with("-I")
+                            ? "-I" + (options.directory / argument.substr(2)).string()
+                            : argument);
+  }
+  return arguments;
+}
+
+}  // namespace atomverify

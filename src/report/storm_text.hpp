@@ -1,0 +1,12 @@
+#pragma once
+
+#include <string>
+
+#include "findings/defect.hpp"
+
+namespace atomverify {
+
+/// The few calls of a storm that cannot be joined, and why. The defect has a breach.
+std::string storm_text(const Defect& defect);
+
+}  // namespace atomverify

@@ -1,0 +1,242 @@
+#include "device/device_executor.hpp"
+
+#include <dlfcn.h>
+
+#include <algorithm>
+#include <cfenv>
+
+#include "device/host_partner.hpp"
+#include "host/cores.hpp"
+#include "storm/workload.hpp"
+
+namespace atomverify {
+namespace {
+
+void require(DeviceStatus status) {
+  switch (status.state) {
+    case DeviceState::ok: return;
+    case DeviceState::unavailable: throw JobFailure(FailureKind::unavailable, status.message);
+    case DeviceState::build_failed: throw JobFailure(FailureKind::build_failed, status.message);
+    case DeviceState::kernel_fault: throw JobFailure(FailureKind::device_fault, status.message);
+    case DeviceState::kernel_lost: throw JobFailure(FailureKind::device_lost, status.message);
+    case DeviceState::failed: break;
+  }
+  throw JobFailure(FailureKind::error, status.message);
+}
+
+const DeviceModule& load(const Target& target) {
+  void* library = dlopen(target.module.c_str(), RTLD_NOW | RTLD_GLOBAL);
+  if (library == nullptr) {
+    // What is built in can lack only the vendor's runtime; an adapter can lack anything.
+    throw JobFailure(target.built_in_module ? FailureKind::unavailable : FailureKind::error,
+                     std::string("the module does not load: ") + dlerror());
+  }
+  void* entry = dlsym(library, "atomverify_device_module");
+  if (entry == nullptr) {
+    throw JobFailure(FailureKind::error,
+                     "the adapter has no ATOMVERIFY_ADAPTER(ops) { ... } block");
+  }
+  return *reinterpret_cast<const DeviceModule* (*)()>(entry)();
+}
+
+DeviceInfo open(const DeviceModule& module, const Target& target) {
+  std::vector<const char*> arguments;
+  arguments.reserve(target.arguments.size());
+  for (const std::string& argument : target.arguments) {
+    arguments.push_back(argument.c_str());
+  }
+  const DeviceChoice choice{target.device.name.c_str(), target.device.memory, target.device.scope,
+                            target.source.c_str(),      arguments.data(),     arguments.size()};
+  DeviceInfo info{};
+  require(module.open(&choice, &info));
+  return info;
+}
+
+Platform platform_of(const DeviceInfo& info, const Target& target) {
+  const DeviceShape& shape = info.shape;
+  const Placement widest = widest_placement(target.device.memory, target.device.scope);
+  const bool one_group = widest == Placement::across_warps;
+  int threads = max_threads;
+  if (shape.lanes_take_turns) {
+    threads = one_group
+                  ? 1
+                  : static_cast<int>(std::min<std::size_t>(shape.groups, usable_cores().size()));
+  }
+  return {.compiler = info.compiler,
+          .threads = std::clamp(threads, 2, max_threads),
+          .parallel = threads > 1,
+          .device = info.name,
+          .architecture = info.architecture,
+          .scenarios_per_batch =
+              shape.lanes_take_turns || widest == Placement::against_host ? 64U : 2048U,
+          .storm_lanes = one_group ? shape.group_size : max_storm_calls};
+}
+
+template <class T>
+Table<T> table(std::span<T> items) {
+  return {items.data(), items.size()};
+}
+
+}  // namespace
+
+Platform probe_device(const Target& target) {
+  return platform_of(open(load(target), target), target);
+}
+
+DeviceExecutor::DeviceExecutor(const Target& target, Breadcrumb& breadcrumb)
+    : target_(target),
+      breadcrumb_(breadcrumb),
+      module_(load(target)),
+      info_(open(module_, target)) {
+  require(module_.start(&info_, &entries_,
+                        [](void* entries, const EntryDescription* entry, const HostFunction*) {
+                          static_cast<Entries*>(entries)->push_back(entry_of(*entry));
+                        }));
+  std::fesetenv(FE_DFL_ENV);
+  // A driver may compile the kernel at its first launch, and again for a large grid. That must not
+  // count against an operation.
+  LaunchPlan idle{.lanes = std::vector<AtomverifyLane>(info_.shape.group_size), .blocks = {0}};
+  launch(idle);
+  const auto groups =
+      static_cast<unsigned>(platform_of(info_, target_).storm_lanes / info_.shape.group_size);
+  const DeviceLaunch idle_storm{
+      .groups = groups, .blocks = table<Bits>(idle.blocks), .calls_per_lane = 1};
+  require(module_.launch(&idle_storm));
+}
+
+Platform DeviceExecutor::platform() const { return platform_of(info_, target_); }
+
+void DeviceExecutor::launch(LaunchPlan& plan) {
+  DeviceLaunch launch{.groups = plan.groups,
+                      .lanes = table<const AtomverifyLane>(plan.lanes),
+                      .calls = table<const Call>(plan.calls),
+                      .blocks = table<Bits>(plan.blocks),
+                      .replies = table<CallReply>(plan.replies)};
+  struct HostPart {
+    const LaunchPlan& plan;
+    std::vector<CallReply> replies;
+  } host{plan, {}};
+  if (plan.host_lane) {
+    launch.context = &host;
+    launch.meanwhile = [](void* context, Bits* blocks) {
+      auto& part = *static_cast<HostPart*>(context);
+      part.replies = play_on_host(part.plan, blocks);
+    };
+  }
+  require(module_.launch(&launch));
+  if (plan.host_lane) {
+    std::ranges::copy(host.replies, plan.replies.begin() + plan.host_lane->first_reply);
+  }
+}
+
+std::vector<Outcome> DeviceExecutor::run_alone(std::span<const Scenario> scenarios, Pace) {
+  std::vector<Outcome> outcomes;
+  while (!scenarios.empty()) {
+    const auto part = scenarios.first(std::min<std::size_t>(
+        scenarios.size(), target_.one_at_a_time ? 1 : ATOMVERIFY_SHARED_BLOCKS));
+    scenarios = scenarios.subspan(part.size());
+    // One thread runs them all, each on the next block.
+    LaunchPlan plan{.lanes = std::vector<AtomverifyLane>(info_.shape.group_size)};
+    for (const Scenario& scenario : part) {
+      for (const Step& step : scenario.steps) {
+        plan.calls.push_back(call_of(step));
+        plan.calls.back().offset += static_cast<unsigned short>(block_size * plan.blocks.size());
+      }
+      plan.blocks.push_back(scenario.initial);
+      breadcrumb_.include(scenario);
+    }
+    plan.replies.resize(plan.calls.size());
+    plan.lanes[0].calls = static_cast<unsigned>(plan.calls.size());
+    plan.lanes[0].rounds = 1;
+    breadcrumb_.enter(Activity::race, part.size() == 1 ? part.front() : Scenario{});
+    launch(plan);
+    breadcrumb_.leave();
+
+    auto reply = plan.replies.begin();
+    for (std::size_t i = 0; i < part.size(); ++i) {
+      outcomes.push_back({{}, plan.blocks[i]});
+      while (outcomes.back().replies.size() < part[i].steps.size()) {
+        outcomes.back().replies.push_back(reply_of(*reply++));
+      }
+    }
+  }
+  return outcomes;
+}
+
+Placement DeviceExecutor::placement_of(const Trial& trial) const {
+  const Placement widest = widest_placement(target_.device.memory, target_.device.scope);
+  // Where a group's threads take turns, they cannot race each other.
+  const std::uint64_t odds = info_.shape.lanes_take_turns ? 32 : 3;
+  const std::uint64_t draw = (trial.timing >> 32) % odds;
+  if (trial.for_evidence || draw > 1) {
+    return widest;
+  }
+  return draw == 0 ? Placement::in_warp : Placement::across_warps;
+}
+
+std::vector<Tally> DeviceExecutor::race(std::span<const Trial> trials) {
+  std::vector<Tally> tallies(trials.size());
+  for (const Placement placement : {Placement::in_warp, Placement::across_warps,
+                                    Placement::across_groups, Placement::against_host}) {
+    std::vector<std::size_t> chosen;
+    for (std::size_t i = 0; i < trials.size(); ++i) {
+      if (placement_of(trials[i]) == placement) {
+        chosen.push_back(i);
+      }
+    }
+    const std::size_t together = target_.one_at_a_time ? 1 : chosen.size();
+    for (std::size_t first = 0; first < chosen.size(); first += together) {
+      race_in(placement, trials, std::span(chosen).subspan(first, together), tallies);
+    }
+  }
+  return tallies;
+}
+
+void DeviceExecutor::race_in(Placement placement, std::span<const Trial> trials,
+                             std::span<const std::size_t> chosen, std::span<Tally> tallies) {
+  const auto packing = static_cast<Packing>((trials[chosen.front()].timing >> 48) % 3);
+  const LaunchStyle style{info_.shape, target_.device.memory, placement, packing};
+  const std::vector<Party> parties = parties_for(trials, chosen, style);
+  for (std::span waiting(parties); !waiting.empty();) {
+    LaunchPlan plan = plan_launch(trials, waiting, style);
+    const Scenario* only = trials[plan.seated.at(0).party.trial].scenario;
+    bool by_subject = false;
+    for (const LaunchPlan::Seated& seated : plan.seated) {
+      const Trial& trial = trials[seated.party.trial];
+      only = trial.scenario == only ? only : nullptr;
+      by_subject = by_subject || !trial.control;
+      breadcrumb_.include(*trial.scenario);
+    }
+    if (by_subject) {
+      breadcrumb_.enter(Activity::race, only != nullptr ? *only : Scenario{});
+    }
+    launch(plan);
+    breadcrumb_.leave();
+    decode_launch(plan, trials, tallies);
+  }
+}
+
+StormOutcome DeviceExecutor::storm(const Storm& storm, std::optional<Control> control) {
+  std::vector<Call> by_control;
+  if (control) {
+    std::ranges::transform(storm.calls, std::back_inserter(by_control),
+                           [&](const Call& call) { return call_by(call, control); });
+  } else {
+    breadcrumb_.enter(Activity::race, outline_of(storm));
+  }
+  StormOutcome outcome{std::vector<CallReply>(storm.calls.size()), storm.initial};
+  const std::size_t group_size = info_.shape.group_size;
+  const DeviceLaunch launch{
+      .groups = static_cast<unsigned>((storm.lanes() + group_size - 1) / group_size),
+      .calls = table<const Call>(control ? by_control : storm.calls),
+      .blocks = {&outcome.final, 1},
+      .replies = table<CallReply>(outcome.replies),
+      .calls_per_lane = static_cast<unsigned>(storm.calls_per_lane),
+      .uniform =
+          std::ranges::all_of(storm.calls, [](const Call& call) { return call.offset == 0; })};
+  require(module_.launch(&launch));
+  breadcrumb_.leave();
+  return outcome;
+}
+
+}  // namespace atomverify

@@ -1,0 +1,36 @@
+// The `cuda`, `hip` and `opencl` backends, above the module that talks to the vendor's runtime.
+#pragma once
+
+#include "backend.hpp"
+#include "breadcrumb.hpp"
+#include "device/launch_plan.hpp"
+
+namespace atomverify {
+
+/// Loads the runtime and opens the device. Throws JobFailure if there is none.
+Platform probe_device(const Target& target);
+
+class DeviceExecutor : public Executor {
+ public:
+  DeviceExecutor(const Target& target, Breadcrumb& breadcrumb);
+
+  [[nodiscard]] const Entries& entries() const override { return entries_; }
+  [[nodiscard]] Platform platform() const override;
+  std::vector<Outcome> run_alone(std::span<const Scenario> scenarios, Pace pace) override;
+  std::vector<Tally> race(std::span<const Trial> trials) override;
+  StormOutcome storm(const Storm& storm, std::optional<Control> control) override;
+
+ private:
+  [[nodiscard]] Placement placement_of(const Trial& trial) const;
+  void race_in(Placement placement, std::span<const Trial> trials,
+               std::span<const std::size_t> chosen, std::span<Tally> tallies);
+  void launch(LaunchPlan& plan);
+
+  Target target_;
+  Breadcrumb& breadcrumb_;
+  const DeviceModule& module_;
+  DeviceInfo info_{};
+  Entries entries_;
+};
+
+}  // namespace atomverify

@@ -1,0 +1,62 @@
+#include "device/host_partner.hpp"
+
+#include <atomic>
+
+#include "host/host_controls.hpp"
+#include "oracle/semantics.hpp"
+
+#define ATOMVERIFY_SPACE
+#include "atomverify/device/meeting.h"
+
+namespace atomverify {
+namespace {
+
+Reply perform_atomically(const Step& step, void* address) {
+  return with_type(step.type, [&]<class T>(T) {
+    using Word = detail::UnsignedLike<T>;
+    const std::atomic_ref cell(*static_cast<Word*>(address));
+    Word old = cell.load();
+    Effect effect = textbook_effect(step, old);
+    while (effect.stored != old &&
+           !cell.compare_exchange_weak(old, static_cast<Word>(effect.stored))) {
+      effect = textbook_effect(step, old);
+    }
+    return reply_for(step, old, effect);
+  });
+}
+
+Reply perform(const Call& call, void* address) {
+  const Step step = step_of(call, 0);
+  if (call.performer <= atomverify_by_subject_unused) {
+    return perform_atomically(step, address);
+  }
+  const HostFunction function =
+      call.performer == atomverify_by_bystander
+          ? bystander_function(step.type)
+          : control_function(static_cast<Control>(call.performer - atomverify_by_lost_update),
+                             step);
+  Reply reply;
+  function.perform(function.closure, address, &step.operands, &reply);
+  return reply;
+}
+
+}  // namespace
+
+std::vector<CallReply> play_on_host(const LaunchPlan& plan, Bits* blocks) {
+  AtomverifyLane lane = plan.host_lane.value();
+  // A host polls much faster than a device does, and must also outwait the kernel's start.
+  lane.patience = 1 << 21;
+  auto* memory = reinterpret_cast<unsigned char*>(blocks);
+  std::vector<CallReply> replies;
+  replies.reserve(std::size_t{lane.rounds} * lane.calls);
+  for (unsigned round = 0; round < lane.rounds; ++round) {
+    atomverify_meet(&lane, round, memory);
+    unsigned char* block = memory + sizeof(Bits) * (lane.first_block + round * lane.stride);
+    for (const Call& call : std::span(plan.calls).subspan(lane.first_call, lane.calls)) {
+      replies.push_back(compact(perform(call, block + call.offset)));
+    }
+  }
+  return replies;
+}
+
+}  // namespace atomverify

@@ -1,0 +1,67 @@
+// Turns trials into the tables of one kernel launch, and its results back into tallies.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "device/placement.hpp"
+#include "executor.hpp"
+#include "storm/storm.hpp"
+
+namespace atomverify {
+
+/// Some rounds of one trial, played by one party of device threads.
+struct Party {
+  std::size_t trial = 0;
+  unsigned rounds = 0;
+};
+
+/// How a launch fills its warps.
+enum class Packing : std::uint8_t {
+  convergent,  ///< Neighbouring threads run the same calls, each on its own address.
+  divergent,   ///< Neighbouring threads belong to different scenarios.
+  partial,     ///< Divergent, and about a third of the threads idle.
+};
+
+struct LaunchStyle {
+  DeviceShape shape;
+  Memory memory;
+  Placement placement;
+  Packing packing;
+};
+
+/// Cuts the chosen trials into parties, in the order in which they take their seats.
+std::vector<Party> parties_for(std::span<const Trial> trials, std::span<const std::size_t> chosen,
+                               const LaunchStyle& style);
+
+/// The call by the subject, or by a control in its place.
+Call call_by(Call call, std::optional<Control> control);
+
+struct LaunchPlan {
+  unsigned groups = 1;
+  std::vector<AtomverifyLane> lanes;
+  std::vector<Call> calls;
+  std::vector<Bits> blocks;
+  std::vector<CallReply> replies;
+  /// The last member of the party, if the host plays it.
+  std::optional<AtomverifyLane> host_lane;
+
+  struct Seated {
+    Party party;
+    std::size_t first_block;
+    unsigned stride;
+    /// The members' replies follow one another, each round by round.
+    std::size_t first_reply;
+  };
+  std::vector<Seated> seated;
+};
+
+/// Seats parties from the front of `waiting`, as many as fit and at least one, and removes them.
+LaunchPlan plan_launch(std::span<const Trial> trials, std::span<const Party>& waiting,
+                       const LaunchStyle& style);
+
+/// Adds the outcomes of a finished launch to the tallies of its trials.
+void decode_launch(const LaunchPlan& plan, std::span<const Trial> trials, std::span<Tally> tallies);
+
+}  // namespace atomverify

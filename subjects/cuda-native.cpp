@@ -1,0 +1,15 @@
+// CUDA's own atomic functions.
+#include <atomverify/adapter.hpp>
+
+#include "gpu_native.hpp"
+
+ATOMVERIFY_ADAPTER(ops) {
+  subjects::list_common_functions(ops);
+  ops.min<long long>([](auto* p, auto v) { return SCOPED(atomicMin)(p, v); });
+  ops.max<long long>([](auto* p, auto v) { return SCOPED(atomicMax)(p, v); });
+  ops.inc_wrap<unsigned>([](auto* p, auto limit) { return SCOPED(atomicInc)(p, limit); });
+  ops.dec_wrap<unsigned>([](auto* p, auto limit) { return SCOPED(atomicDec)(p, limit); });
+#ifndef ATOMVERIFY_SYSTEM_SCOPE
+  ops.cas<unsigned short>([](auto* p, auto e, auto d) { return atomicCAS(p, e, d); });
+#endif
+}

@@ -1,0 +1,112 @@
+#include <numeric>
+#include <set>
+
+#include "device/device_executor.hpp"
+#include "engines/judging.hpp"
+#include "generators/scenarios.hpp"
+#include "storm/storm_check.hpp"
+#include "storm/workload.hpp"
+#include "support/catch.hpp"
+#include "support/scenarios.hpp"
+
+namespace atomverify::testing {
+
+TEST_CASE("Partners sit where their placement says, each in a seat of its own") {
+  const auto shape = GENERATE(DeviceShape{132, 256, 32, false}, DeviceShape{104, 256, 64, false},
+                              DeviceShape{2, 256, 8, true});
+  const auto placement =
+      GENERATE(Placement::in_warp, Placement::across_warps, Placement::across_groups);
+  const unsigned width = GENERATE(2U, 3U, 4U);
+  const Seating seating(shape, placement, width);
+  std::set<unsigned> taken;
+  bool all_apart_as_said = true;
+  for (unsigned party = 0; party < seating.capacity(); ++party) {
+    std::set<unsigned> warps;
+    std::set<unsigned> groups;
+    for (unsigned member = 0; member < width; ++member) {
+      const unsigned lane = seating.lane(party, member);
+      taken.insert(lane);
+      warps.insert(lane / shape.warp_size);
+      groups.insert(lane / shape.group_size);
+    }
+    all_apart_as_said = all_apart_as_said &&
+                        warps.size() == (placement == Placement::in_warp ? 1 : width) &&
+                        groups.size() == (placement == Placement::across_groups ? width : 1);
+  }
+  CHECK(all_apart_as_said);
+  CHECK(seating.capacity() >= shape.groups * shape.group_size / width / 2);
+  CHECK(taken.size() == std::size_t{seating.capacity()} * width);
+  CHECK(*taken.rbegin() < seating.groups() * shape.group_size);
+}
+
+TEST_CASE("A GPU launch carries thousands of scenarios, in whole, divergent or partial warps") {
+  const Packing packing = GENERATE(Packing::convergent, Packing::divergent, Packing::partial);
+  const Script script{0, {{0, add, i32, {1}}, {1, add, i32, {2}}}};
+  const std::vector<Trial> trials(packing == Packing::convergent ? 400 : 4000,
+                                  {&script.scenario, std::nullopt, 224, 7});
+  std::vector<std::size_t> chosen(trials.size());
+  std::iota(chosen.begin(), chosen.end(), 0);
+  const LaunchStyle style{{132, 256, 32, false}, Memory::global, Placement::across_groups, packing};
+  const std::vector<Party> parties = parties_for(trials, chosen, style);
+  std::span waiting(parties);
+  const LaunchPlan plan = plan_launch(trials, waiting, style);
+
+  std::set<std::size_t> distinct;
+  for (const auto& seated : plan.seated) {
+    distinct.insert(seated.party.trial);
+  }
+  CHECK(plan.seated.size() > 10'000);
+  CHECK(distinct.size() > trials.size() * 3 / 4);
+  std::set<unsigned> programs;
+  int idle = 0;
+  for (const AtomverifyLane& lane : std::span(plan.lanes).first(32)) {
+    programs.insert(lane.first_call);
+    idle += lane.rounds == 0 ? 1 : 0;
+  }
+  CHECK((programs.size() > 1) == (packing != Packing::convergent));
+  CHECK((idle > 0) == (packing == Packing::partial));
+}
+
+TEST_CASE("The CUDA and HIP module runs its tables, even if a partner never comes") {
+  const auto device = GENERATE(DeviceOptions{"", Memory::global, Scope::device},
+                               DeviceOptions{"mock", Memory::shared, Scope::block},
+                               DeviceOptions{"0", Memory::managed, Scope::device},
+                               DeviceOptions{"", Memory::pinned, Scope::system});
+  Breadcrumb breadcrumb;
+  DeviceExecutor executor(
+      {.backend = Backend::cuda, .module = ATOMVERIFY_MOCK_CUDA, .device = device}, breadcrumb);
+  const Entries& entries = executor.entries();
+  REQUIRE(entries.size() == 5);
+  CHECK(entries[1].cxx_type == "unsigned long");
+  CHECK(entries[2].line == 6);
+  CHECK(executor.platform().architecture == "sm_90");
+
+  Dice dice(1);
+  for (EntryIndex entry = 0; entry < 5; ++entry) {
+    CHECK(check_alone(executor, edge_scenarios(entries, entry, dice)).has_value() == (entry == 4));
+  }
+
+  std::vector<Scenario> scenarios;
+  std::vector<Trial> trials;
+  scenarios.reserve(12);
+  for (int i = 0; i < 12; ++i) {
+    scenarios.push_back(
+        mixed_scenarios(entries, {0, 1, 2, 3}, 2 + i % 3)(dice.split(), 100).value());
+    scenarios.back().steps[0] = with_result_unused(scenarios.back().steps[0]);
+    trials.push_back({&scenarios.back(), std::nullopt, 300, dice.word()});
+  }
+  const std::vector<Tally> tallies = executor.race(trials);
+  for (std::size_t i = 0; i < trials.size(); ++i) {
+    CHECK_FALSE(judge(scenarios[i], tallies[i]));
+    CHECK(std::accumulate(tallies[i].begin(), tallies[i].end(), std::uint64_t{0},
+                          [](auto sum, const auto& each) { return sum + each.count; }) == 300);
+  }
+
+  for (const Cast& cast : {Cast{0}, Cast{0, 1}, Cast{4}}) {
+    const Storm storm =
+        draw_storm(entries, cast, {device.memory == Memory::shared ? 200U : 1000U, 3}, dice);
+    CHECK(find_breach(storm, executor.storm(storm, std::nullopt)).has_value() == (cast[0] == 4));
+  }
+}
+
+}  // namespace atomverify::testing
