@@ -17,4 +17,4 @@ add_library(atomverify_properties STATIC
   storm/trail.cpp
   storm/workload.cpp)
 target_include_directories(atomverify_properties PUBLIC .)
-target_link_libraries(atomverify_properties PUBLIC atomverify::adapter rapidcheck PRIVATE Boost::headers)
+target_link_libraries(atomverify_properties PUBLIC atomverify::adapter rapidcheck)

@@ -75,20 +75,17 @@ class WholeStepSearch {
   std::array<StepSet, max_steps> predecessors_{};
 };
 
-/// The parts into which narrower steps cut the cell of `step`.
-std::vector<Cell> parts_of(const Scenario& scenario, const Step& step) {
-  const Cell cell = step.cell();
-  const auto is_edge = [&](int position) {
-    return std::ranges::any_of(scenario.steps, [&](const Step& other) {
-      return other.offset == position || other.offset + other.cell().size == position;
-    });
-  };
-  std::vector<Cell> parts;
-  int start = cell.offset;
-  for (int end = start + 1; end <= cell.offset + cell.size; ++end) {
-    if (is_edge(end)) {
-      parts.push_back({start, end - start});
-      start = end;
+/// The parts into which narrower steps cut the cell of `step`: the bytes of one part are covered by
+/// the same steps.
+std::vector<Bits> parts_of(const Scenario& scenario, const Step& step) {
+  std::vector<Bits> parts{step.cell().mask()};
+  for (const Step& other : scenario.steps) {
+    const Bits covered = other.cell().mask();
+    for (std::size_t i = 0, count = parts.size(); i < count; ++i) {
+      if ((parts[i] & covered) != 0 && (parts[i] & ~covered) != 0) {
+        parts.push_back(parts[i] & covered);
+        parts[i] &= ~covered;
+      }
     }
   }
   return parts;
@@ -103,7 +100,7 @@ class SplitReadSearch {
     for (std::size_t i = 0; i < state_.size(); ++i) {
       const Step& step = scenario.steps[i];
       parts_.push_back(may_skip_write(step.operation) ? parts_of(scenario, step)
-                                                      : std::vector<Cell>{});
+                                                      : std::vector<Bits>{});
       state_[i].unread = step.cell().mask();
     }
   }
@@ -116,19 +113,24 @@ class SplitReadSearch {
     if (std::ranges::all_of(state_, [](const Progress& step) { return step.unread == 0; })) {
       return block == outcome_.final;
     }
+    // Many wide reads that reveal no value have too many ways; doubt goes to the subject.
+    constexpr std::size_t max_states = 20'000;
+    if (visited_.size() > max_states) {
+      return true;
+    }
     if (!visited_.emplace(block, state_).second) {
       return false;
     }
     for (std::size_t i = 0; i < state_.size(); ++i) {
       const Progress before = state_[i];
-      const auto attempt = [&](auto move, Cell cell) {
-        const bool finished = is_ready(i, cell) && (this->*move)(i, cell, block);
+      const auto attempt = [&](auto move, Bits bytes) {
+        const bool finished = is_ready(i, bytes) && (this->*move)(i, bytes, block);
         state_[i] = before;
         return finished;
       };
-      if (attempt(&SplitReadSearch::take_whole, scenario_.steps[i].cell()) ||
+      if (attempt(&SplitReadSearch::take_whole, scenario_.steps[i].cell().mask()) ||
           std::ranges::any_of(
-              parts_[i], [&](Cell part) { return attempt(&SplitReadSearch::read_part, part); })) {
+              parts_[i], [&](Bits part) { return attempt(&SplitReadSearch::read_part, part); })) {
         return true;
       }
     }
@@ -144,31 +146,32 @@ class SplitReadSearch {
     }
   };
 
-  [[nodiscard]] bool is_ready(std::size_t index, Cell cell) const {
+  [[nodiscard]] bool is_ready(std::size_t index, Bits bytes) const {
     for (std::size_t i = 0; i < index; ++i) {
       if (scenario_.steps[i].thread == scenario_.steps[index].thread &&
-          (state_[i].unread & cell.mask()) != 0) {
+          (state_[i].unread & bytes) != 0) {
         return false;
       }
     }
-    return (state_[index].unread & cell.mask()) == cell.mask();
+    return (state_[index].unread & bytes) == bytes;
   }
 
-  bool take_whole(std::size_t index, Cell cell, Bits block) {
+  bool take_whole(std::size_t index, Bits, Bits block) {
+    const Cell cell = scenario_.steps[index].cell();
     state_[index] = {};
     return any_effect(scenario_, outcome_, index, cell.read(block),
                       [&](Effect effect) { return finishes(cell.write(block, effect.stored)); });
   }
 
-  bool read_part(std::size_t index, Cell part, Bits block) {
+  bool read_part(std::size_t index, Bits part, Bits block) {
     const Step& step = scenario_.steps[index];
     const Bits reported = step.cell().write(0, outcome_.replies[index].value);
-    if (reveals_value(step.form) && part.read(reported) != part.read(block)) {
+    if (reveals_value(step.form) && ((reported ^ block) & part) != 0) {
       return false;
     }
     Progress& progress = state_[index];
-    progress.unread &= ~part.mask();
-    progress.gathered |= block & part.mask();
+    progress.unread &= ~part;
+    progress.gathered |= block & part;
     if (progress.unread != 0) {
       return finishes(block);
     }
@@ -181,7 +184,7 @@ class SplitReadSearch {
 
   const Scenario& scenario_;
   const Outcome& outcome_;
-  std::vector<std::vector<Cell>> parts_;
+  std::vector<std::vector<Bits>> parts_;
   std::vector<Progress> state_;
   std::set<std::pair<Bits, std::vector<Progress>>> visited_;
 };

@@ -19,17 +19,6 @@ Call call_of(const Step& step) {
           .form = static_cast<unsigned char>(step.form)};
 }
 
-Step step_of(const Call& call, int thread) {
-  return {.entry = call.entry,
-          .operation = static_cast<Operation>(call.operation),
-          .type = static_cast<ValueType>(call.type),
-          .form = static_cast<Form>(call.form),
-          .thread = static_cast<std::uint8_t>(thread),
-          .offset = static_cast<std::uint8_t>(call.offset),
-          .result_unused = call.performer == atomverify_by_subject_unused,
-          .operands = {call.a, call.b}};
-}
-
 Scenario outline_of(const Storm& storm) {
   // Entries take turns, so all of them appear among the first calls.
   constexpr std::size_t looked_at = 1024;

@@ -15,7 +15,17 @@ using CallReply = AtomverifyReply;
 
 /// A call by the subject, or by the bystander.
 Call call_of(const Step& step);
-Step step_of(const Call& call, int thread);
+
+inline Step step_of(const Call& call, int thread) {
+  return {.entry = call.entry,
+          .operation = static_cast<Operation>(call.operation),
+          .type = static_cast<ValueType>(call.type),
+          .form = static_cast<Form>(call.form),
+          .thread = static_cast<std::uint8_t>(thread),
+          .offset = static_cast<std::uint8_t>(call.offset),
+          .result_unused = call.performer == atomverify_by_subject_unused,
+          .operands = {call.a, call.b}};
+}
 
 inline Reply reply_of(const CallReply& reply) { return {reply.value, reply.swapped != 0}; }
 

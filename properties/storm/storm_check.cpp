@@ -60,7 +60,9 @@ class StormCheck {
       touched |= each.cell().mask();
       traceable = traceable && is_traceable(each.operation, each.form);
       one_operation = one_operation && each.operation == narrowest_.operation;
-      narrowest_ = size_of(each.type) < size_of(narrowest_.type) ? each : narrowest_;
+      if (size_of(each.type) < size_of(narrowest_.type)) {
+        narrowest_ = step(i);
+      }
     }
     if (((storm_.initial ^ outcome_.final) & ~touched) != 0) {
       return breach({.flaw = Flaw::stray_write}, narrowest_);
@@ -83,8 +85,9 @@ class StormCheck {
       const auto at = [&](Bits block) {
         return static_cast<std::uint64_t>(part.cell().read(block));
       };
-      if (const auto gap = find_gap(edges_on(part.cell()), at(storm_.initial), at(outcome_.final),
-                                    storm_.calls_per_lane)) {
+      if (const auto gap =
+              trail_on(part.cell())
+                  .find_gap(at(storm_.initial), at(outcome_.final), storm_.calls_per_lane)) {
         return breach(*gap, part);
       }
     }
@@ -95,22 +98,19 @@ class StormCheck {
   [[nodiscard]] Step step(std::size_t index) const { return step_of(storm_.calls[index], 0); }
   [[nodiscard]] Reply reply(std::size_t index) const { return reply_of(outcome_.replies[index]); }
 
-  [[nodiscard]] Edges edges_on(Cell part) const {
-    Edges edges;
-    edges.from.reserve(storm_.calls.size());
-    edges.to.reserve(storm_.calls.size());
-    edges.call.reserve(storm_.calls.size());
+  [[nodiscard]] Trail trail_on(Cell part) const {
+    Trail trail(storm_.calls.size());
     for (std::size_t i = 0; i < storm_.calls.size(); ++i) {
       const Step each = step(i);
       const auto change = each.cell().overlaps(part) ? change_of(each, reply(i)) : std::nullopt;
       if (change) {
         const Cell within{part.offset - each.offset, part.size};
-        edges.from.push_back(static_cast<std::uint64_t>(within.read(change->old)));
-        edges.to.push_back(static_cast<std::uint64_t>(within.read(change->stored)));
-        edges.call.push_back(static_cast<std::uint32_t>(i));
+        trail.add(static_cast<std::uint32_t>(i),
+                  static_cast<std::uint64_t>(within.read(change->old)),
+                  static_cast<std::uint64_t>(within.read(change->stored)));
       }
     }
-    return edges;
+    return trail;
   }
 
   /// The final value of calls that commute: an exact sum, an extremum.

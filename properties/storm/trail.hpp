@@ -11,14 +11,6 @@
 
 namespace atomverify {
 
-/// Edges as parallel arrays, in the order of the storm's calls.
-struct Edges {
-  std::vector<std::uint64_t> from;
-  std::vector<std::uint64_t> to;
-  /// The call that each edge stands for.
-  std::vector<std::uint32_t> call;
-};
-
 struct TrailGap {
   Flaw flaw;
   std::uint64_t value = 0;
@@ -29,9 +21,49 @@ struct TrailGap {
   std::vector<std::uint32_t> calls;
 };
 
-/// If no value comes twice the trail is unique, and each lane's program order is checked too. Costs
-/// two integer sorts, and 32 bytes for each edge.
-std::optional<TrailGap> find_gap(const Edges& edges, std::uint64_t initial, std::uint64_t final,
-                                 std::size_t calls_per_lane);
+#pragma pack(push, 4)
+struct EdgeEnd {
+  std::uint64_t value;
+  std::uint32_t call;
+};
+#pragma pack(pop)
+
+class Trail {
+ public:
+  /// Of a storm with so many calls, not all of which need be edges.
+  explicit Trail(std::size_t calls);
+
+  /// In the order of the calls.
+  void add(std::uint32_t call, std::uint64_t from, std::uint64_t to) {
+    starts_.push_back({from, call});
+    stops_.push_back({to, call});
+  }
+
+  /// If no value comes twice the trail is unique, and each lane's program order is checked too.
+  /// Costs two radix sorts, and 44 bytes for each call.
+  std::optional<TrailGap> find_gap(std::uint64_t initial, std::uint64_t final,
+                                   std::size_t calls_per_lane) &&;
+
+ private:
+  /// A call's edge, by the numbers of its values.
+  struct Link {
+    std::uint32_t from;
+    std::uint32_t to;
+  };
+
+  [[nodiscard]] std::optional<TrailGap> find_imbalance() const;
+  void number_values();
+  [[nodiscard]] std::optional<std::vector<std::uint32_t>> unique_places() const;
+  [[nodiscard]] std::optional<TrailGap> check_order(const std::vector<std::uint32_t>& places,
+                                                    std::size_t calls_per_lane) const;
+  [[nodiscard]] std::optional<TrailGap> check_connected() const;
+  [[nodiscard]] TrailGap gap_at(Flaw flaw, std::uint64_t value) const;
+
+  /// An edge from the final to the initial value makes the trail a circuit. This is its call.
+  std::uint32_t closing_;
+  std::vector<EdgeEnd> starts_;
+  std::vector<EdgeEnd> stops_;
+  std::vector<Link> links_;
+};
 
 }  // namespace atomverify

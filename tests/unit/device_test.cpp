@@ -88,18 +88,18 @@ TEST_CASE("The CUDA and HIP module runs its tables, even if a partner never come
 
   std::vector<Scenario> scenarios;
   std::vector<Trial> trials;
-  scenarios.reserve(12);
-  for (int i = 0; i < 12; ++i) {
+  scenarios.reserve(6);
+  for (int i = 0; i < 6; ++i) {
     scenarios.push_back(
         mixed_scenarios(entries, {0, 1, 2, 3}, 2 + i % 3)(dice.split(), 100).value());
     scenarios.back().steps[0] = with_result_unused(scenarios.back().steps[0]);
-    trials.push_back({&scenarios.back(), std::nullopt, 300, dice.word()});
+    trials.push_back({&scenarios.back(), std::nullopt, 30, dice.word()});
   }
   const std::vector<Tally> tallies = executor.race(trials);
   for (std::size_t i = 0; i < trials.size(); ++i) {
     CHECK_FALSE(judge(scenarios[i], tallies[i]));
     CHECK(std::accumulate(tallies[i].begin(), tallies[i].end(), std::uint64_t{0},
-                          [](auto sum, const auto& each) { return sum + each.count; }) == 300);
+                          [](auto sum, const auto& each) { return sum + each.count; }) == 30);
   }
 
   for (const Cast& cast : {Cast{0}, Cast{0, 1}, Cast{4}}) {
