@@ -99,8 +99,10 @@ class SplitReadSearch {
       : scenario_(scenario), outcome_(outcome), state_(scenario.steps.size()) {
     for (std::size_t i = 0; i < state_.size(); ++i) {
       const Step& step = scenario.steps[i];
-      parts_.push_back(may_skip_write(step.operation) ? parts_of(scenario, step)
-                                                      : std::vector<Bits>{});
+      // A weak CAS that shows no value can fail at any one instant, so tearing it explains no more.
+      const bool may_tear = may_skip_write(step.operation) &&
+                            (step.operation != Operation::cas_weak || reveals_value(step.form));
+      parts_.push_back(may_tear ? parts_of(scenario, step) : std::vector<Bits>{});
       state_[i].unread = step.cell().mask();
     }
   }
@@ -114,7 +116,7 @@ class SplitReadSearch {
       return block == outcome_.final;
     }
     // Many wide reads that reveal no value have too many ways; doubt goes to the subject.
-    constexpr std::size_t max_states = 20'000;
+    constexpr std::size_t max_states = 200'000;
     if (visited_.size() > max_states) {
       return true;
     }

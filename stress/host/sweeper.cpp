@@ -28,6 +28,7 @@ struct BoundCall {
 /// Every thread derives the same sweep from the trial.
 struct Sweeper::Sweep {
   const Trial& trial;
+  Arena& arena;
   std::size_t rounds;
   Bits* first_block;
   /// Neighbouring rounds share a cache line, or have their own.
@@ -45,10 +46,11 @@ struct Sweeper::Sweep {
 Sweeper::Sweeper(const HostSubject& subject, Breadcrumb& breadcrumb)
     : subject_(subject), breadcrumb_(breadcrumb) {
   for (auto& arena : arenas_) {
-    arena.resize((max_start + max_rounds_per_sweep * max_stride) * sizeof(Bits) / sizeof(Line));
-  }
-  for (auto& replies : replies_) {
-    replies.resize(max_rounds_per_sweep * max_steps_per_thread);
+    arena.lines.resize((max_start + max_rounds_per_sweep * max_stride) * sizeof(Bits) /
+                       sizeof(Line));
+    for (auto& replies : arena.replies) {
+      replies.resize(max_rounds_per_sweep * max_steps_per_thread);
+    }
   }
 }
 
@@ -64,14 +66,16 @@ std::vector<Tally> Sweeper::take_part(std::span<const Trial> trials, int rank, i
       return choices.begin()[random() % choices.size()];
     };
     for (std::size_t done = 0; done < trial.rounds; done += max_rounds_per_sweep) {
-      const Sweep sweep{.trial = trial,
-                        .rounds = std::min(trial.rounds - done, max_rounds_per_sweep),
-                        .first_block = reinterpret_cast<Bits*>(arenas_.at(sweeps++ % 2).data()) +
-                                       random() % max_start,
-                        .stride = pick({1, 1, 1, 1, 1, 1, 2, 2, 3, 4, 5, max_stride}),
-                        .burst = pick({4, 16, 32, 64, 128}),
-                        .delay_mask = pick({15, 63, 255}),
-                        .delay_seed = random()};
+      Arena& arena = arenas_.at(sweeps++ % 2);
+      const Sweep sweep{
+          .trial = trial,
+          .arena = arena,
+          .rounds = std::min(trial.rounds - done, max_rounds_per_sweep),
+          .first_block = reinterpret_cast<Bits*>(arena.lines.data()) + random() % max_start,
+          .stride = pick({1, 1, 1, 1, 1, 1, 2, 2, 3, 4, 5, max_stride}),
+          .burst = pick({4, 16, 32, 64, 128}),
+          .delay_mask = pick({15, 63, 255}),
+          .delay_seed = random()};
       const std::size_t begin =
           sweep.rounds * static_cast<std::size_t>(rank) / static_cast<std::size_t>(threads);
       const std::size_t end =
@@ -102,7 +106,10 @@ void Sweeper::play(const Sweep& sweep, int rank, SpinBarrier::Seat& seat) {
     }
   }
   const std::span calls(program.data(), length);
-  Reply* reply = replies_.at(static_cast<std::size_t>(rank)).data();
+  Reply* reply = sweep.arena.replies.at(static_cast<std::size_t>(rank)).data();
+  // Takes these lines back from the thread that counted them, all at once. In the sweep each miss
+  // would hold up the next atomic instruction.
+  std::fill_n(reply, sweep.rounds * length, Reply{});
   std::uint64_t jitter = sweep.delay_seed * static_cast<std::uint64_t>(2 * rank + 1);
   for (std::size_t round = 0; round < sweep.rounds;) {
     jitter = jitter * 6364136223846793005U + 1442695040888963407U;
@@ -119,7 +126,7 @@ void Sweeper::play(const Sweep& sweep, int rank, SpinBarrier::Seat& seat) {
   seat.wait();
 }
 
-void Sweeper::tally(const Sweep& sweep, std::size_t begin, std::size_t end, Tally& tally) const {
+void Sweeper::tally(const Sweep& sweep, std::size_t begin, std::size_t end, Tally& tally) {
   struct Column {
     const Reply* first;
     std::size_t stride;
@@ -128,7 +135,8 @@ void Sweeper::tally(const Sweep& sweep, std::size_t begin, std::size_t end, Tall
   std::array<std::size_t, max_threads> lengths{};
   std::array<Column, max_steps> columns{};
   for (std::size_t i = 0; i < steps.size(); ++i) {
-    columns.at(i).first = replies_.at(steps[i].thread).data() + lengths.at(steps[i].thread)++;
+    columns.at(i).first =
+        sweep.arena.replies.at(steps[i].thread).data() + lengths.at(steps[i].thread)++;
   }
   for (std::size_t i = 0; i < steps.size(); ++i) {
     columns.at(i).stride = lengths.at(steps[i].thread);

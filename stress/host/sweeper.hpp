@@ -27,15 +27,19 @@ class Sweeper {
     std::array<Bits, 8> blocks;
   };
 
+  struct Arena {
+    std::vector<Line> lines;
+    /// By thread, round and step.
+    std::array<std::vector<Reply>, max_threads> replies;
+  };
+
   void play(const Sweep& sweep, int rank, SpinBarrier::Seat& seat);
-  void tally(const Sweep& sweep, std::size_t begin, std::size_t end, Tally& tally) const;
+  static void tally(const Sweep& sweep, std::size_t begin, std::size_t end, Tally& tally);
 
   const HostSubject& subject_;
   Breadcrumb& breadcrumb_;
   /// Sweeps alternate between the two, so that one thread can prepare while another still counts.
-  std::array<std::vector<Line>, 2> arenas_;
-  /// By thread, round and step.
-  std::array<std::vector<Reply>, max_threads> replies_;
+  std::array<Arena, 2> arenas_;
 };
 
 }  // namespace atomverify
