@@ -123,6 +123,19 @@ Command host_flags_for_nvcc(const Command& flags) {
   return command;
 }
 
+/// nvcc runs its tools through a shell. It quotes what it hands on not at all, and the rest only
+/// with double quotes.
+void guard_from_shell(Command& command) {
+  for (std::size_t i = 1; i < command.size(); ++i) {
+    std::string& word = command[i];
+    if (command[i - 1] == "-Xlinker" || command[i - 1] == "-Xcompiler") {
+      word = shell_text({word});
+    } else if (word.find_first_of(command[i - 1] == "-D" ? "$`" : "$`\"") != std::string::npos) {
+      throw Error("nvcc would let a shell expand '{}'; avoid $, ` and \" in it", word);
+    }
+  }
+}
+
 }  // namespace
 
 std::vector<std::string> values_of(const Command& command, std::string_view option) {
@@ -169,6 +182,9 @@ Command compile_command(const AdapterOptions& options, const BuildTarget& target
     append(command, {"-Xlinker", "-rpath", "-Xlinker", options.directory / folder});
   }
   append(command, backend == Backend::cuda ? host_flags_for_nvcc(options.flags) : options.flags);
+  if (backend == Backend::cuda) {
+    guard_from_shell(command);
+  }
   if (is_device(backend)) {
     append(command, options.device_flags);
   }

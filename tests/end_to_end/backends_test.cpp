@@ -135,6 +135,11 @@ TEST_CASE("One adapter builds for the host and for each GPU", "[gpu-adapter]") {
   CAPTURE(backend, run.err);
   CHECK(run.code == (backend == "omp" ? 0 : 4));
   CHECK(workspace.verify(arguments, no_devices).result().at("adapter").at("from_cache") == true);
+  workspace.write("$(touch expanded).cpp", "#error");
+  CHECK(
+      workspace.verify("--adapter '$(touch expanded).cpp' --backend " + backend, no_devices).code ==
+      2);
+  CHECK_FALSE(std::filesystem::exists(workspace.path("expanded")));
   workspace.write("my adapter.cpp",
                   "#include <atomverify/adapter.hpp>\nATOMVERIFY_ADAPTER(ops) { nothing(); }");
   CHECK_THAT(workspace.verify(arguments, no_devices).err,
