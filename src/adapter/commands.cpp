@@ -1,6 +1,7 @@
 #include "adapter/commands.hpp"
 
 #include <cstdlib>
+#include <utility>
 
 #include "system/errors.hpp"
 #include "system/installation.hpp"
@@ -128,7 +129,10 @@ Command host_flags_for_nvcc(const Command& flags) {
 void guard_from_shell(Command& command) {
   for (std::size_t i = 1; i < command.size(); ++i) {
     std::string& word = command[i];
-    if (command[i - 1] == "-Xlinker" || command[i - 1] == "-Xcompiler") {
+    if (command[i - 1] == "-Xlinker" && shell_text({word}) != word) {
+      // It splits a linker option at spaces, whatever the quotes.
+      word = shell_text({std::exchange(command[i - 1], "-Xcompiler"), word});
+    } else if (command[i - 1] == "-Xcompiler") {
       word = shell_text({word});
     } else if (word.find_first_of(command[i - 1] == "-D" ? "$`" : "$`\"") != std::string::npos) {
       throw Error("nvcc would let a shell expand '{}'; avoid $, ` and \" in it", word);
