@@ -14,6 +14,7 @@ add_library(atomverify_campaign STATIC
   campaign/verdict.cpp
   cli/list.cpp
   cli/options.cpp
+  cli/typed_options.cpp
   cli/values.cpp
   report/finding_text.cpp
   report/json_reader.cpp

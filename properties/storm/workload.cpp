@@ -38,8 +38,9 @@ bool folds(const Entries& entries, const Cast& cast) {
          all_in(entries, cast, [&](const Entry& each) { return each.operation == first; });
 }
 
-/// Signed and float values stay below 2^23: each call sets a token below 2^21, or moves the value
-/// by at most 4. Floats are odd halves, so no sum is zero or inexact.
+/// Signed and float values stay below 2^23, and 64-bit integers below 2^45: each call sets a token
+/// up to 2^21, or moves the value by at most 4. Floats are odd halves, so no sum is zero or
+/// inexact.
 class OperandSource {
  public:
   OperandSource(std::size_t calls, bool few_values, std::uint64_t seed)

@@ -3,11 +3,9 @@
 #include <fmt/format.h>
 
 #include <CLI/CLI.hpp>
-#include <random>
 
-#include "adapter/build.hpp"
+#include "cli/typed_options.hpp"
 #include "cli/values.hpp"
-#include "host/cores.hpp"
 #include "system/files.hpp"
 
 namespace atomverify {
@@ -34,19 +32,6 @@ Examples:
   verify --subject omp-atomic-and-critical
   verify --adapter my_adapter.cpp -I include --json report.json
   verify replay report.json)";
-
-constexpr std::uint64_t max_thread_option = 1024;
-
-using Words = std::vector<std::string>;
-
-/// The options as typed.
-struct Typed {
-  Words cases, backends, operations, types, engines, flags, device_flags;
-  std::optional<std::string> memory, scope;
-  std::string device, architecture;
-  std::optional<std::string> subject, adapter, time, patience, threads, seed, json;
-  AdapterOptions build;
-};
 
 CLI::Option* add_list(CLI::App& app, const std::string& name, Words& words, const char* kind,
                       const std::string& help) {
@@ -129,14 +114,6 @@ void declare_options(CLI::App& app, Typed& typed, Invocation& invocation) {
               word, in_words(choices));
 }
 
-void refuse_options(const CLI::App& app, const Words& names, std::string_view why) {
-  for (const std::string& name : names) {
-    if (app.count(name) > 0) {
-      throw Error("{} {}", name, why);
-    }
-  }
-}
-
 /// A report must not take the place of something that the run reads.
 void accept_report_path(const Typed& typed, Invocation& invocation) {
   if (typed.json && *typed.json != "-") {
@@ -154,122 +131,6 @@ void accept_report_path(const Typed& typed, Invocation& invocation) {
     require_writable(*typed.json);
   }
   invocation.json = typed.json;
-}
-
-Subject subject_from(const CLI::App& app, const Typed& typed) {
-  if (!typed.adapter) {
-    refuse_options(
-        app,
-        {"-I", "-D", "--source", "--compiler", "--flags", "--device-compiler", "--device-flags"},
-        "needs --adapter");
-    if (typed.subject && normalised(*typed.subject).empty()) {
-      throw Error("--subject takes a name; see verify list");
-    }
-    return {normalised(typed.subject.value_or("")), std::nullopt};
-  }
-  refuse_options(app, {"--subject"}, "and --adapter exclude each other");
-  AdapterOptions adapter = typed.build;
-  adapter.file = *typed.adapter;
-  adapter.directory = std::filesystem::current_path();
-  adapter.flags = split_words(fmt::format("{}", fmt::join(typed.flags, " ")));
-  adapter.device_flags = split_words(fmt::format("{}", fmt::join(typed.device_flags, " ")));
-  require_inputs(adapter);
-  return {adapter.file, adapter};
-}
-
-DeviceOptions device_from(const Typed& typed) {
-  DeviceOptions device{.name = typed.device};
-  if (typed.scope) {
-    device.scope = parse_name<Scope>("scope", *typed.scope);
-  }
-  if (typed.memory) {
-    device.memory = parse_name<Memory>("memory", *typed.memory);
-  } else if (device.scope == Scope::system) {
-    device.memory = Memory::managed;
-  }
-  if (device.memory == Memory::shared) {
-    if (typed.scope && device.scope != Scope::block) {
-      throw Error("shared memory belongs to one block, so --scope can only be block");
-    }
-    device.scope = Scope::block;
-  }
-  if (device.scope == Scope::system && device.memory == Memory::global) {
-    throw Error(
-        "the host cannot reach global memory; with --scope system choose from: managed, pinned");
-  }
-  return device;
-}
-
-std::string architecture_from(const Typed& typed) {
-  std::string name = normalised(typed.architecture);
-  if (!name.empty() && !name.starts_with("sm_") && !name.starts_with("gfx")) {
-    throw Error("unknown architecture '{}'; name one like sm_90 or gfx90a", typed.architecture);
-  }
-  return name;
-}
-
-/// Under `all`, a subject runs wherever it is written for. Named backends must all suit it.
-void match_backends(const CLI::App& app, Request& request) {
-  const Subject& subject = request.subject;
-  const auto unsuited = [&](Backend backend) { return !suits(subject, backend); };
-  if (request.any_backend && !std::ranges::all_of(request.backends, unsuited)) {
-    std::erase_if(request.backends, unsuited);
-  }
-  for (const Backend backend : request.backends) {
-    if (!subject.adapter) {
-      builtin_subject(subject.name, backend);
-    } else if (unsuited(backend)) {
-      throw Error("{} does not suit --backend {}: opencl takes a .cl adapter, and the others C++",
-                  subject.name, name_of(backend));
-    }
-  }
-  if (request.backends.empty()) {
-    return;
-  }
-  const Backend vendor = request.architecture.starts_with("sm_") ? Backend::cuda : Backend::hip;
-  if (!request.architecture.empty() && std::ranges::count(request.backends, vendor) == 0) {
-    throw Error("--arch {} needs --backend {}", request.architecture, name_of(vendor));
-  }
-  if (std::ranges::none_of(request.backends, is_device)) {
-    refuse_options(app, {"--device", "--memory", "--scope"},
-                   "needs a device backend: cuda, hip or opencl");
-  }
-}
-
-Request request_from(const CLI::App& app, const Typed& typed, Action action) {
-  Request request;
-  if (action == Action::replay) {
-    request.backends.clear();
-  }
-  if (!typed.cases.empty()) {
-    request.cases = parse_names<Case>("case", typed.cases);
-  }
-  if (!typed.backends.empty()) {
-    request.backends = parse_names<Backend>("backend", typed.backends);
-  }
-  request.operations = parse_names<Operation>("operation", typed.operations);
-  request.types = parse_names<ValueType>("type", typed.types);
-  request.engines = parse_names<Engine>("engine", typed.engines);
-  if (typed.time) {
-    request.time = parse_duration("--time", *typed.time);
-    if (*request.time <= Seconds::zero()) {
-      throw Error("--time must be more than zero");
-    }
-  }
-  if (typed.patience) {
-    request.patience = parse_duration("--patience", *typed.patience);
-  }
-  request.threads = static_cast<int>(
-      typed.threads ? parse_number("--threads", *typed.threads, 1, max_thread_option)
-                    : std::max<std::size_t>(usable_cores().size(), 2));
-  request.seed = typed.seed ? parse_number("--seed", *typed.seed, 0, UINT64_MAX)
-                            : std::random_device()() % 1'000'000'000;
-  request.subject = subject_from(app, typed);
-  request.device = device_from(typed);
-  request.architecture = architecture_from(typed);
-  request.any_backend = std::ranges::count(items_of(typed.backends), "all") > 0;
-  match_backends(app, request);
-  return request;
 }
 
 }  // namespace
@@ -302,9 +163,14 @@ void parse_command_line(const Command& arguments, Invocation& invocation) {
   } catch (const CLI::ParseError& error) {
     complaint = error.what();
   }
+  for (const CLI::Option* option : app.get_options()) {
+    if (option->count() > 0) {
+      typed.given.insert(option->get_name());
+    }
+  }
   if (*list) {
     invocation.action = Action::list;
-    refuse_options(app, {"--json"}, "does not apply to list");
+    typed.refuse({"--json"}, "does not apply to list");
   }
   accept_report_path(typed, invocation);
   if (complaint) {
@@ -315,11 +181,10 @@ void parse_command_line(const Command& arguments, Invocation& invocation) {
   }
   if (*replay) {
     invocation.action = Action::replay;
-    refuse_options(app,
-                   {"--case", "--ops", "--types", "--engine", "--device", "--memory", "--scope"},
-                   "does not apply to replay: the report decides");
+    typed.refuse({"--case", "--ops", "--types", "--engine", "--device", "--memory", "--scope"},
+                 "does not apply to replay: the report decides");
   }
-  invocation.request = request_from(app, typed, invocation.action);
+  invocation.request = request_from(typed, invocation.action);
 }
 
 }  // namespace atomverify

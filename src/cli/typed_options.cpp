@@ -1,0 +1,141 @@
+#include "cli/typed_options.hpp"
+
+#include <fmt/format.h>
+
+#include <random>
+
+#include "adapter/build.hpp"
+#include "cli/values.hpp"
+#include "host/cores.hpp"
+
+namespace atomverify {
+namespace {
+
+constexpr std::uint64_t max_thread_option = 1024;
+
+Subject subject_from(const Typed& typed) {
+  if (!typed.adapter) {
+    typed.refuse(
+        {"-I", "-D", "--source", "--compiler", "--flags", "--device-compiler", "--device-flags"},
+        "needs --adapter");
+    if (typed.subject && normalised(*typed.subject).empty()) {
+      throw Error("--subject takes a name; see verify list");
+    }
+    return {normalised(typed.subject.value_or("")), std::nullopt};
+  }
+  typed.refuse({"--subject"}, "and --adapter exclude each other");
+  AdapterOptions adapter = typed.build;
+  adapter.file = *typed.adapter;
+  adapter.directory = std::filesystem::current_path();
+  adapter.flags = split_words(fmt::format("{}", fmt::join(typed.flags, " ")));
+  adapter.device_flags = split_words(fmt::format("{}", fmt::join(typed.device_flags, " ")));
+  require_inputs(adapter);
+  return {adapter.file, adapter};
+}
+
+DeviceOptions device_from(const Typed& typed) {
+  DeviceOptions device{.name = typed.device};
+  if (typed.scope) {
+    device.scope = parse_name<Scope>("scope", *typed.scope);
+  }
+  if (typed.memory) {
+    device.memory = parse_name<Memory>("memory", *typed.memory);
+  } else if (device.scope == Scope::system) {
+    device.memory = Memory::managed;
+  }
+  if (device.memory == Memory::shared) {
+    if (typed.scope && device.scope != Scope::block) {
+      throw Error("shared memory belongs to one block, so --scope can only be block");
+    }
+    device.scope = Scope::block;
+  }
+  if (device.scope == Scope::system && device.memory == Memory::global) {
+    throw Error(
+        "the host cannot reach global memory; with --scope system choose from: managed, pinned");
+  }
+  return device;
+}
+
+std::string architecture_from(const Typed& typed) {
+  std::string name = normalised(typed.architecture);
+  if (!name.empty() && !name.starts_with("sm_") && !name.starts_with("gfx")) {
+    throw Error("unknown architecture '{}'; name one like sm_90 or gfx90a", typed.architecture);
+  }
+  return name;
+}
+
+/// Under `all`, a subject runs wherever it is written for. Named backends must all suit it.
+void match_backends(const Typed& typed, Request& request) {
+  const Subject& subject = request.subject;
+  const auto unsuited = [&](Backend backend) { return !suits(subject, backend); };
+  if (request.any_backend && !std::ranges::all_of(request.backends, unsuited)) {
+    std::erase_if(request.backends, unsuited);
+  }
+  for (const Backend backend : request.backends) {
+    if (!subject.adapter) {
+      builtin_subject(subject.name, backend);
+    } else if (unsuited(backend)) {
+      throw Error("{} does not suit --backend {}: opencl takes a .cl adapter, and the others C++",
+                  subject.name, name_of(backend));
+    }
+  }
+  if (request.backends.empty()) {
+    return;
+  }
+  const Backend vendor = request.architecture.starts_with("sm_") ? Backend::cuda : Backend::hip;
+  if (!request.architecture.empty() && std::ranges::count(request.backends, vendor) == 0) {
+    throw Error("--arch {} needs --backend {}", request.architecture, name_of(vendor));
+  }
+  if (std::ranges::none_of(request.backends, is_device)) {
+    typed.refuse({"--device", "--memory", "--scope"},
+                 "needs a device backend: cuda, hip or opencl");
+  }
+}
+
+}  // namespace
+
+void Typed::refuse(const Words& names, std::string_view why) const {
+  for (const std::string& name : names) {
+    if (given.contains(name)) {
+      throw Error("{} {}", name, why);
+    }
+  }
+}
+
+Request request_from(const Typed& typed, Action action) {
+  Request request;
+  if (action == Action::replay) {
+    request.backends.clear();
+  }
+  if (!typed.cases.empty()) {
+    request.cases = parse_names<Case>("case", typed.cases);
+  }
+  if (!typed.backends.empty()) {
+    request.backends = parse_names<Backend>("backend", typed.backends);
+  }
+  request.operations = parse_names<Operation>("operation", typed.operations);
+  request.types = parse_names<ValueType>("type", typed.types);
+  request.engines = parse_names<Engine>("engine", typed.engines);
+  if (typed.time) {
+    request.time = parse_duration("--time", *typed.time);
+    if (*request.time <= Seconds::zero()) {
+      throw Error("--time must be more than zero");
+    }
+  }
+  if (typed.patience) {
+    request.patience = parse_duration("--patience", *typed.patience);
+  }
+  request.threads = static_cast<int>(
+      typed.threads ? parse_number("--threads", *typed.threads, 1, max_thread_option)
+                    : std::max<std::size_t>(usable_cores().size(), 2));
+  request.seed = typed.seed ? parse_number("--seed", *typed.seed, 0, UINT64_MAX)
+                            : std::random_device()() % 1'000'000'000;
+  request.subject = subject_from(typed);
+  request.device = device_from(typed);
+  request.architecture = architecture_from(typed);
+  request.any_backend = std::ranges::count(items_of(typed.backends), "all") > 0;
+  match_backends(typed, request);
+  return request;
+}
+
+}  // namespace atomverify

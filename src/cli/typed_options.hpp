@@ -1,0 +1,32 @@
+// From the options as typed to a request that makes sense.
+#pragma once
+
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "cli/options.hpp"
+
+namespace atomverify {
+
+using Words = std::vector<std::string>;
+
+/// The options as typed.
+struct Typed {
+  Words cases, backends, operations, types, engines, flags, device_flags;
+  std::optional<std::string> memory, scope;
+  std::string device, architecture;
+  std::optional<std::string> subject, adapter, time, patience, threads, seed, json;
+  AdapterOptions build;
+  /// The names of the options that were given.
+  std::set<std::string> given;
+
+  /// Throws Error, giving `why`, if one of the options was given.
+  void refuse(const Words& names, std::string_view why) const;
+};
+
+/// Throws Error, naming the cause and the valid choices.
+Request request_from(const Typed& typed, Action action);
+
+}  // namespace atomverify
