@@ -4,6 +4,7 @@
 #include <array>
 #include <bit>
 #include <numeric>
+#include <span>
 #include <utility>
 
 namespace atomverify {
@@ -11,29 +12,52 @@ namespace {
 
 constexpr std::uint32_t none = UINT32_MAX;
 
-/// Stable, so the ends of one value stay in the order of their calls. Values differ in few bits,
-/// and only those are sorted on, which makes this several times faster than a general sort.
-void radix_sort(std::vector<EdgeEnd>& ends, std::vector<EdgeEnd>& spare) {
-  constexpr int digit_bits = 12;
+constexpr int digit_bits = 9;
+constexpr std::uint64_t digit_mask = (1 << digit_bits) - 1;
+
+/// Copies `from` to `to` in the order of one digit, and returns where each digit's run ends.
+std::array<std::uint32_t, digit_mask + 1> scatter(std::span<const EdgeEnd> from,
+                                                  std::span<EdgeEnd> to, int shift) {
+  std::array<std::uint32_t, digit_mask + 1> place{};
+  for (const EdgeEnd& end : from) {
+    ++place[end.value >> shift & digit_mask];
+  }
+  std::exclusive_scan(place.begin(), place.end(), place.begin(), 0U);
+  for (const EdgeEnd& end : from) {
+    to[place[end.value >> shift & digit_mask]++] = end;
+  }
+  return place;
+}
+
+/// Stable, so the ends of one value stay in the order of their calls. It sorts only on the bits in
+/// which values differ, and on pieces that fit the cache, so it is several times faster than a
+/// general sort. Returns whichever of the two spans holds the result.
+std::span<EdgeEnd> radix_sort(std::span<EdgeEnd> ends, std::span<EdgeEnd> spare) {
+  constexpr std::size_t fits_cache = 1 << 16;
   std::uint64_t varying = 0;
   for (const EdgeEnd& end : ends) {
     varying |= end.value ^ ends.front().value;
   }
-  spare.resize(ends.size());
+  if (ends.size() > fits_cache && varying > digit_mask) {
+    std::uint32_t first = 0;
+    for (const std::uint32_t last :
+         scatter(ends, spare, static_cast<int>(std::bit_width(varying)) - digit_bits)) {
+      const auto piece = spare.subspan(first, last - first);
+      if (const auto sorted = radix_sort(piece, ends.subspan(first, piece.size()));
+          sorted.data() != piece.data()) {
+        std::ranges::copy(sorted, piece.begin());
+      }
+      first = last;
+    }
+    return spare;
+  }
   while (varying != 0) {
     const int shift = std::countr_zero(varying);
-    constexpr std::uint64_t mask = (1 << digit_bits) - 1;
-    std::array<std::uint32_t, mask + 1> place{};
-    for (const EdgeEnd& end : ends) {
-      ++place[end.value >> shift & mask];
-    }
-    std::exclusive_scan(place.begin(), place.end(), place.begin(), 0U);
-    for (const EdgeEnd& end : ends) {
-      spare[place[end.value >> shift & mask]++] = end;
-    }
-    ends.swap(spare);
-    varying &= ~(mask << shift);
+    scatter(ends, spare, shift);
+    std::swap(ends, spare);
+    varying &= ~(digit_mask << shift);
   }
+  return ends;
 }
 
 /// The calls that have this value at one end, ascending.
@@ -58,9 +82,12 @@ std::optional<TrailGap> Trail::find_gap(std::uint64_t initial, std::uint64_t fin
                                         std::size_t calls_per_lane) && {
   add(closing_, final, initial);
   {
-    std::vector<EdgeEnd> spare;
-    radix_sort(starts_, spare);
-    radix_sort(stops_, spare);
+    std::vector<EdgeEnd> spare(starts_.size());
+    for (std::vector<EdgeEnd>* ends : {&starts_, &stops_}) {
+      if (radix_sort(*ends, spare).data() == spare.data()) {
+        ends->swap(spare);
+      }
+    }
   }
   if (auto gap = find_imbalance()) {
     return gap;
