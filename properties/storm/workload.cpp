@@ -51,9 +51,8 @@ class OperandSource {
   Bits token(ValueType type, std::int64_t rank) {
     const std::int64_t number = few_values_ ? below(4) : rank;
     if (is_float(type)) {
-      return with_type(type, [&]<class T>(T) {
-        return to_bits(static_cast<T>(static_cast<double>(number) + 0.5));
-      });
+      const double odd_half = static_cast<double>(2 * number + 1) / 2;
+      return type == ValueType::f32 ? to_bits(static_cast<float>(odd_half)) : to_bits(odd_half);
     }
     // A 64-bit token leaves room for the sums that follow it, and so keeps all values distinct.
     return number_as(type, size_of(type) == 8 && !few_values_ ? number << 23 : number);
