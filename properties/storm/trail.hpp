@@ -40,7 +40,7 @@ class Trail {
   }
 
   /// If no value comes twice the trail is unique, and each lane's program order is checked too.
-  /// Costs two radix sorts, and 44 bytes for each call.
+  /// Costs two radix sorts, and 40 bytes for each call.
   std::optional<TrailGap> find_gap(std::uint64_t initial, std::uint64_t final,
                                    std::size_t calls_per_lane) &&;
 
