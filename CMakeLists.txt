@@ -11,6 +11,11 @@ set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+# Most of the time to compile or lint a file goes on its headers, so files are taken in batches.
+if(NOT DEFINED CMAKE_UNITY_BUILD)
+  set(CMAKE_UNITY_BUILD ON)
+endif()
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 12)
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers
                     $<$<BOOL:${ATOMVERIFY_WERROR}>:-Werror>)
 
@@ -21,10 +26,13 @@ find_package(nlohmann_json 3.11 REQUIRED)
 find_package(fmt 9 REQUIRED)
 find_package(CLI11 2 REQUIRED)
 set(Boost_USE_STATIC_LIBS ON)
-find_package(Boost 1.74 CONFIG REQUIRED COMPONENTS filesystem program_options)
+find_package(Boost 1.74 CONFIG REQUIRED COMPONENTS context filesystem program_options)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(libdw REQUIRED IMPORTED_TARGET libdw)
 
 # `verify` finds everything relative to itself: bin/verify, lib/atomverify/, include/atomverify/.
 set(ATOMVERIFY_LIBRARY_DIR ${PROJECT_BINARY_DIR}/lib/atomverify)
+set(ATOMVERIFY_HOOK_OPTIONS ${ATOMVERIFY_LIBRARY_DIR}/hooks.options)
 set(ATOMVERIFY_GENERATED ${PROJECT_BINARY_DIR}/generated)
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/include ${PROJECT_BINARY_DIR}/include SYMBOLIC)
 

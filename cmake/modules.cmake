@@ -26,17 +26,33 @@ message(STATUS "atomverify backends: ${ATOMVERIFY_BACKENDS}")
 # Findings name a file as subjects/<name>.cpp, wherever it was built.
 set(ATOMVERIFY_SHORT_PATHS -fmacro-prefix-map=${PROJECT_SOURCE_DIR}/=)
 
+# As in src/adapter/commands.cpp, which gives the reasons.
+set(ATOMVERIFY_INSTRUMENT -w -g1 -U_FORTIFY_SOURCE -U__SANITIZE_THREAD__ -Wp,-fsanitize=thread)
+if(CMAKE_CXX_COMPILER_ID MATCHES Clang)
+  list(APPEND ATOMVERIFY_INSTRUMENT -gdwarf-aranges -mllvm -tsan-instrument-read-before-write)
+else()
+  list(APPEND ATOMVERIFY_INSTRUMENT -fno-inline-atomics)
+endif()
+
+# Each subject is built twice: as it would ship, and instrumented for exploration and ThreadSanitizer.
 function(atomverify_add_host_module name backend)
   set(target subject-${name}-${backend})
-  add_library(${target} MODULE ${name}.cpp)
-  target_link_libraries(${target} PRIVATE atomverify::adapter Threads::Threads
-                                          $<$<STREQUAL:${backend},omp>:OpenMP::OpenMP_CXX>)
-  target_compile_definitions(${target} PRIVATE ${ARGN})
-  target_compile_options(${target} PRIVATE -O2 ${ATOMVERIFY_SHORT_PATHS})
+  foreach(variant IN ITEMS "" .instrumented)
+    add_library(${target}${variant} MODULE ${name}.cpp)
+    target_link_libraries(${target}${variant} PRIVATE atomverify::adapter Threads::Threads
+                          $<$<STREQUAL:${backend},omp>:OpenMP::OpenMP_CXX>)
+    target_compile_definitions(${target}${variant} PRIVATE ${ARGN})
+    target_compile_options(${target}${variant} PRIVATE -O2 ${ATOMVERIFY_SHORT_PATHS})
+    set_target_properties(${target}${variant} PROPERTIES PREFIX "" UNITY_BUILD OFF OUTPUT_NAME ${name}${variant}
+                          LIBRARY_OUTPUT_DIRECTORY ${ATOMVERIFY_LIBRARY_DIR}/${backend})
+    add_dependencies(subjects ${target}${variant})
+  endforeach()
   target_link_options(${target} PRIVATE LINKER:-z,defs)
-  set_target_properties(${target} PROPERTIES
-    PREFIX "" OUTPUT_NAME ${name} LIBRARY_OUTPUT_DIRECTORY ${ATOMVERIFY_LIBRARY_DIR}/${backend})
-  add_dependencies(subjects ${target})
+  target_compile_options(${target}.instrumented PRIVATE ${ATOMVERIFY_INSTRUMENT}
+                         -fdebug-prefix-map=${PROJECT_SOURCE_DIR}/=)
+  target_link_options(${target}.instrumented PRIVATE @${ATOMVERIFY_HOOK_OPTIONS})
+  set_target_properties(${target}.instrumented PROPERTIES
+                        EXPORT_COMPILE_COMMANDS OFF LINK_DEPENDS ${ATOMVERIFY_HOOK_OPTIONS})
 endfunction()
 
 # CMake 3.25 knows neither CUDA C++20 nor Debian's HIP, so these are plain commands. Each subject
@@ -82,7 +98,12 @@ function(atomverify_add_gpu_module name backend)
 endfunction()
 
 function(atomverify_add_module name backend)
-  if(NOT backend IN_LIST ATOMVERIFY_BACKENDS)
+  if(backend MATCHES "-emulated$")
+    # It is compiled when it runs, for the architecture asked for.
+    foreach(file IN ITEMS ${name}.cpp native.hpp gpu_native.hpp)
+      configure_file(${file} ${ATOMVERIFY_LIBRARY_DIR}/subjects/${file} COPYONLY)
+    endforeach()
+  elseif(NOT backend IN_LIST ATOMVERIFY_BACKENDS)
     return()
   elseif(backend STREQUAL opencl)
     # The device's own compiler builds it when it runs.

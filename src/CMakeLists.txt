@@ -5,7 +5,10 @@ add_library(atomverify_campaign STATIC
   adapter/commands.cpp
   adapter/dependencies.cpp
   adapter/subject.cpp
+  campaign/budget.cpp
+  campaign/exploration.cpp
   campaign/gate.cpp
+  campaign/race_watch.cpp
   campaign/replay.cpp
   campaign/result.cpp
   campaign/selection.cpp
@@ -16,7 +19,9 @@ add_library(atomverify_campaign STATIC
   cli/options.cpp
   cli/typed_options.cpp
   cli/values.cpp
+  report/evidence_text.cpp
   report/finding_text.cpp
+  report/interleaving_text.cpp
   report/json_reader.cpp
   report/json_writer.cpp
   report/notation.cpp
@@ -32,7 +37,11 @@ target_link_libraries(atomverify_campaign
   PUBLIC atomverify_stress fmt::fmt
   PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json Boost::filesystem Boost::program_options)
 
+add_subdirectory(diff)
+add_subdirectory(page)
+target_link_libraries(atomverify_campaign PUBLIC atomverify_diff atomverify_page)
+
 add_executable(verify cli/main.cpp)
 target_link_libraries(verify PRIVATE atomverify_campaign)
 set_target_properties(verify PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
-add_dependencies(verify atomverify_worker subjects)
+add_dependencies(verify workers subjects)

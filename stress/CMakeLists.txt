@@ -4,6 +4,8 @@ add_library(atomverify_stress STATIC
   device/host_partner.cpp
   device/launch_plan.cpp
   device/placement.cpp
+  engines/confirm.cpp
+  engines/explore.cpp
   engines/judging.cpp
   engines/pair_ledger.cpp
   engines/replay.cpp
@@ -11,24 +13,69 @@ add_library(atomverify_stress STATIC
   engines/storm.cpp
   engines/stress.cpp
   executor.cpp
+  explore/execution.cpp
+  explore/explorer.cpp
+  explore/fiber_crew.cpp
+  explore/laps.cpp
+  explore/narration.cpp
+  explore/search.cpp
+  explore/survey.cpp
+  explore/thread_crew.cpp
+  explore/watched_block.cpp
   host/cores.cpp
   host/host_controls.cpp
   host/host_executor.cpp
   host/host_subject.cpp
   host/omp_team.cpp
   host/sweeper.cpp
+  host/symbols.cpp
   host/thread_team.cpp
   worker/protocol.cpp
   worker/shared_breadcrumb.cpp)
 target_include_directories(atomverify_stress PUBLIC .)
 target_link_libraries(atomverify_stress
-  PUBLIC atomverify_properties Threads::Threads
-  PRIVATE nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
+  PUBLIC atomverify_properties Threads::Threads Boost::headers
+  PRIVATE nlohmann_json::nlohmann_json Boost::context PkgConfig::libdw ${CMAKE_DL_LIBS})
 
-add_executable(atomverify_worker worker/main.cpp)
-target_link_libraries(atomverify_worker PRIVATE atomverify_stress)
-set_target_properties(atomverify_worker PROPERTIES
-  OUTPUT_NAME atomverify-worker RUNTIME_OUTPUT_DIRECTORY ${ATOMVERIFY_LIBRARY_DIR})
+# What an instrumented module calls. Nothing in a program refers to the hooks, so they are objects.
+add_library(atomverify_call_hooks OBJECT hooks/library_hooks.cpp hooks/lock_hooks.cpp)
+add_library(atomverify_access_hooks OBJECT hooks/access_hooks.cpp)
+add_library(atomverify_serve OBJECT worker/serve.cpp)
+foreach(objects IN ITEMS atomverify_call_hooks atomverify_access_hooks atomverify_serve)
+  target_link_libraries(${objects} PUBLIC atomverify_stress)
+endforeach()
+target_link_libraries(atomverify_access_hooks PUBLIC atomic)
+target_link_options(atomverify_call_hooks INTERFACE
+                    LINKER:--dynamic-list=${CMAKE_CURRENT_SOURCE_DIR}/hooks/exported.list)
+
+# The linker options that send a module's calls to the hooks.
+set(wraps "")
+foreach(source IN ITEMS hooks/library_hooks.cpp hooks/lock_hooks.cpp)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${source})
+  file(READ ${source} text)
+  string(REGEX MATCHALL "__wrap_[A-Za-z0-9_]+" hooks "${text}")
+  list(TRANSFORM hooks REPLACE "^__wrap_(.*)" "-Wl,--wrap=\\1\n")
+  string(APPEND wraps ${hooks})
+endforeach()
+file(CONFIGURE OUTPUT ${ATOMVERIFY_HOOK_OPTIONS} CONTENT "${wraps}-Wl,-z,undefs\n")
+
+function(atomverify_add_worker name)
+  add_executable(${name} ${ARGN})
+  target_link_libraries(${name} PRIVATE atomverify_serve atomverify_call_hooks)
+  set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${ATOMVERIFY_LIBRARY_DIR})
+  add_dependencies(workers ${name})
+endfunction()
+
+add_custom_target(workers)
+atomverify_add_worker(atomverify-worker worker/main.cpp)
+target_link_libraries(atomverify-worker PRIVATE atomverify_access_hooks)
+
+include(CheckLinkerFlag)
+check_linker_flag(CXX -fsanitize=thread ATOMVERIFY_HAVE_TSAN)
+if(ATOMVERIFY_HAVE_TSAN)
+  atomverify_add_worker(atomverify-tsan-worker tsan/engine.cpp tsan/main.cpp tsan/race_reports.cpp)
+  target_link_options(atomverify-tsan-worker PRIVATE -fsanitize=thread)
+endif()
 
 if(opencl IN_LIST ATOMVERIFY_BACKENDS)
   add_library(atomverify_opencl MODULE opencl/driver.cpp opencl/program.cpp)
@@ -40,5 +87,5 @@ if(opencl IN_LIST ATOMVERIFY_BACKENDS)
   target_link_libraries(atomverify_opencl PRIVATE atomverify::adapter Boost::headers OpenCL::OpenCL)
   set_target_properties(atomverify_opencl PROPERTIES
     PREFIX "" OUTPUT_NAME driver LIBRARY_OUTPUT_DIRECTORY ${ATOMVERIFY_LIBRARY_DIR}/opencl)
-  add_dependencies(atomverify_worker atomverify_opencl)
+  add_dependencies(workers atomverify_opencl)
 endif()

@@ -26,13 +26,17 @@ void prepare_runtime(Backend backend) {
 
 std::unique_ptr<Executor> open_executor(const Target& target, Breadcrumb& breadcrumb) {
   prepare_runtime(target.backend);
+  if (target.instrumented) {
+    // Exploration may use more threads than cores, and a subject may size a table by this number.
+    setenv("OMP_NUM_THREADS", std::to_string(target.threads).c_str(), 1);
+  }
   if (is_device(target.backend)) {
     return std::make_unique<DeviceExecutor>(target, breadcrumb);
   }
   return std::make_unique<HostExecutor>(target, breadcrumb);
 }
 
-Platform probe_platform(const Target& target) {
+Platform find_device(const Target& target) {
   prepare_runtime(target.backend);
   return probe_device(target);
 }

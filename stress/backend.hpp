@@ -14,11 +14,11 @@ namespace atomverify {
 
 class Breadcrumb;
 
-enum class Backend : std::uint8_t { omp, threads, cuda, hip, opencl };
+enum class Backend : std::uint8_t { omp, threads, cuda, hip, opencl, cuda_emulated, hip_emulated };
 
 template <>
 struct Naming<Backend> {
-  static constexpr std::array names{"omp", "threads", "cuda", "hip", "opencl"};
+  static constexpr std::array names{"omp", "threads", "cuda", "hip", "opencl", "cuda-emulated", "hip-emulated"};
 };
 
 template <>
@@ -33,6 +33,17 @@ struct Naming<Scope> {
 
 constexpr bool is_device(Backend backend) {
   return backend == Backend::cuda || backend == Backend::hip || backend == Backend::opencl;
+}
+
+/// Device code, compiled for the host and run on its threads.
+constexpr bool is_emulated(Backend backend) {
+  return backend == Backend::cuda_emulated || backend == Backend::hip_emulated;
+}
+
+/// Whether a GPU architecture, such as sm_90 or gfx90a, is of the backend's vendor.
+constexpr bool has_architecture(Backend backend, std::string_view name) {
+  return name.starts_with("sm_") ? backend == Backend::cuda || backend == Backend::cuda_emulated
+                                 : backend == Backend::hip || backend == Backend::hip_emulated;
 }
 
 struct DeviceOptions {
@@ -50,6 +61,8 @@ struct Target {
   bool built_in_module = false;
   std::string source;
   std::vector<std::string> arguments;
+  /// Whether the module announces its accesses to the worker.
+  bool instrumented = false;
   int threads = 2;
   DeviceOptions device;
   /// One scenario to a launch, to learn which one a device fault or a time-out belongs to.
@@ -60,6 +73,6 @@ struct Target {
 std::unique_ptr<Executor> open_executor(const Target& target, Breadcrumb& breadcrumb);
 
 /// What a device backend would run on, without starting the subject.
-Platform probe_platform(const Target& target);
+Platform find_device(const Target& target);
 
 }  // namespace atomverify

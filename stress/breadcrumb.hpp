@@ -8,6 +8,7 @@
 #include <bitset>
 #include <cstdint>
 
+#include "findings/interleaving.hpp"
 #include "model/scenario.hpp"
 
 namespace atomverify {
@@ -18,6 +19,7 @@ enum class Activity : std::uint8_t {
   warm_up,  ///< An entry's first call, on the main thread.
   alone,    ///< One-thread scenario, on the main thread.
   race,     ///< On several threads, or on a device.
+  explore,  ///< One access at a time.
 };
 
 /// One thread writes it. Another process may read activity and serial at any time, and the
@@ -33,6 +35,21 @@ class Breadcrumb {
   void leave() {
     announce(Activity::harness);
     entries_.reset();
+  }
+
+  /// Tells the watchdog that all is well.
+  void move_on() {
+    serial_.store(serial_.load(std::memory_order_relaxed) + 1, std::memory_order_release);
+  }
+
+  void start_schedule(Staging staging) {
+    staging_ = staging;
+    turn_count_ = 0;
+  }
+  void add_turn(Turn turn) { turns_[turn_count_++ % max_turns] = turn; }
+
+  [[nodiscard]] Schedule schedule() const {
+    return {staging_, {turns_.begin(), turns_.begin() + std::min(turn_count_, max_turns)}};
   }
 
   /// Before `enter`, notes one of the many scenarios that a kernel is about to run together.
@@ -66,7 +83,7 @@ class Breadcrumb {
 
  private:
   void announce(Activity activity) {
-    serial_.store(serial_.load(std::memory_order_relaxed) + 1, std::memory_order_release);
+    move_on();
     activity_.store(activity, std::memory_order_release);
   }
 
@@ -76,6 +93,9 @@ class Breadcrumb {
   std::size_t size_ = 0;
   std::array<Step, max_steps> steps_{};
   std::bitset<max_entries> entries_;
+  Staging staging_;
+  std::size_t turn_count_ = 0;
+  std::array<Turn, max_turns> turns_{};
 };
 
 }  // namespace atomverify

@@ -13,4 +13,10 @@ void count_outcome(Tally& tally, const Outcome& outcome, std::uint64_t count) {
   }
 }
 
+void merge_into(Tally& tally, const Tally& more) {
+  for (const CountedOutcome& each : more) {
+    count_outcome(tally, each.outcome, each.count);
+  }
+}
+
 }  // namespace atomverify

@@ -37,6 +37,8 @@ using Tally = std::vector<CountedOutcome>;
 /// Adds `count` rounds that ended in `outcome`.
 void count_outcome(Tally& tally, const Outcome& outcome, std::uint64_t count);
 
+void merge_into(Tally& tally, const Tally& more);
+
 /// An entry's first call may build tables or compile code, so it is allowed more time.
 enum class Pace : std::uint8_t { warm_up, warmed };
 
@@ -65,6 +67,7 @@ enum class FailureKind : std::uint8_t {
   build_failed,  ///< The message is an OpenCL compiler's log.
   device_fault,
   device_lost,
+  not_covered,  ///< The message names what an emulated operation reached.
 };
 
 struct JobFailure : std::runtime_error {

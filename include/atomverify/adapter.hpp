@@ -11,7 +11,7 @@
 
 #include "atomverify/module/operations.hpp"
 
-#ifdef ATOMVERIFY_HOST
+#if defined(ATOMVERIFY_HOST) || defined(ATOMVERIFY_EMULATED)
 #include "atomverify/module/host_listing.hpp"
 #else
 #include "atomverify/gpu/module.hpp"

@@ -4,17 +4,18 @@
 #include <optional>
 #include <string>
 
+#include "findings/data_race.hpp"
 #include "model/names.hpp"
 #include "model/scenario.hpp"
 #include "storm/breach.hpp"
 
 namespace atomverify {
 
-enum class Engine : std::uint8_t { sequential, stress, storm };
+enum class Engine : std::uint8_t { sequential, stress, storm, explore, tsan };
 
 template <>
 struct Naming<Engine> {
-  static constexpr std::array names{"sequential", "stress", "storm"};
+  static constexpr std::array names{"sequential", "stress", "storm", "explore", "tsan"};
 };
 
 enum class Symptom : std::uint8_t {
@@ -24,12 +25,14 @@ enum class Symptom : std::uint8_t {
   crash,
   hang,
   not_atomic,
+  deadlock,
+  data_race,  ///< Only under --fail-on-race.
 };
 
 template <>
 struct Naming<Symptom> {
   static constexpr std::array names{"wrong-result", "neighbour-damaged", "never-succeeds", "crash",
-                                    "hang",         "not-atomic"};
+                                    "hang",         "not-atomic", "deadlock", "data-race"};
 };
 
 struct Defect {
@@ -46,6 +49,8 @@ struct Defect {
   std::string detail;
   bool shrunk = false;
   std::optional<Breach> breach;
+  std::optional<Interleaving> interleaving;
+  std::optional<RacingAccesses> race;
 };
 
 /// The symptom of an outcome that has no serial order.

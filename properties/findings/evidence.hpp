@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "findings/defect.hpp"
 #include "model/contract.hpp"
 
 namespace atomverify {
@@ -21,7 +22,7 @@ struct SequentialEvidence {
 /// The pairs that one case binds.
 struct Coverage {
   std::size_t pairs = 0;
-  /// Nothing went wrong, and the control was caught often enough.
+  /// Nothing went wrong, and the control was caught often enough, or every schedule was run.
   std::size_t held = 0;
   /// Failed, timed out, or left out because a simpler pair did.
   std::size_t set_aside = 0;
@@ -52,13 +53,64 @@ struct RaceTotals {
   }
 };
 
-struct StressEvidence {
-  RaceTotals totals;
+enum class Standing : std::uint8_t { lacking, held, set_aside };
+
+/// What one engine knows of the pairs.
+struct PairEvidence {
   std::array<Coverage, 4> by_case;
+  /// Only if the plan asks for them: one for each of its pairs, in the order of `pairs_to_cover`.
+  std::vector<Standing> standings;
 
   [[nodiscard]] const Coverage& coverage(Case contract) const {
     return by_case.at(static_cast<std::size_t>(contract));
   }
+};
+
+struct StressEvidence : PairEvidence {
+  RaceTotals totals;
+};
+
+/// The stages of exploration, each with larger scenarios.
+enum class Depth : std::uint8_t { pair, series, trio, mix };
+
+template <>
+struct Naming<Depth> {
+  static constexpr std::array names{"one call against one", "one call against up to four",
+                                    "three threads of one call", "three threads of up to two calls"};
+};
+
+struct StageEvidence {
+  /// The pairs that the first round had open, and those whose scenarios it exhausted.
+  std::size_t pairs = 0;
+  std::size_t pairs_exhausted = 0;
+  /// Exhausted, in all rounds.
+  std::uint64_t scenarios = 0;
+};
+
+struct ExploreEvidence : PairEvidence {
+  std::array<StageEvidence, Naming<Depth>::names.size()> stages;
+  int threads = 0;
+  std::uint64_t schedules = 0;
+  std::uint64_t spurious_failures = 0;
+  double seconds = 0;
+};
+
+struct TsanEvidence {
+  std::size_t pairs = 0;
+  std::size_t pairs_watched = 0;
+  std::uint64_t scenarios = 0;
+  /// Whether the sanitizer reported a race that the harness made on purpose.
+  bool control_caught = false;
+
+  [[nodiscard]] bool suffices() const { return control_caught && pairs_watched == pairs; }
+};
+
+/// Entries that cannot be spoken for.
+struct Gap {
+  /// Empty if no engine can.
+  std::optional<Engine> engine;
+  Cast cast;
+  std::string why;
 };
 
 struct StormEvidence {
@@ -80,6 +132,8 @@ struct ReplayEvidence {
   RaceTotals totals;
   /// Whether the misbehaviour would have shown again.
   bool sufficient = false;
+  /// If the witness was explored.
+  std::uint64_t schedules = 0;
 };
 
 }  // namespace atomverify

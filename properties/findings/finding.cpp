@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <set>
+#include <tuple>
 
 #include "findings/fault_index.hpp"
 
@@ -9,8 +10,10 @@ namespace atomverify {
 namespace {
 
 bool is_better_proof(const Defect& candidate, const Defect& held) {
-  return std::pair(candidate.scenario.steps.size(), !candidate.shrunk) <
-         std::pair(held.scenario.steps.size(), !held.shrunk);
+  const auto bulk = [](const Defect& defect) {
+    return std::tuple(defect.scenario.steps.size(), !defect.shrunk, !defect.interleaving);
+  };
+  return bulk(candidate) < bulk(held);
 }
 
 }  // namespace
@@ -35,7 +38,9 @@ std::vector<Finding> group_into_findings(const Entries& entries,
                                          const std::vector<Defect>& defects) {
   FaultIndex faults(entries);
   for (const Defect& defect : defects) {
-    faults.add(cast_of(defect.scenario));
+    if (defect.symptom != Symptom::data_race) {
+      faults.add(cast_of(defect.scenario));
+    }
   }
   std::vector<Finding> findings;
   for (const Defect& defect : defects) {

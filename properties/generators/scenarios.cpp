@@ -71,6 +71,12 @@ Bits draw_initial(Dice& dice, const std::vector<Step>& steps, Palette palette) {
   return block;
 }
 
+Bits block_after(const Step& step, Bits block) {
+  return step.cell().write(block, textbook_effect(step, step.cell().read(block)).stored);
+}
+
+bool changes(const Step& step, Bits block) { return block_after(step, block) != block; }
+
 /// Each step's operands suit what its thread would find if it ran alone, or what it would find if
 /// the threads ran one after the other, so that chains of CAS can succeed.
 Scenario with_values(Dice& dice, std::vector<Step> steps, Palette palette) {
@@ -78,14 +84,11 @@ Scenario with_values(Dice& dice, std::vector<Step> steps, Palette palette) {
   std::array<Bits, max_threads> alone{};
   alone.fill(scenario.initial);
   Bits in_turn = scenario.initial;
-  const auto apply = [](const Step& step, Bits& block) {
-    block = step.cell().write(block, textbook_effect(step, step.cell().read(block)).stored);
-  };
   for (Step& step : scenario.steps) {
     const Bits view = dice.one_in(4) ? in_turn : alone.at(step.thread);
     step.operands = draw_operands(dice, step, step.cell().read(view), palette);
-    apply(step, alone.at(step.thread));
-    apply(step, in_turn);
+    alone.at(step.thread) = block_after(step, alone.at(step.thread));
+    in_turn = block_after(step, in_turn);
   }
   return scenario;
 }
@@ -133,6 +136,31 @@ std::vector<Step> place_mix(Dice& dice, const Entries& entries, const Cast& cast
 
 /// Long scenarios of some entries are rarely portable, so later attempts are shorter.
 int longest_thread(int attempt) { return std::max(1, max_steps_per_thread - attempt / 6); }
+
+/// Appends steps like `step`, for as long as operands are found that `suits` accepts.
+template <class Suits>
+void extend_series(Dice& dice, Scenario& scenario, Step step, Palette palette, Suits suits) {
+  constexpr int draws_per_step = 12;
+  Bits block = scenario.initial;
+  for (int draws = 0; draws < draws_per_step && scenario.steps.size() <= max_steps_per_thread; ++draws) {
+    step.operands = draw_operands(dice, step, step.cell().read(block), palette);
+    if (changes(step, block) && suits(block_after(step, block))) {
+      scenario.steps.push_back(step);
+      block = block_after(step, block);
+      draws = -1;
+    }
+  }
+}
+
+/// The pair's steps: the suspect on thread 0, the other on thread 1.
+std::vector<Step> place_suspect_first(Dice& dice, const Entries& entries, const Pair& pair, Suspect suspect) {
+  std::vector<Step> steps = place_pair(dice, entries, pair);
+  if (suspect == Suspect::second) {
+    std::swap(steps[0], steps[1]);
+    std::swap(steps[0].thread, steps[1].thread);
+  }
+  return steps;
+}
 
 }  // namespace
 
@@ -201,12 +229,54 @@ rc::Gen<Scenario> volley_scenarios(const Entries& entries, const Pair& pair) {
   });
 }
 
-rc::Gen<Scenario> mixed_scenarios(const Entries& entries, Cast cast, int threads) {
-  return generator(
-      2000, [&entries, cast = std::move(cast), threads](Dice& dice, Palette palette, int attempt) {
-        auto steps = place_mix(dice, entries, cast, threads, longest_thread(attempt));
-        return if_portable(with_values(dice, std::move(steps), palette));
-      });
+rc::Gen<Scenario> series_scenarios(const Entries& entries, const Pair& pair, Suspect suspect) {
+  return generator(2000, [&entries, pair, suspect](Dice& dice, Palette palette, int attempt) {
+    // Not every pair has a long series: a load changes nothing, and a CAS expects one value.
+    constexpr int attempts_per_length = 24;
+    const int wanted = max_steps_per_thread - attempt / attempts_per_length;
+    Scenario scenario = with_values(dice, place_suspect_first(dice, entries, pair, suspect), palette);
+    const Step lone = scenario.steps[0];
+    const Step other = scenario.steps[1];
+    if (wanted <= 1 || other.operation == Operation::load) {
+      return if_portable(std::move(scenario));
+    }
+    const bool is_picky = lone.operation == Operation::load || is_cas(lone.operation);
+    const auto suits = [&](Bits block) { return is_picky || changes(lone, block); };
+    scenario.steps.pop_back();
+    if (suits(scenario.initial)) {
+      extend_series(dice, scenario, other, palette, suits);
+    }
+    return std::ssize(scenario.steps) > wanted ? if_portable(std::move(scenario)) : Scenario{};
+  });
+}
+
+rc::Gen<Scenario> trio_scenarios(const Entries& entries, const Pair& pair, Suspect suspect) {
+  return generator(2000, [&entries, pair, suspect](Dice& dice, Palette palette, int attempt) {
+    constexpr int choosy_attempts = 16;
+    std::vector<Step> steps = place_suspect_first(dice, entries, pair, suspect);
+    steps.push_back(steps.front());
+    steps.back().thread = 2;
+    Scenario scenario = with_values(dice, std::move(steps), palette);
+    const bool all_act = std::ranges::all_of(scenario.steps, [&](const Step& step) {
+      return step.operation == Operation::load || changes(step, scenario.initial);
+    });
+    return all_act || attempt >= choosy_attempts ? if_portable(std::move(scenario)) : Scenario{};
+  });
+}
+
+rc::Gen<Scenario> mixed_scenarios(const Entries& entries, Cast cast, int threads, int longest) {
+  return generator(2000, [&entries, cast = std::move(cast), threads, longest](Dice& dice, Palette palette, int attempt) {
+    auto steps = place_mix(dice, entries, cast, threads, std::min(longest, longest_thread(attempt)));
+    return if_portable(with_values(dice, std::move(steps), palette));
+  });
+}
+
+std::optional<Scenario> draw(const rc::Gen<Scenario>& generator, Dice& dice, int size) {
+  try {
+    return generator(dice.split(), size).value();
+  } catch (const rc::GenerationFailure&) {
+    return std::nullopt;
+  }
 }
 
 }  // namespace atomverify

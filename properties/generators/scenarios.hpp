@@ -4,6 +4,7 @@
 
 #include <rapidcheck/Gen.h>
 
+#include <optional>
 #include <vector>
 
 #include "generators/dice.hpp"
@@ -26,8 +27,18 @@ rc::Gen<Scenario> duel_scenarios(const Entries& entries, const Pair& pair, Suspe
 /// Up to four steps of one entry against up to four of the other, which drives retry loops round.
 rc::Gen<Scenario> volley_scenarios(const Entries& entries, const Pair& pair);
 
+/// One step of the suspect against up to four of the other entry. Where possible each of those
+/// changes the cell and leaves the suspect something to change, so each costs it a retry.
+rc::Gen<Scenario> series_scenarios(const Entries& entries, const Pair& pair, Suspect suspect);
+
+/// Three threads of one step: the suspect twice, and the other entry.
+rc::Gen<Scenario> trio_scenarios(const Entries& entries, const Pair& pair, Suspect suspect);
+
 /// Steps drawn from `cast` on `threads` threads, most of them on overlapping cells. Any two entries
 /// of the cast must be allowed to meet.
-rc::Gen<Scenario> mixed_scenarios(const Entries& entries, Cast cast, int threads);
+rc::Gen<Scenario> mixed_scenarios(const Entries& entries, Cast cast, int threads, int longest = max_steps_per_thread);
+
+/// Empty if the generator finds none.
+std::optional<Scenario> draw(const rc::Gen<Scenario>& generator, Dice& dice, int size);
 
 }  // namespace atomverify

@@ -1,6 +1,7 @@
 #include "model/contract.hpp"
 
 #include <algorithm>
+#include <tuple>
 
 namespace atomverify {
 namespace {
@@ -95,6 +96,11 @@ std::vector<Pair> pairs_to_cover(const Entries& entries, std::span<const EntryIn
       pairs.push_back({.first = first, .second = first, .relation = Relation::adjacent});
     }
   }
+  std::ranges::stable_sort(pairs, {}, [](const Pair& pair) {
+    return std::tuple(implies(pair.weakest, Case::types_mixed),
+                      implies(pair.weakest, Case::operations_mixed), pair.relation,
+                      pair.first != pair.second);
+  });
   return pairs;
 }
 

@@ -61,7 +61,8 @@ Cast cast_of(const Pair& pair);
 
 /// Every pair among `selected` that needs evidence under `contract`: each relative offset of each
 /// two entries that it binds, and each entry beside a neighbour. Pairs that can show nothing, such
-/// as two loads, need none.
+/// as two loads, need none. Those of weaker cases come first, so that a fault is met in its
+/// simplest form.
 std::vector<Pair> pairs_to_cover(const Entries& entries, std::span<const EntryIndex> selected,
                                  Case contract);
 

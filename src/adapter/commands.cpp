@@ -1,9 +1,11 @@
 #include "adapter/commands.hpp"
 
 #include <cstdlib>
+#include <sstream>
 #include <utility>
 
 #include "system/errors.hpp"
+#include "system/files.hpp"
 #include "system/installation.hpp"
 
 namespace atomverify {
@@ -76,7 +78,7 @@ Command preprocessor_options(const AdapterOptions& options, const BuildTarget& t
 
 Command nvcc_options(const AdapterOptions& options, const BuildTarget& target) {
   Command command{device_compiler(options, "/usr/local/cuda/bin/nvcc"),
-                  "-arch=" + (target.architecture.empty() ? "sm_75" : target.architecture),
+                  "-arch=" + target.architecture,
                   "--expt-relaxed-constexpr",
                   "--extended-lambda",
                   "-Xcompiler",
@@ -97,13 +99,39 @@ Command nvcc_options(const AdapterOptions& options, const BuildTarget& target) {
 Command hipcc_options(const AdapterOptions& options, const BuildTarget& target) {
   Command command{
       device_compiler(options, "/opt/rocm/bin/hipcc"),
-      "--offload-arch=" + (target.architecture.empty() ? "gfx90a" : target.architecture),
+      "--offload-arch=" + target.architecture,
       "-fPIC",
       "-Wl,-z,defs",
       "-x",
       "hip"};
   if (!options.sources.empty()) {
     command.emplace_back("-fgpu-rdc");
+  }
+  return command;
+}
+
+/// Ahead of the user's folders, so that our stand-ins hide an installed toolkit.
+Command emulation_options(const BuildTarget& target) {
+  const std::string& name = target.architecture;
+  const bool cuda = target.backend == Backend::cuda_emulated;
+  const fs::path vendor = header_folder() / "atomverify" / "emulation" / (cuda ? "cuda" : "hip");
+  return {"-fno-strict-aliasing", "-I", vendor, "-include", vendor.string() + ".hpp",
+          cuda ? fmt::format("-DATOMVERIFY_EMULATED_SM={}", std::stoi(name.substr(3))) : "-D__" + name.substr(0, name.find(':')) + "__"};
+}
+
+/// cmake/modules.cmake has the same options for the built-in subjects.
+Command instrumenting_options(Instrumentation instrumentation) {
+  // Behind -Wp the driver does not see the sanitizer, and so links no runtime: the worker is one.
+  // The header is to take the branches that it takes in the ordinary build.
+  Command command{"-w", "-g1", "-fno-lto", "-U_FORTIFY_SOURCE", "-U__SANITIZE_THREAD__", "-Wp,-fsanitize=thread"};
+  append(command, instrumentation == Instrumentation::clang
+                      // Without these, clang leaves out the index of lines, and a read that a write follows.
+                      ? Command{"-gdwarf-aranges", "-mllvm", "-tsan-instrument-read-before-write"}
+                      // g++ overlooks the CAS of an `omp atomic` loop; this makes it a call.
+                      : Command{"-fno-inline-atomics"});
+  std::istringstream hooks(read_file(library_folder() / "hooks.options"));
+  for (std::string option; std::getline(hooks, option);) {
+    command.push_back(option);
   }
   return command;
 }
@@ -169,6 +197,9 @@ Command compile_command(const AdapterOptions& options, const BuildTarget& target
     command = host_compiler(options);
     append(command, {"-g1", backend == Backend::omp ? "-fopenmp" : "-pthread", "-fPIC",
                      "-Wl,-z,defs", "-MD", "-MF", "-", "-x", "c++"});
+    if (is_emulated(backend)) {
+      append(command, emulation_options(target));
+    }
   }
   append(command, {"-std=c++20", "-O2", "-shared", "-Xlinker",
                    "--dependency-file=" + (scratch / linker_inputs_file).string(), "-o",
@@ -191,6 +222,9 @@ Command compile_command(const AdapterOptions& options, const BuildTarget& target
   }
   if (is_device(backend)) {
     append(command, options.device_flags);
+  }
+  if (target.instrumentation != Instrumentation::none) {
+    append(command, instrumenting_options(target.instrumentation));
   }
   return command;
 }

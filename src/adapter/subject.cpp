@@ -54,6 +54,15 @@ bool suits(const Subject& subject, Backend backend) {
   return (extension == ".cl" || extension == ".CL") == (backend == Backend::opencl);
 }
 
+std::string default_architecture(Backend backend) {
+  for (const char* name : {"sm_75", "gfx90a"}) {
+    if (has_architecture(backend, name)) {
+      return name;
+    }
+  }
+  return "";
+}
+
 Module module_of(const Subject& subject, const BuildTarget& target) {
   const Backend backend = target.backend;
   const std::filesystem::path folder = library_folder() / name_of(backend);
@@ -62,7 +71,12 @@ Module module_of(const Subject& subject, const BuildTarget& target) {
   }
   Module module;
   const std::string name(subject.adapter ? "" : builtin_subject(subject.name, backend).name);
-  if (backend == Backend::opencl) {
+  if (is_emulated(backend)) {
+    return build_adapter({.file = "subjects/" + name + ".cpp", .directory = library_folder()}, target);
+  }
+  if (target.instrumentation != Instrumentation::none) {
+    module.path = folder / (name + ".instrumented.so");
+  } else if (backend == Backend::opencl) {
     const AdapterOptions options =
         subject.adapter.value_or(AdapterOptions{.file = name + ".cl", .directory = folder});
     module = {.path = folder / "driver.so",

@@ -33,16 +33,26 @@ struct Subject {
   std::optional<AdapterOptions> adapter;
 };
 
+/// Which family of options makes the host compiler announce each access.
+enum class Instrumentation : std::uint8_t { none, gcc, clang };
+
+/// Of a version as a module gives it.
+inline bool is_clang(std::string_view compiler) { return !compiler.starts_with("GCC"); }
+
 struct BuildTarget {
   Backend backend{};
   Scope scope = Scope::device;
-  /// If empty, the oldest or commonest that the toolchain has.
+  /// Set for CUDA and HIP, real or emulated.
   std::string architecture;
+  Instrumentation instrumentation = Instrumentation::none;
 };
+
+/// The oldest or commonest that the toolchains have. Empty for a backend that is neither CUDA nor HIP.
+std::string default_architecture(Backend backend);
 
 struct Module {
   std::filesystem::path path;
-  /// Empty for a built-in subject.
+  /// Empty if it was built ahead of time.
   Command command;
   bool from_cache = false;
   /// For OpenCL, `path` is our driver, and `command` holds the arguments for this source.

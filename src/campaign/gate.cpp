@@ -1,20 +1,17 @@
 #include "campaign/gate.hpp"
 
+#include "campaign/budget.hpp"
+#include "campaign/exploration.hpp"
+#include "campaign/race_watch.hpp"
 #include "campaign/selection.hpp"
 #include "campaign/verdict.hpp"
+#include "system/errors.hpp"
 
 namespace atomverify {
 namespace {
 
 /// Each time-out costs ten seconds, and after a few the verdict will not change.
 constexpr std::size_t max_stalls = 3;
-constexpr int max_restarts = 64;
-
-Seconds search_budget(std::size_t pairs) {
-  constexpr Seconds base{1.25};
-  constexpr Seconds per_pair{0.0007};
-  return base + per_pair * static_cast<double>(pairs);
-}
 
 class Gate {
  public:
@@ -22,30 +19,74 @@ class Gate {
       : request_(request), run_(run), result_(run.result()) {}
 
   void search() {
-    result_.selected = select_entries(entries(), request_);
-    result_.engines = request_.engines.empty() ? all_of<Engine>() : request_.engines;
-    remaining_ = result_.selected;
+    remaining_ = select_entries(entries(), request_);
+    choose_engines();
+    result_.selected = remaining_;
     if (result_.uses(Engine::sequential)) {
       run_sequential();
     }
     if (result_.description.platform.threads < 2) {
       return;
     }
-    const bool both = result_.uses(Engine::stress) && result_.uses(Engine::storm);
-    const Seconds time = request_.time.value_or(
-        search_budget(pairs_to_cover(entries(), remaining_, strongest(request_.cases)).size()));
-    const Seconds storm_time = both ? std::min(time / 5, request_.time.value_or(Seconds(2))) : time;
+    const Shares shares = share_time(
+        request_, result_, pairs_to_cover(entries(), remaining_, strongest(request_.cases)).size());
+    // Exploration goes first: it finds a deadlock at once, which would stall the others.
+    Exploring exploring(run_);
+    const bool explores = result_.uses(Engine::explore) && !remaining_.empty() && run_.can_instrument();
+    if (explores) {
+      Plan plan = plan_for(Job::explore, shares.explore);
+      plan.open_ended = request_.time || !result_.races_for_real();
+      exploring.search(plan);
+    }
     if (result_.uses(Engine::stress)) {
-      run_races(Job::stress, both ? time - storm_time : time, request_.patience, result_.stress);
+      run_races(Job::stress, shares.stress, result_.stress);
     }
     if (result_.uses(Engine::storm)) {
-      // Beside the stress engine, storms need no evidence of their own.
-      run_races(Job::storm, storm_time, both ? Seconds{} : request_.patience, result_.storm);
+      run_races(Job::storm, shares.storm, result_.storm);
+    }
+    if (explores) {
+      exploring.explain_findings();
+    }
+    if (result_.uses(Engine::tsan)) {
+      run_to_end(Job::tsan, shares.tsan, [&] {
+        return [&](const Event& event) { record_watch(result_, event, request_.fail_on_race); };
+      });
     }
   }
 
  private:
   [[nodiscard]] const Entries& entries() const { return result_.description.entries; }
+
+  void choose_engines() {
+    std::vector<Engine>& engines = result_.engines = request_.engines;
+    if (engines.empty()) {
+      engines = {Engine::sequential, Engine::stress, Engine::storm, Engine::explore};
+    }
+    if (request_.fail_on_race && !result_.uses(Engine::tsan)) {
+      engines.push_back(Engine::tsan);
+    }
+    std::erase_if(engines, [&](Engine engine) { return !supports(result_.backend, engine); });
+    try {
+      if (result_.uses(Engine::tsan)) {
+        require_sanitizer(run_);
+      }
+    } catch (const Unavailable& reason) {
+      if (!request_.any_engine || request_.fail_on_race) {
+        throw;
+      }
+      std::erase(engines, Engine::tsan);
+      result_.gaps.push_back({Engine::tsan, {}, reason.what()});
+    }
+  }
+
+  Plan plan_for(Job job, Share share) {
+    const bool instrumented = job == Job::explore || job == Job::tsan;
+    Plan plan = instrumented ? run_.instrumented_plan(job, 2) : run_.plan_for(job);
+    plan.entries = remaining_;
+    plan.budget = share.budget;
+    plan.patience = share.patience;
+    return plan;
+  }
 
   /// Takes the entry that ended a job out of `from`. After a time-out its whole adapter line goes,
   /// since each further type would cost as long again.
@@ -53,12 +94,13 @@ class Gate {
     if (end.scenario.threads() != 1) {
       return;
     }
+    const bool timed_out = end.ending == Ending::spun || end.ending == Ending::stalled;
     for (const EntryIndex index : cast_of(end.scenario)) {
       const Entry& culprit = entries().at(index);
       std::erase_if(from, [&](EntryIndex each) {
         const Entry& entry = entries()[each];
         return each == index ||
-               (end.ending != Ending::crashed && entry.operation == culprit.operation &&
+               (timed_out && entry.operation == culprit.operation &&
                 entry.line == culprit.line && entry.file == culprit.file);
       });
     }
@@ -81,23 +123,24 @@ class Gate {
     }
   }
 
-  /// Starts a fresh worker after each crash or time-out.
   template <class Evidence>
-  void run_races(Job job, Seconds budget, Seconds patience, std::optional<Evidence>& evidence) {
+  void run_races(Job job, Share share, std::optional<Evidence>& evidence) {
+    run_to_end(job, share, [&] {
+      return [&evidence, before = evidence.value_or(Evidence{}).totals](const Event& event) {
+        evidence = std::get<Evidence>(event);
+        evidence->totals += before;
+      };
+    });
+  }
+
+  /// Starts a fresh worker after each crash or time-out, with a fresh listener for its evidence.
+  void run_to_end(Job job, Share share, const std::function<Emit()>& make_listener) {
     const Stopwatch stopwatch;
-    for (int restart = 0; restart <= max_restarts && result_.stalls.size() < max_stalls;
-         ++restart) {
-      Plan plan = run_.plan_for(job);
-      plan.patience = patience;
-      plan.entries = remaining_;
+    for (int restart = 0; restart <= max_restarts && result_.stalls.size() < max_stalls; ++restart) {
+      Plan plan = plan_for(job, share);
       plan.seed += static_cast<std::uint64_t>(restart);
-      plan.budget = std::max(budget - stopwatch.elapsed(), budget / max_restarts);
-      const RaceTotals before = evidence.value_or(Evidence{}).totals;
-      const JobEnd end =
-          run_.run(plan, job == Job::storm ? "storm" : "stress", [&](const Event& event) {
-            evidence = std::get<Evidence>(event);
-            evidence->totals += before;
-          });
+      plan.budget = std::max(share.budget - stopwatch.elapsed(), share.budget / max_restarts);
+      const JobEnd end = run_.run(plan, name_of(job), make_listener());
       if (end.ending == Ending::finished) {
         return;
       }
@@ -115,7 +158,7 @@ class Gate {
 }  // namespace
 
 Result run_gate(const Request& request, Backend backend, const Observer& observer) {
-  SubjectRun run(request, backend, request.subject, request.device, observer);
+  SubjectRun run(request, request.venue(backend), observer);
   Result result = run.carry_out([&] { Gate(request, run).search(); });
   conclude(result, request.cases);
   return result;

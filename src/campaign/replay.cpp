@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "campaign/exploration.hpp"
+#include "campaign/race_watch.hpp"
 #include "campaign/verdict.hpp"
 #include "generators/portability.hpp"
 #include "report/notation.hpp"
@@ -44,27 +46,55 @@ Defect bound_to(const Description& subject, const SavedWitness& witness) {
   return defect;
 }
 
+ReplayEvidence watch_again(const Defect& witness, SubjectRun& run) {
+  require_sanitizer(run);
+  Result& result = run.result();
+  Plan plan = run.instrumented_plan(Job::tsan, witness.scenario.threads());
+  plan.witness = witness;
+  result.races.clear();
+  result.tsan.reset();
+  run.run(plan, "replaying", [&](const Event& event) { record_watch(result, event, true); });
+  return {.totals = {}, .sufficient = std::exchange(result.tsan, {}).has_value()};
+}
+
+ReplayEvidence run_again(const Request& request, const Defect& witness, SubjectRun& run) {
+  Result& result = run.result();
+  if (witness.symptom == Symptom::data_race) {
+    return watch_again(witness, run);
+  }
+  if (witness.interleaving && supports(result.backend, Engine::explore) && run.can_instrument()) {
+    // The same search finds the same schedule, and still means something once the code has changed.
+    auto [defect, evidence] = Exploring(run).explain(witness.scenario);
+    if (defect) {
+      defect->shrunk = witness.shrunk;
+      result.defects.push_back(*defect);
+    }
+    if (defect || (evidence.sufficient && witness.engine == Engine::explore)) {
+      return evidence;
+    }
+  }
+  Plan plan = run.plan_for(Job::replay);
+  plan.witness = witness;
+  plan.budget = request.time.value_or(Seconds(0.5));
+  ReplayEvidence evidence;
+  run.run(plan, "replaying", [&](const Event& event) { evidence = std::get<ReplayEvidence>(event); });
+  return evidence;
+}
+
 void replay_witness(const Request& request, const SavedWitness& witness, SubjectRun& run) {
   Result& result = run.result();
-  Plan plan = run.plan_for(Job::replay);
-  plan.witness = bound_to(result.description, witness);
-  plan.budget = request.time.value_or(Seconds(0.5));
   const std::size_t defects_before = result.defects.size();
-  ReplayEvidence evidence;
-  run.run(plan, "replaying",
-          [&](const Event& event) { evidence = std::get<ReplayEvidence>(event); });
+  const ReplayEvidence evidence = run_again(request, bound_to(result.description, witness), run);
 
   Verdict verdict = evidence.sufficient ? Verdict::pass : Verdict::inconclusive;
   if (result.defects.size() > defects_before) {
     verdict = Verdict::violation;
   } else if (!evidence.sufficient) {
     result.reasons.push_back(fmt::format(
-        "{} did not show, but in {} rounds its control was caught only {} times. Free two cores, "
-        "or "
-        "raise --patience.",
+        "{} did not show, but in {} rounds its control was caught only {} times. Free two cores, or raise --patience.",
         witness.id, grouped(evidence.totals.rounds), grouped(evidence.totals.control_catches)));
   }
-  result.replays.push_back({witness.id, verdict, evidence.totals});
+  result.replays.push_back({witness.id, verdict, evidence});
 }
 
 }  // namespace
@@ -79,7 +109,7 @@ EntryKey key_of(const Entries& entries, EntryIndex index) {
 }
 
 Result run_replay(const Request& request, const SavedResult& saved, const Observer& observer) {
-  SubjectRun run(request, saved.backend, saved.subject, saved.device, observer);
+  SubjectRun run(request, saved, observer);
   Result result = run.carry_out([&] {
     for (const SavedWitness& witness : saved.witnesses) {
       replay_witness(request, witness, run);

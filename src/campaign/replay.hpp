@@ -22,10 +22,7 @@ struct SavedWitness {
   std::vector<EntryKey> keys;
 };
 
-struct SavedResult {
-  Backend backend{};
-  Subject subject;
-  DeviceOptions device;
+struct SavedResult : Venue {
   std::vector<SavedWitness> witnesses;
 };
 

@@ -40,14 +40,11 @@ struct ReplayVerdict {
   std::string id;
   /// A violation if the witness showed again.
   Verdict verdict;
-  RaceTotals totals;
+  ReplayEvidence evidence;
 };
 
 /// Of one subject on one backend.
-struct Result {
-  Backend backend{};
-  Subject subject;
-  DeviceOptions device;
+struct Result : Venue {
   Module module;
   Description description;
   std::vector<EntryIndex> selected;
@@ -58,6 +55,10 @@ struct Result {
   SequentialEvidence sequential;
   std::optional<StressEvidence> stress;
   std::optional<StormEvidence> storm;
+  std::optional<ExploreEvidence> explore;
+  std::optional<TsanEvidence> tsan;
+  std::vector<Gap> gaps;
+  std::vector<DataRace> races;
   /// Why nothing could run here.
   std::optional<std::string> unavailable;
   /// Unavailable, but not asked for by name.
@@ -76,6 +77,9 @@ struct Result {
   [[nodiscard]] bool uses(Engine engine) const {
     return std::ranges::find(engines, engine) != engines.end();
   }
+
+  /// Whether an engine races threads that run at once.
+  [[nodiscard]] bool races_for_real() const { return uses(Engine::stress) || uses(Engine::storm); }
 };
 
 struct Report {

@@ -18,9 +18,14 @@ Target target_of(Backend backend, const Module& module, const DeviceOptions& dev
           .device = device};
 }
 
+std::string first_line(std::string_view text) { return std::string(text.substr(0, text.find('\n'))); }
+
 Engine engine_of(const Plan& plan, const Scenario& scenario) {
   if (scenario.threads() == 1) {
     return Engine::sequential;
+  }
+  if (plan.job == Job::tsan) {
+    return Engine::tsan;
   }
   const bool storms =
       plan.job == Job::storm || (plan.job == Job::replay && plan.witness.engine == Engine::storm);
@@ -29,9 +34,9 @@ Engine engine_of(const Plan& plan, const Scenario& scenario) {
 
 }  // namespace
 
-Platform probe(Backend backend, const DeviceOptions& device) {
+Platform find_device(Backend backend, const DeviceOptions& device) {
   Platform platform;
-  const Plan plan{.job = Job::probe,
+  const Plan plan{.job = Job::find_device,
                   .target = target_of(backend, module_of({}, {backend}), device, 1)};
   const JobEnd end = supervise(
       plan, [&](const Event& event) { platform = std::get<Description>(event).platform; });
@@ -41,24 +46,15 @@ Platform probe(Backend backend, const DeviceOptions& device) {
   return platform;
 }
 
-SubjectRun::SubjectRun(const Request& request, Backend backend, const Subject& subject,
-                       const DeviceOptions& device, Observer observer)
-    : request_(request), observer_(std::move(observer)) {
-  result_.backend = backend;
-  result_.subject = subject;
-  result_.device = device;
-}
+SubjectRun::SubjectRun(const Request& request, const Venue& venue, Observer observer)
+    : request_(request), observer_(std::move(observer)), result_{venue} {}
 
 void SubjectRun::build() {
-  BuildTarget target{result_.backend, result_.device.scope};
-  if (request_.architecture.starts_with(target.backend == Backend::cuda ? "sm_" : "gfx")) {
-    target.architecture = request_.architecture;
-  }
-  if (result_.subject.adapter && is_device(target.backend) && target.backend != Backend::opencl) {
+  const Backend backend = result_.backend;
+  std::string architecture = default_architecture(backend);
+  if (result_.subject.adapter && is_device(backend) && backend != Backend::opencl) {
     try {
-      const Platform platform = probe(target.backend, result_.device);
-      target.architecture =
-          target.architecture.empty() ? platform.architecture : target.architecture;
+      architecture = find_device(backend, result_.device).architecture;
     } catch (const Unavailable&) {
       // A backend that was asked for by name still gets its adapter compiled, and so checked.
       if (request_.any_backend) {
@@ -66,8 +62,51 @@ void SubjectRun::build() {
       }
     }
   }
+  if (result_.architecture.empty()) {
+    result_.architecture = architecture;
+  }
   observer_("building", result_);
-  result_.module = module_of(result_.subject, target);
+  try {
+    result_.module = module_of(result_.subject, {backend, result_.device.scope, result_.architecture});
+  } catch (const Error& cause) {
+    // Under --backend all, an adapter need not be one that can be emulated.
+    if (is_emulated(backend) && request_.any_backend) {
+      throw Unavailable("{}", first_line(cause.what()));
+    }
+    throw;
+  }
+}
+
+Plan SubjectRun::instrumented_plan(Job job, int threads) {
+  if (!instrumented_) {
+    observer_("building with instrumentation", result_);
+    const bool clang = is_clang(result_.description.platform.compiler);
+    instrumented_ = module_of(result_.subject, {result_.backend, result_.device.scope, result_.architecture,
+                                                clang ? Instrumentation::clang : Instrumentation::gcc});
+  }
+  Plan plan = plan_for(job);
+  plan.target.module = instrumented_->path;
+  plan.target.instrumented = true;
+  plan.target.threads = std::max(threads, request_.explored_threads);
+  return plan;
+}
+
+bool SubjectRun::can_instrument() {
+  if (!can_instrument_) {
+    try {
+      std::size_t entries = 0;
+      supervise(instrumented_plan(Job::describe, 1),
+                [&](const Event& event) { entries = std::get<Description>(event).entries.size(); });
+      if (entries != result_.description.entries.size()) {
+        throw Error("it lists other operations");
+      }
+      can_instrument_ = true;
+    } catch (const Error& cause) {
+      can_instrument_ = false;
+      result_.gaps.push_back({Engine::explore, {}, "with instrumentation, " + first_line(cause.what())});
+    }
+  }
+  return *can_instrument_;
 }
 
 Result SubjectRun::carry_out(const std::function<void()>& body) {
@@ -90,7 +129,7 @@ Result SubjectRun::carry_out(const std::function<void()>& body) {
     result_.interrupted = true;
   } catch (const Unavailable& reason) {
     // A device that goes away in the middle of a run must not take its findings along.
-    const bool started = !result_.description.entries.empty();
+    const bool started = !result_.selected.empty() || !result_.replays.empty() || !result_.defects.empty();
     (started ? result_.error : result_.unavailable) = reason.what();
     result_.skipped = !started && request_.any_backend;
   } catch (const std::exception& error) {
@@ -109,6 +148,11 @@ Plan SubjectRun::plan_for(Job job) const {
   for (const Stall& stall : result_.stalls) {
     if (!stall.scenario.steps.empty()) {
       plan.stalled.push_back(stall.cast);
+    }
+  }
+  for (const Gap& gap : result_.gaps) {
+    if (!gap.engine) {
+      plan.stalled.push_back(gap.cast);
     }
   }
   return plan;
@@ -164,7 +208,11 @@ void SubjectRun::record(const Event& event) {
 }
 
 void SubjectRun::record_mishap(const JobEnd& end, Engine engine) {
-  if (end.ending == Ending::finished) {
+  if (end.ending == Ending::not_covered) {
+    result_.gaps.push_back({std::nullopt, end.cast, end.detail});
+    return;
+  }
+  if (end.ending == Ending::finished || end.schedule) {
     return;
   }
   if (end.ending == Ending::stalled || end.scenario.steps.empty()) {

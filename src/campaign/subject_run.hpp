@@ -14,8 +14,7 @@ using Observer = std::function<void(std::string_view activity, const Result&)>;
 
 class SubjectRun {
  public:
-  SubjectRun(const Request& request, Backend backend, const Subject& subject,
-             const DeviceOptions& device, Observer observer);
+  SubjectRun(const Request& request, const Venue& venue, Observer observer);
 
   /// Builds and loads the subject, then calls `body`. An error or Ctrl-C ends up in the result.
   Result carry_out(const std::function<void()>& body);
@@ -25,8 +24,14 @@ class SubjectRun {
   /// A plan that knows what has been found so far.
   [[nodiscard]] Plan plan_for(Job job) const;
 
-  /// Defects, crashes, hangs and time-outs go into the result, and all else to `on_evidence`.
-  /// Returns how the job ended.
+  /// The same for the instrumented module, on at least so many threads. Builds it if need be.
+  Plan instrumented_plan(Job job, int threads);
+
+  /// Whether the instrumented module builds and loads. If not, the result has a gap that says why.
+  bool can_instrument();
+
+  /// Defects, crashes, hangs and time-outs go into the result, and all else to `on_evidence`. A
+  /// crash or time-out while exploring is left to the caller. Returns how the job ended.
   JobEnd run(const Plan& plan, std::string_view activity, const Emit& on_evidence);
 
  private:
@@ -38,9 +43,11 @@ class SubjectRun {
   const Request& request_;
   Observer observer_;
   Result result_;
+  std::optional<Module> instrumented_;
+  std::optional<bool> can_instrument_;
 };
 
 /// The device that a backend would use. Throws Unavailable with the reason if there is none.
-Platform probe(Backend backend, const DeviceOptions& device);
+Platform find_device(Backend backend, const DeviceOptions& device);
 
 }  // namespace atomverify

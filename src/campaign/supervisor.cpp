@@ -1,6 +1,9 @@
 #include "campaign/supervisor.hpp"
 
+#include <sys/personality.h>
+
 #include <csignal>
+#include <cstdlib>
 #include <utility>
 
 #include "adapter/build_error.hpp"
@@ -15,6 +18,43 @@ namespace atomverify {
 namespace {
 
 constexpr std::chrono::milliseconds tick{25};
+
+Seconds longest_wait(Activity activity) {
+  switch (activity) {
+    case Activity::explore: return Seconds(2);
+    case Activity::alone:
+    case Activity::race: return Seconds(10);
+    default: return Seconds(60);
+  }
+}
+
+/// Its runtime is to report to us alone, and older ones cannot start under full address randomisation.
+class SanitizerEnvironment {
+ public:
+  SanitizerEnvironment() : usual_(personality(0xffffffff)) {
+    unsetenv("TSAN_OPTIONS");
+    personality(static_cast<unsigned long>(usual_) | ADDR_NO_RANDOMIZE);
+  }
+  SanitizerEnvironment(const SanitizerEnvironment&) = delete;
+  SanitizerEnvironment& operator=(const SanitizerEnvironment&) = delete;
+  ~SanitizerEnvironment() { personality(static_cast<unsigned long>(usual_)); }
+
+ private:
+  int usual_;
+};
+
+Subprocess start_worker(const Plan& plan, int breadcrumb_descriptor) {
+  const bool sanitized = plan.job == Job::tsan;
+  const auto program = library_folder() / (sanitized ? "atomverify-tsan-worker" : "atomverify-worker");
+  std::optional<SanitizerEnvironment> environment;
+  if (sanitized) {
+    if (!std::filesystem::exists(program)) {
+      throw Unavailable("verify was built without its runtime");
+    }
+    environment.emplace();
+  }
+  return Subprocess({.command = {program, std::to_string(breadcrumb_descriptor)}, .input = encode(plan)});
+}
 
 class Watchdog {
  public:
@@ -45,8 +85,7 @@ class Watchdog {
         waited_ = {};
       }
     }
-    const Seconds limit{activity == Activity::alone || activity == Activity::race ? 10 : 60};
-    if (waited_ > limit) {
+    if (const Seconds limit = longest_wait(activity); waited_ > limit) {
       return JobEnd{Ending::stalled, {}, fmt::format("no progress for {:g} s", limit.count())};
     }
     return std::nullopt;
@@ -69,8 +108,11 @@ JobEnd ended_in(const Breadcrumb& breadcrumb, Ending ending, const std::string& 
     return {ending, {}, detail, {}};
   }
   const Scenario scenario = breadcrumb.scenario();
-  return is_well_formed(scenario) ? JobEnd{ending, scenario, detail, cast_of(scenario)}
-                                  : JobEnd{ending, {}, detail, breadcrumb.included()};
+  if (!is_well_formed(scenario)) {
+    return {ending, {}, detail, breadcrumb.included()};
+  }
+  const bool explored = breadcrumb.activity() == Activity::explore;
+  return {ending, scenario, detail, cast_of(scenario), explored ? std::optional(breadcrumb.schedule()) : std::nullopt};
 }
 
 JobEnd explain_crash(const Breadcrumb& breadcrumb, const std::string& detail) {
@@ -93,6 +135,11 @@ JobEnd explain_failure(const Failure& failure, const Plan& plan, const Breadcrum
     case FailureKind::device_fault:
       return explain_crash(breadcrumb, "device fault, " + failure.message);
     case FailureKind::device_lost: return ended_in(breadcrumb, Ending::stalled, failure.message);
+    case FailureKind::not_covered:
+      if (breadcrumb.activity() == Activity::setup) {
+        throw Error("the adapter's setup reached {}", failure.message);
+      }
+      return ended_in(breadcrumb, Ending::not_covered, failure.message);
     case FailureKind::error: break;
   }
   throw Error("{}", failure.message);
@@ -116,9 +163,7 @@ bool is_self_inflicted(ExitStatus status) {
 
 JobEnd supervise(const Plan& plan, const Emit& emit, Allowance allowance) {
   const SharedBreadcrumb shared;
-  Subprocess worker(
-      {.command = {library_folder() / "atomverify-worker", std::to_string(shared.descriptor())},
-       .input = encode(plan)});
+  Subprocess worker = start_worker(plan, shared.descriptor());
   Watchdog watchdog(worker, shared.get(), allowance);
   std::string unread;
   while (const auto output = worker.read(tick)) {

@@ -13,6 +13,7 @@ enum class Ending : std::uint8_t {
   crashed,  ///< Subject code ended the process.
   spun,     ///< One call on one thread used up its CPU time.
   stalled,  ///< Any other time-out.
+  not_covered,  ///< An emulated operation reached what cannot be emulated.
 };
 
 struct JobEnd {
@@ -22,7 +23,12 @@ struct JobEnd {
   std::string detail;
   /// The entries of all that was running.
   Cast cast;
+  /// If it was being explored: the turns so far.
+  std::optional<Schedule> schedule;
 };
+
+/// How often a job is started again after its worker has ended early.
+inline constexpr int max_restarts = 64;
 
 /// The CPU time that one call may take.
 struct Allowance {

@@ -30,6 +30,10 @@ void add_mishaps(const Result& result, Reasons& reasons) {
     reasons.push_back(
         fmt::format("Did not finish {}: {}. That proves no hang.", where, stall.cause));
   }
+  if (std::ranges::any_of(result.gaps, [](const Gap& gap) { return !gap.engine; })) {
+    reasons.emplace_back(
+        "What is not covered cannot be emulated. Run it on a GPU, choose another --arch, or leave it out with --ops or --types.");
+  }
 }
 
 void add_missing_storms(const Result& result, Reasons& reasons) {
@@ -61,20 +65,38 @@ void add_missing_races(const Result& result, Case contract, Reasons& reasons) {
   }
 }
 
+void add_missing_exploration(const Result& result, Case contract, Reasons& reasons) {
+  if (std::ranges::any_of(result.gaps, [](const Gap& gap) { return gap.engine == Engine::explore; })) {
+    reasons.emplace_back("Exploration cannot speak for what is not covered. Add the stress engine.");
+  } else if (!result.explore) {
+    reasons.emplace_back("Nothing was explored: that takes two threads, though only one core.");
+  } else if (const Coverage& coverage = result.explore->coverage(contract); coverage.lacking() > 0) {
+    reasons.push_back(fmt::format("In case {}, {} of {} pairs were not explored to the end. Raise --patience.",
+                                  name_of(contract), grouped(coverage.lacking()), grouped(coverage.pairs)));
+  }
+}
+
 Reasons missing_evidence(const Result& result, Case contract) {
   Reasons reasons;
   add_mishaps(result, reasons);
   if (!reasons.empty()) {
     return reasons;
   }
-  if (!result.uses(Engine::stress) && !result.uses(Engine::storm)) {
+  if (result.uses(Engine::tsan) && !result.tsan.value_or(TsanEvidence{}).suffices()) {
+    reasons.emplace_back("ThreadSanitizer did not watch every pair. Allow two threads, or raise --patience.");
+  }
+  if (!result.races_for_real()) {
+    if (result.uses(Engine::explore)) {
+      add_missing_exploration(result, contract, reasons);
+    }
     return reasons;
   }
   if (const Platform& platform = result.description.platform; !platform.parallel) {
     reasons.push_back(fmt::format(
         "No two threads can run at the same instant here, so a race would rarely show. Allow two "
-        "cores and two threads{}, or choose --engine sequential to vouch for one thread only.",
-        platform.is_device() ? " in different blocks" : ""));
+        "cores and two threads{}, or choose {}.",
+        platform.is_device() ? " in different blocks" : "",
+        platform.is_device() ? "--engine sequential to vouch for one thread only" : "--engine sequential,explore, which needs one core"));
   } else if (result.uses(Engine::stress)) {
     add_missing_races(result, contract, reasons);
   } else {

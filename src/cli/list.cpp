@@ -14,11 +14,14 @@ namespace atomverify {
 namespace {
 
 std::string availability(Backend backend) {
+  if (is_emulated(backend)) {
+    return "available: device code on the CPU, with no toolkit";
+  }
   if (!is_device(backend)) {
     return "available: " + counted(usable_cores().size(), "core");
   }
   try {
-    return "available: " + probe(backend, {}).device;
+    return "available: " + find_device(backend, {}).device;
   } catch (const Error& reason) {
     return std::string("unavailable: ") + reason.what();
   }
@@ -27,7 +30,7 @@ std::string availability(Backend backend) {
 std::string backends_text() {
   std::string text = "Backends\n";
   for (const Backend backend : all_of<Backend>()) {
-    text += fmt::format("  {:<9} {}\n", name_of(backend), availability(backend));
+    text += fmt::format("  {:<14} {}\n", name_of(backend), availability(backend));
   }
   return text;
 }

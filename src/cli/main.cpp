@@ -31,8 +31,11 @@ std::vector<SavedResult> results_to_replay(const Invocation& invocation) {
     saved.subject = request.subject.name.empty() ? saved.subject : request.subject;
     for (const Backend backend :
          request.backends.empty() ? std::vector{saved.backend} : request.backends) {
-      saved.backend = backend;
       results.push_back(saved);
+      results.back().backend = backend;
+      if (!request.architecture.empty() || !has_architecture(backend, saved.architecture)) {
+        results.back().architecture = request.venue(backend).architecture;
+      }
     }
   }
   if (results.empty()) {
@@ -62,7 +65,7 @@ void run_campaign(const Invocation& invocation, Report& report) {
     }
   };
 
-  if (invocation.action == Action::replay) {
+  if (invocation.action == Verb::replay) {
     for (const SavedResult& saved : results_to_replay(invocation)) {
       add_result([&](const Observer& observer) { return run_replay(request, saved, observer); });
     }
@@ -82,8 +85,8 @@ Verdict run(const Command& arguments) {
   Report report{.command = arguments};
   try {
     parse_command_line(arguments, invocation);
-    if (invocation.action == Action::list || invocation.action == Action::print) {
-      print(invocation.action == Action::list ? list_text() : invocation.text);
+    if (invocation.action == Verb::list || invocation.action == Verb::print) {
+      print(invocation.action == Verb::list ? list_text() : invocation.text);
       return Verdict::pass;
     }
     run_campaign(invocation, report);

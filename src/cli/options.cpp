@@ -84,7 +84,8 @@ void declare_options(CLI::App& app, Typed& typed, Invocation& invocation) {
 
   app.option_defaults()->group("How to search");
   add_list(app, "--engine", typed.engines, "LIST",
-           list_names(all_of<Engine>()) + " (default: all)");
+           list_names(all_of<Engine>()) + " (default: all but tsan)");
+  app.add_flag("--fail-on-race", typed.fail_on_race, "Run tsan, and count a data race as a violation");
   add_value(app, "--time", typed.time, "TIME",
             "Time to search: 500ms, 5s, 2m (default: grows with the pairs)");
   add_value(app, "--patience", typed.patience, "TIME",
@@ -158,7 +159,7 @@ void parse_command_line(const Command& arguments, Invocation& invocation) {
   } catch (const CLI::Success& request) {
     std::ostringstream text;
     app.exit(request, text);
-    invocation = {.action = Action::print, .text = text.str()};
+    invocation = {.action = Verb::print, .text = text.str()};
     return;
   } catch (const CLI::ParseError& error) {
     complaint = error.what();
@@ -169,7 +170,7 @@ void parse_command_line(const Command& arguments, Invocation& invocation) {
     }
   }
   if (*list) {
-    invocation.action = Action::list;
+    invocation.action = Verb::list;
     typed.refuse({"--json"}, "does not apply to list");
   }
   accept_report_path(typed, invocation);
@@ -180,8 +181,8 @@ void parse_command_line(const Command& arguments, Invocation& invocation) {
     refuse_extra(app, extras.front());
   }
   if (*replay) {
-    invocation.action = Action::replay;
-    typed.refuse({"--case", "--ops", "--types", "--engine", "--device", "--memory", "--scope"},
+    invocation.action = Verb::replay;
+    typed.refuse({"--case", "--ops", "--types", "--engine", "--fail-on-race", "--device", "--memory", "--scope"},
                  "does not apply to replay: the report decides");
   }
   invocation.request = request_from(typed, invocation.action);

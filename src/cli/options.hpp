@@ -8,12 +8,12 @@
 
 namespace atomverify {
 
-enum class Action : std::uint8_t { gate, list, replay, print };
+enum class Verb : std::uint8_t { gate, list, replay, print };
 
 struct Invocation {
-  Action action = Action::gate;
+  Verb action = Verb::gate;
   Request request;
-  /// The help or the version, for Action::print.
+  /// The help or the version, for Verb::print.
   std::string text;
   std::string report_to_replay;
   /// A path, or "-" for standard output.

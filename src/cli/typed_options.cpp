@@ -56,14 +56,6 @@ DeviceOptions device_from(const Typed& typed) {
   return device;
 }
 
-std::string architecture_from(const Typed& typed) {
-  std::string name = normalised(typed.architecture);
-  if (!name.empty() && !name.starts_with("sm_") && !name.starts_with("gfx")) {
-    throw Error("unknown architecture '{}'; name one like sm_90 or gfx90a", typed.architecture);
-  }
-  return name;
-}
-
 /// Under `all`, a subject runs wherever it is written for. Named backends must all suit it.
 void match_backends(const Typed& typed, Request& request) {
   const Subject& subject = request.subject;
@@ -82,13 +74,35 @@ void match_backends(const Typed& typed, Request& request) {
   if (request.backends.empty()) {
     return;
   }
-  const Backend vendor = request.architecture.starts_with("sm_") ? Backend::cuda : Backend::hip;
-  if (!request.architecture.empty() && std::ranges::count(request.backends, vendor) == 0) {
-    throw Error("--arch {} needs --backend {}", request.architecture, name_of(vendor));
+  const auto takes_architecture = [&](Backend backend) { return has_architecture(backend, request.architecture); };
+  if (!request.architecture.empty() && std::ranges::none_of(request.backends, takes_architecture)) {
+    throw Error("--arch {0} needs --backend {1} or {1}-emulated", request.architecture,
+                takes_architecture(Backend::cuda) ? "cuda" : "hip");
   }
   if (std::ranges::none_of(request.backends, is_device)) {
     typed.refuse({"--device", "--memory", "--scope"},
                  "needs a device backend: cuda, hip or opencl");
+  }
+}
+
+/// Each backend runs those of the engines that it supports. Each must have one, and the reverse.
+void match_engines(Request& request) {
+  const auto is_idle = [&](Backend backend) {
+    return !request.engines.empty() &&
+           std::ranges::none_of(request.engines, [&](Engine engine) { return supports(backend, engine); });
+  };
+  if (request.any_backend && !std::ranges::all_of(request.backends, is_idle)) {
+    std::erase_if(request.backends, is_idle);
+  }
+  std::vector<Engine> named = request.any_engine ? std::vector<Engine>{} : request.engines;
+  if (request.fail_on_race) {
+    named.push_back(Engine::tsan);
+  }
+  for (const Engine engine : named) {
+    const auto lacks_it = [&](Backend backend) { return !supports(backend, engine); };
+    if (std::ranges::any_of(request.backends, is_idle) || std::ranges::all_of(request.backends, lacks_it)) {
+      throw Error("the {} engine runs on the CPU only; for a device header try --backend cuda-emulated", name_of(engine));
+    }
   }
 }
 
@@ -102,9 +116,9 @@ void Typed::refuse(const Words& names, std::string_view why) const {
   }
 }
 
-Request request_from(const Typed& typed, Action action) {
+Request request_from(const Typed& typed, Verb action) {
   Request request;
-  if (action == Action::replay) {
+  if (action == Verb::replay) {
     request.backends.clear();
   }
   if (!typed.cases.empty()) {
@@ -128,13 +142,19 @@ Request request_from(const Typed& typed, Action action) {
   request.threads = static_cast<int>(
       typed.threads ? parse_number("--threads", *typed.threads, 1, max_thread_option)
                     : std::max<std::size_t>(usable_cores().size(), 2));
+  if (typed.threads) {
+    request.explored_threads = std::min(request.threads, request.explored_threads);
+  }
   request.seed = typed.seed ? parse_number("--seed", *typed.seed, 0, UINT64_MAX)
                             : std::random_device()() % 1'000'000'000;
   request.subject = subject_from(typed);
   request.device = device_from(typed);
-  request.architecture = architecture_from(typed);
+  request.architecture = typed.architecture.empty() ? "" : parse_architecture(typed.architecture);
   request.any_backend = std::ranges::count(items_of(typed.backends), "all") > 0;
+  request.any_engine = std::ranges::count(items_of(typed.engines), "all") > 0;
+  request.fail_on_race = typed.fail_on_race;
   match_backends(typed, request);
+  match_engines(request);
   return request;
 }
 

@@ -18,6 +18,7 @@ struct Typed {
   std::optional<std::string> memory, scope;
   std::string device, architecture;
   std::optional<std::string> subject, adapter, time, patience, threads, seed, json;
+  bool fail_on_race = false;
   AdapterOptions build;
   /// The names of the options that were given.
   std::set<std::string> given;
@@ -27,6 +28,6 @@ struct Typed {
 };
 
 /// Throws Error, naming the cause and the valid choices.
-Request request_from(const Typed& typed, Action action);
+Request request_from(const Typed& typed, Verb action);
 
 }  // namespace atomverify

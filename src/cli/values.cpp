@@ -40,6 +40,19 @@ Seconds parse_duration(std::string_view option, const std::string& text) {
   return Seconds(number * unit->second);
 }
 
+std::string parse_architecture(const std::string& text) {
+  constexpr int oldest_sm = 30;
+  std::string name = normalised(text);
+  int sm = 0;
+  if (name.starts_with("sm_")) {
+    std::from_chars(name.data() + 3, name.data() + name.size(), sm);
+  }
+  if (sm < oldest_sm && !(name.starts_with("gfx") && name.size() > 3)) {
+    throw Error("unknown architecture '{}'; name one like sm_90, from sm_{} up, or like gfx90a", text, oldest_sm);
+  }
+  return name;
+}
+
 std::uint64_t parse_number(std::string_view option, const std::string& text, std::uint64_t least,
                            std::uint64_t most) {
   const std::string plain = normalised(text);

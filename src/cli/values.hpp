@@ -48,6 +48,9 @@ std::vector<Enum> parse_names(std::string_view what, const std::vector<std::stri
 /// "500ms", "5s", "2m", "1h", or a number of seconds.
 Seconds parse_duration(std::string_view option, const std::string& text);
 
+/// "sm_90", "gfx90a".
+std::string parse_architecture(const std::string& text);
+
 std::uint64_t parse_number(std::string_view option, const std::string& text, std::uint64_t least,
                            std::uint64_t most);
 

@@ -1,15 +1,14 @@
 #include <nlohmann/json.hpp>
 
+#include "cli/values.hpp"
+#include "diff/report_file.hpp"
 #include "report/json_report.hpp"
 #include "system/errors.hpp"
-#include "system/files.hpp"
 
 namespace atomverify {
 namespace {
 
 using Json = nlohmann::json;
-
-constexpr std::uintmax_t max_report_megabytes = 64;
 
 template <Named Enum>
 Enum enum_at(const Json& json, const char* field) {
@@ -67,6 +66,9 @@ SavedWitness read_witness(const Json& finding) {
             .seen = json.at("seen"),
             .rounds = json.at("rounds"),
             .shrunk = json.at("shrunk")};
+  if (json.contains("interleaving")) {
+    defect.interleaving.emplace();
+  }
   std::size_t thread = 0;
   for (const Json& steps : array_at(json, "threads")) {
     for (const Json& step : steps) {
@@ -81,7 +83,10 @@ SavedWitness read_witness(const Json& finding) {
 }
 
 SavedResult read_result(const Json& json) {
-  SavedResult result{enum_at<Backend>(json, "backend"), {json.at("subject"), std::nullopt}};
+  SavedResult result{{enum_at<Backend>(json, "backend"), {json.at("subject"), std::nullopt}}};
+  if (json.contains("architecture")) {
+    result.architecture = parse_architecture(json.at("architecture"));
+  }
   if (json.contains("device")) {
     const Json& device = json.at("device");
     result.device = {device.at("choice"), enum_at<Memory>(device, "memory"),
@@ -107,14 +112,6 @@ SavedResult read_result(const Json& json) {
 }
 
 std::vector<SavedResult> read_results(const Json& report) {
-  if (!report.is_object() || !report.contains("schema") ||
-      !report.at("schema").is_number_integer()) {
-    throw Error("it has no schema number, so it is not a report of atomverify");
-  }
-  if (report.at("schema") != report_schema) {
-    throw Error("it has schema {}, and this version reads {}", report.at("schema").dump(),
-                report_schema);
-  }
   std::vector<SavedResult> results;
   for (const Json& json : array_at(report, "results")) {
     if (SavedResult result = read_result(json); !result.witnesses.empty()) {
@@ -127,14 +124,11 @@ std::vector<SavedResult> read_results(const Json& report) {
 }  // namespace
 
 std::vector<SavedResult> read_witnesses(const std::filesystem::path& path) {
-  require_readable(path, "the report");
+  const Json report = read_report(path);
   try {
-    if (std::filesystem::file_size(path) > max_report_megabytes << 20) {
-      throw Error("it is larger than the limit of {} MiB", max_report_megabytes);
-    }
-    return read_results(Json::parse(read_file(path)));
+    return read_results(report);
   } catch (const std::exception& error) {
-    throw Error("cannot read the report {}: {:.300}", path.string(), error.what());
+    refuse_report(path, error);
   }
 }
 

@@ -9,8 +9,6 @@
 
 namespace atomverify {
 
-inline constexpr int report_schema = 1;
-
 std::string json_text(const Report& report);
 
 /// The results of a report that have witnesses. Throws Error with the cause if it is no report.

@@ -3,8 +3,11 @@
 
 #include <nlohmann/json.hpp>
 
+#include "diff/report_file.hpp"
 #include "host/cores.hpp"
+#include "report/evidence_text.hpp"
 #include "report/finding_text.hpp"
+#include "report/interleaving_text.hpp"
 #include "report/json_report.hpp"
 #include "report/notation.hpp"
 
@@ -72,6 +75,31 @@ Json breach_json(const Entries& entries, const Breach& breach, const Notation& n
           {"given", breach.given},        {"steps", array_of(breach.witnesses, call_json)}};
 }
 
+Json interleaving_json(const Defect& defect, const Notation& notation) {
+  const Interleaving& interleaving = defect.interleaving.value();
+  const auto move_json = [&](const Move& move) {
+    const Step& step = defect.scenario.steps.at(move.step);
+    return Json{{"thread", step.thread}, {"call", notation.call(step)}, {"action", name_of(move.action)},
+                {"text", move_text(defect.scenario, move, notation)}, {"file", move.source.file}, {"line", move.source.line}};
+  };
+  return {{"switches", switches_in(interleaving.schedule.turns)},
+          {"fewest", interleaving.fewest_switches},
+          {"steps", array_of(interleaving.moves, move_json)}};
+}
+
+Json cast_json(const Entries& entries, const Cast& cast) {
+  return array_of(cast, [&](EntryIndex index) { return entry_json(entries, index); });
+}
+
+Json race_json(const Entries& entries, const DataRace& race) {
+  const auto access_json = [](const RacingAccess& access) {
+    return Json{{"access", name_of(access.action)}, {"file", access.source.file}, {"line", access.source.line}};
+  };
+  return {{"summary", race_text(race.accesses)},
+          {"entries", cast_json(entries, cast_of(race.scenario))},
+          {"accesses", array_of(race.accesses, access_json)}};
+}
+
 Json witness_json(const Entries& entries, const Defect& defect) {
   const Scenario& scenario = defect.scenario;
   const Notation notation(scenario);
@@ -88,6 +116,9 @@ Json witness_json(const Entries& entries, const Defect& defect) {
   if (defect.breach) {
     json["storm"] = breach_json(entries, *defect.breach, notation);
   }
+  if (defect.interleaving) {
+    json["interleaving"] = interleaving_json(defect, notation);
+  }
   if (!defect.detail.empty()) {
     json["detail"] = defect.detail;
   }
@@ -98,16 +129,13 @@ Json finding_json(const Request& request, const Result& result, const Finding& f
   const Entries& entries = result.description.entries;
   std::vector<Case> broken = all_of<Case>();
   std::erase_if(broken, [&](Case contract) { return !implies(contract, finding.weakest); });
-  const auto cast_json = [&](const Cast& cast) {
-    return array_of(cast, [&](EntryIndex index) { return entry_json(entries, index); });
-  };
   return {{"id", finding.id},
           {"kind", name_of(finding.witness.symptom)},
           {"summary", headline(entries, finding)},
           {"breaks", array_of(broken, number_of)},
           {"engine", name_of(finding.witness.engine)},
           {"witness", witness_json(entries, finding.witness)},
-          {"shown_by", array_of(finding.casts, cast_json)},
+          {"shown_by", array_of(finding.casts, [&](const Cast& cast) { return cast_json(entries, cast); })},
           {"proof", proof_text(entries, finding)},
           {"again", shell_text(command_to_repeat(request, result, finding))}};
 }
@@ -150,6 +178,17 @@ Json evidence_json(const Result& result) {
                           {"most_calls", storm->most_calls},
                           {"most_threads", storm->most_lanes}});
   }
+  if (const auto& explore = result.explore) {
+    const auto stage_json = [&](Depth depth) {
+      const StageEvidence& stage = explore->stages.at(static_cast<std::size_t>(depth));
+      return Json{{"bounds", name_of(depth)}, {"pairs", stage.pairs}, {"pairs_exhausted", stage.pairs_exhausted}, {"scenarios", stage.scenarios}};
+    };
+    json["explore"] = {{"schedules", explore->schedules}, {"stages", array_of(all_of<Depth>(), stage_json)},
+                       {"longest_spin", longest_spin}, {"spurious_failures", explore->spurious_failures}, {"seconds", explore->seconds}};
+  }
+  if (const auto& tsan = result.tsan) {
+    json["tsan"] = {{"pairs", tsan->pairs}, {"pairs_watched", tsan->pairs_watched}, {"scenarios", tsan->scenarios}, {"control_caught", tsan->control_caught}};
+  }
   return json;
 }
 
@@ -188,21 +227,32 @@ Json result_json(const Request& request, const Result& result) {
                       {"memory", name_of(result.device.memory)},
                       {"scope", name_of(result.device.scope)}};
   }
+  if (is_emulated(result.backend)) {
+    json.update({{"emulated", true}, {"architecture", result.architecture}});
+  }
   json["compiler"] = result.description.platform.compiler;
   json["engines"] = array_of(result.engines, name_of<Engine>);
   json["cases"] = array_of(result.cases, [&](CaseVerdict each) { return case_json(result, each); });
   if (!result.replays.empty()) {
     json["replays"] = array_of(result.replays, [](const ReplayVerdict& replay) {
-      return Json{{"id", replay.id},
-                  {"verdict", name_of(replay.verdict)},
-                  {"evidence", totals_json(replay.totals)}};
+      Json evidence = totals_json(replay.evidence.totals);
+      evidence["schedules"] = replay.evidence.schedules;
+      return Json{{"id", replay.id}, {"verdict", name_of(replay.verdict)}, {"evidence", evidence}};
     });
   }
   json["evidence"] = evidence_json(result);
+  json["evidence_text"] = array_of(evidence_rows(request, result), [](const EvidenceRow& row) {
+    return Json{{"label", row.label}, {"text", row.text}};
+  });
+  json["not_covered"] = array_of(result.gaps, [&](const Gap& gap) {
+    return Json{{"engine", gap.engine ? name_of(*gap.engine) : "all"}, {"entries", cast_json(entries, gap.cast)}, {"why", gap.why}};
+  });
+  if (result.tsan) {
+    json["races"] = array_of(result.races, [&](const DataRace& race) { return race_json(entries, race); });
+  }
   json["findings"] = array_of(
       result.findings, [&](const Finding& each) { return finding_json(request, result, each); });
-  json["entries"] =
-      array_of(result.selected, [&](EntryIndex index) { return entry_json(entries, index); });
+  json["entries"] = cast_json(entries, result.selected);
   return json;
 }
 

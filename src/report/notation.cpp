@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
 #include <set>
 
 #include "oracle/semantics.hpp"
@@ -134,6 +135,18 @@ std::string scenario_text(const Entries& entries, const Scenario& scenario) {
   }
   return fmt::format("{} on {} ({}; {})", text, notation.memory(scenario.initial),
                      list_names(types), fmt::join(places, ", "));
+}
+
+std::string cast_text(const Entries& entries, const Cast& cast) {
+  std::map<Operation, std::set<ValueType>> types;
+  for (const EntryIndex index : cast) {
+    types[entries.at(index).operation].insert(entries.at(index).type);
+  }
+  std::string text;
+  for (const auto& [operation, its_types] : types) {
+    text += fmt::format("{}{} ({})", text.empty() ? "" : ", ", name_of(operation), list_names(its_types));
+  }
+  return text;
 }
 
 std::string pair_text(const Entries& entries, const Pair& pair) {

@@ -63,6 +63,9 @@ std::string place_of(const Entry& entry);
 /// On one line, with the adapter's lines.
 std::string scenario_text(const Entries& entries, const Scenario& scenario);
 
+/// "add (i32, f64), cas (i32)"
+std::string cast_text(const Entries& entries, const Cast& cast);
+
 std::string pair_text(const Entries& entries, const Pair& pair);
 
 }  // namespace atomverify

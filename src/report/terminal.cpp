@@ -47,6 +47,8 @@ void ProgressLine::show(std::string_view activity, const Result& result, Case co
     line += fmt::format(", {} of {} pairs settled, {} operations",
                         grouped(coverage.pairs - coverage.lacking()), grouped(coverage.pairs),
                         grouped(result.stress->totals.operations));
+  } else if (result.explore) {
+    line += ", " + counted(result.explore->schedules, "schedule");
   } else if (result.sequential.calls > 0) {
     line += ", " + counted(result.sequential.calls, "call");
   }

@@ -4,8 +4,9 @@
 
 #include <cctype>
 
-#include "campaign/selection.hpp"
+#include "report/evidence_text.hpp"
 #include "report/finding_text.hpp"
+#include "report/interleaving_text.hpp"
 #include "report/notation.hpp"
 
 namespace atomverify {
@@ -44,7 +45,9 @@ std::string findings_text(const Request& request, const Result& result, TextStyl
     text += fmt::format("{}  case {}  {}\n{}\n\n{}\n", badge(Verdict::violation, style),
                         name_of(contract), title(result), headline(entries, finding),
                         proof_text(entries, finding));
-    if (witness.outcome && witness.engine != Engine::sequential) {
+    if (witness.engine == Engine::explore) {
+      text += "Found by exploration, and confirmed on real threads.\n";
+    } else if (witness.outcome && witness.engine != Engine::sequential) {
       text += fmt::format("Seen in {} of {}.  ", grouped(witness.seen),
                           counted(witness.rounds, "round"));
     }
@@ -61,86 +64,10 @@ std::string findings_text(const Request& request, const Result& result, TextStyl
   return text;
 }
 
-std::string row(std::string_view label, std::string_view content) {
-  return fmt::format("  {:<11} {}\n", label, content);
-}
-
-std::string stress_text(const Result& result, const StressEvidence& stress, Case contract) {
-  const Coverage& coverage = stress.coverage(contract);
-  const RaceTotals& totals = stress.totals;
-  std::string text = row(
-      "stress",
-      fmt::format("{} checked in {}, on up to {} threads, in {:.1f} s",
-                  counted(totals.operations, "operation"), counted(totals.scenarios, "scenario"),
-                  std::min(result.description.platform.threads, max_threads), totals.seconds));
-  std::string pairs = fmt::format("{} of {} held", grouped(coverage.held), grouped(coverage.pairs));
-  if (coverage.set_aside > 0) {
-    pairs += fmt::format(", {} failed or left out for it", grouped(coverage.set_aside));
-  }
-  if (coverage.lacking() > 0) {
-    pairs += fmt::format(", {} without evidence", grouped(coverage.lacking()));
-  }
-  text += row("pairs", pairs);
-  if (totals.control_rounds > 0 && coverage.pairs > coverage.set_aside) {
-    text += row(
-        "controls",
-        fmt::format("each pair's non-atomic twin was caught at least {} ({:.0f}% of their rounds)",
-                    counted(coverage.fewest_catches, "time"),
-                    100.0 * static_cast<double>(totals.control_catches) /
-                        static_cast<double>(totals.control_rounds)));
-  }
-  return text;
-}
-
-std::string storms_text(const StormEvidence& storm) {
-  const RaceTotals& totals = storm.totals;
-  return row("storm",
-             fmt::format("{} checked in {}; the largest had {} from {}",
-                         counted(totals.operations, "operation"),
-                         counted(totals.scenarios, "storm"), counted(storm.most_calls, "call"),
-                         counted(storm.most_lanes, "thread"))) +
-         row("", fmt::format("{} of {} pairs that a storm can check; {} of {} controls caught",
-                             grouped(storm.pairs_stormed), grouped(storm.pairs),
-                             grouped(totals.control_catches), grouped(totals.control_rounds)));
-}
-
-std::string_view what_a_pass_means(const Result& result) {
-  if (result.stress) {
-    return "A fault like the controls' would have shown; a much rarer one might not.\n";
-  }
-  return result.storm
-             ? "This vouches only for what a storm can see: it has no evidence for each pair.\n"
-             : "This vouches for one thread only: nothing was raced.\n";
-}
-
 std::string evidence_text(const Request& request, const Result& result) {
   std::string text;
-  if (const Platform& platform = result.description.platform; platform.is_device()) {
-    const bool in_block =
-        result.device.memory == Memory::shared || result.device.scope == Scope::block;
-    text += row("device", fmt::format("{}, {} memory; evidence counts {}", platform.device,
-                                      name_of(result.device.memory),
-                                      result.device.scope == Scope::system
-                                          ? "against the host, which is the last thread"
-                                      : in_block ? "across warps"
-                                                 : "across blocks"));
-  }
-  if (result.uses(Engine::sequential)) {
-    text += row("sequential", fmt::format("{} on one thread, to {} of {} operations and types",
-                                          counted(result.sequential.calls, "call"),
-                                          grouped(result.sequential.entries_finished),
-                                          grouped(result.selected.size())));
-  }
-  if (result.stress) {
-    text += stress_text(result, *result.stress, strongest(request.cases));
-  }
-  if (result.storm && result.storm->totals.scenarios > 0) {
-    text += storms_text(*result.storm);
-  }
-  const auto unmatched = unmatched_filters(result.description.entries, result.selected, request);
-  if (!result.selected.empty() && !unmatched.empty()) {
-    text += row("not tested",
-                fmt::format("{}: the subject does not offer it", fmt::join(unmatched, ", ")));
+  for (const auto& [label, content] : evidence_rows(request, result)) {
+    text += fmt::format("  {:<11} {}\n", label, content);
   }
   if (result.verdict == Verdict::pass && !result.cases.empty()) {
     text += what_a_pass_means(result);
@@ -148,12 +75,23 @@ std::string evidence_text(const Request& request, const Result& result) {
   return text;
 }
 
+std::string warnings_text(const Result& result) {
+  std::string text;
+  for (const DataRace& race : result.races) {
+    text += fmt::format("WARNING  data race  {}\n  {}\n  in {}\n\n", title(result), race_text(race.accesses),
+                        scenario_text(result.description.entries, race.scenario));
+  }
+  return text;
+}
+
 std::string replay_text(const Result& result, const ReplayVerdict& replay, TextStyle style) {
   std::string outcome = replay.verdict == Verdict::violation ? "showed again" : "did not show";
-  if (replay.verdict != Verdict::violation && replay.totals.rounds > 0) {
-    outcome +=
-        fmt::format(" in {}; its control was caught {}", counted(replay.totals.rounds, "round"),
-                    counted(replay.totals.control_catches, "time"));
+  const RaceTotals& totals = replay.evidence.totals;
+  if (replay.verdict != Verdict::violation && totals.rounds > 0) {
+    outcome += fmt::format(" in {}; its control was caught {}", counted(totals.rounds, "round"),
+                           counted(totals.control_catches, "time"));
+  } else if (replay.verdict != Verdict::violation && replay.evidence.schedules > 0) {
+    outcome += fmt::format(" in any of its {}", counted(replay.evidence.schedules, "schedule"));
   }
   return fmt::format("{}  replay  {}: {} {}\n", badge(replay.verdict, style), title(result),
                      replay.id, outcome);
@@ -170,6 +108,9 @@ std::string result_text(const Request& request, const Result& result, TextStyle 
                        title(result), *result.unavailable);
   }
   std::string text = findings_text(request, result, style);
+  if (!request.fail_on_race && result.replays.empty()) {
+    text += warnings_text(result);
+  }
   for (const auto& [contract, verdict] : result.cases) {
     const auto broken_by = static_cast<std::uint64_t>(std::ranges::count_if(
         result.findings,
@@ -190,9 +131,10 @@ std::string result_text(const Request& request, const Result& result, TextStyle 
 std::string summary_text(const Report& report, TextStyle style) {
   std::string text;
   if (report.results.size() > 1) {
+    const std::size_t width = std::ranges::any_of(report.results, is_emulated, &Result::backend) ? 14 : 9;
     for (const Result& result : report.results) {
       text += fmt::format(
-          "{:<9} {} {}\n", name_of(result.backend),
+          "{:<{}} {} {}\n", name_of(result.backend), width,
           result.skipped ? fmt::format("{:<13}", "SKIPPED") : badge(result.verdict, style, 13),
           result.subject.name);
     }

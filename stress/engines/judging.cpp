@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "engines/pair_ledger.hpp"
 #include "generators/shrinking.hpp"
 #include "oracle/oracle.hpp"
 
@@ -61,6 +62,15 @@ void warm_up(Executor& executor, EntryIndex entry) {
   executor.run_alone({&scenario, 1}, Pace::warm_up);
 }
 
+void warm_up(Executor& executor, const Plan& plan) {
+  const FaultIndex unsafe = unsafe_casts(executor.entries(), plan);
+  for (const EntryIndex entry : plan.entries) {
+    if (!unsafe.settles({entry})) {
+      warm_up(executor, entry);
+    }
+  }
+}
+
 std::optional<Defect> check_alone(Executor& executor, std::span<const Scenario> scenarios) {
   const std::vector<Outcome> outcomes = executor.run_alone(scenarios, Pace::warmed);
   for (std::size_t i = 0; i < scenarios.size(); ++i) {
@@ -101,9 +111,7 @@ std::optional<Defect> provoke(Executor& executor, const Scenario& scenario, std:
       trial = {&scenario, std::nullopt, rounds_per_trial, dice.word()};
     }
     for (const Tally& part : executor.race(trials)) {
-      for (const CountedOutcome& each : part) {
-        count_outcome(tally, each.outcome, each.count);
-      }
+      merge_into(tally, part);
     }
     if (auto defect = judge(scenario, tally)) {
       return defect;

@@ -4,6 +4,7 @@
 #include <optional>
 #include <span>
 
+#include "engines/plan.hpp"
 #include "executor.hpp"
 #include "findings/defect.hpp"
 #include "findings/evidence.hpp"
@@ -23,6 +24,9 @@ void count_trial(RaceTotals& totals, const Trial& trial);
 
 /// Makes the entry's first call, on operands that no implementation should mind.
 void warm_up(Executor& executor, EntryIndex entry);
+
+/// Does so for each of the plan's entries that earlier jobs have not seen fail to return.
+void warm_up(Executor& executor, const Plan& plan);
 
 /// The first defect among one-thread scenarios.
 std::optional<Defect> check_alone(Executor& executor, std::span<const Scenario> scenarios);

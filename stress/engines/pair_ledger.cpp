@@ -1,7 +1,6 @@
 #include "engines/pair_ledger.hpp"
 
 #include <algorithm>
-#include <tuple>
 #include <utility>
 
 namespace atomverify {
@@ -26,22 +25,34 @@ void count(Coverage& coverage, const PairAccount& account) {
 
 }  // namespace
 
+FaultIndex known_faults(const Entries& entries, const Plan& plan) {
+  FaultIndex faults = unsafe_casts(entries, plan);
+  for (const Defect& defect : plan.known) {
+    faults.add(cast_of(defect.scenario));
+  }
+  return faults;
+}
+
+FaultIndex unsafe_casts(const Entries& entries, const Plan& plan) {
+  FaultIndex faults(entries);
+  for (const Cast& cast : plan.stalled) {
+    faults.add(cast);
+  }
+  for (const Defect& defect : plan.known) {
+    if (!defect.outcome && !defect.breach) {
+      faults.add(cast_of(defect.scenario));
+    }
+  }
+  return faults;
+}
+
 PairLedger::PairLedger(const Entries& entries, const Plan& plan)
-    : entries_(entries), faults_(entries), undecided_(plan.cases) {
+    : entries_(entries), faults_(unsafe_casts(entries, plan)), undecided_(plan.cases), itemised_(plan.itemised) {
   for (const Pair& pair : pairs_to_cover(entries, plan.entries, strongest(plan.cases))) {
     accounts_.push_back({.pair = pair});
   }
-  std::ranges::stable_sort(accounts_, {}, [](const PairAccount& account) {
-    const Pair& pair = account.pair;
-    return std::tuple(implies(pair.weakest, Case::types_mixed),
-                      implies(pair.weakest, Case::operations_mixed), pair.relation,
-                      pair.first != pair.second);
-  });
   for (const Defect& defect : plan.known) {
     record(defect);
-  }
-  for (const Cast& cast : plan.stalled) {
-    faults_.add(cast);
   }
   refresh();
 }
@@ -67,16 +78,22 @@ bool PairLedger::is_awaited(const PairAccount& account) const {
                              [&](Case each) { return implies(each, account.pair.weakest); });
 }
 
-std::array<Coverage, 4> PairLedger::coverage() const {
-  std::array<Coverage, 4> by_case;
-  for (const Case contract : all_of<Case>()) {
-    for (const PairAccount& account : accounts_) {
-      if (implies(contract, account.pair.weakest)) {
-        count(by_case.at(static_cast<std::size_t>(contract)), account);
+PairEvidence PairLedger::evidence() {
+  refresh();
+  PairEvidence evidence;
+  for (const PairAccount& account : accounts_) {
+    for (std::size_t i = 0; i < evidence.by_case.size(); ++i) {
+      if (implies(static_cast<Case>(i), account.pair.weakest)) {
+        count(evidence.by_case[i], account);
       }
     }
+    if (itemised_) {
+      evidence.standings.push_back(account.set_aside        ? Standing::set_aside
+                                   : account.has_evidence() ? Standing::held
+                                                            : Standing::lacking);
+    }
   }
-  return by_case;
+  return evidence;
 }
 
 }  // namespace atomverify

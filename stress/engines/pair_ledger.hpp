@@ -1,5 +1,4 @@
-// The stress engine's account of every pair: how often its control was caught, or why it is no
-// longer raced.
+// An engine's account of every pair: what evidence it has, or why it is no longer raced.
 #pragma once
 
 #include <array>
@@ -18,17 +17,24 @@ struct PairAccount {
   std::array<std::uint64_t, 2> catches{};
   std::uint32_t visits = 0;
   bool set_aside = false;
+  /// Every schedule of its scenarios was run.
+  bool exhausted = false;
 
   [[nodiscard]] bool has_evidence() const {
-    return catches[0] >= required_catches && catches[1] >= required_catches;
+    return exhausted || (catches[0] >= required_catches && catches[1] >= required_catches);
   }
 };
+
+/// The entries that have failed or timed out together in earlier jobs.
+FaultIndex known_faults(const Entries& entries, const Plan& plan);
+
+/// Those of them that did not return.
+FaultIndex unsafe_casts(const Entries& entries, const Plan& plan);
 
 class PairLedger {
  public:
   PairLedger(const Entries& entries, const Plan& plan);
 
-  /// Pairs of weaker cases come first, so that a fault is met in its simplest form.
   [[nodiscard]] std::vector<PairAccount>& accounts() { return accounts_; }
 
   void record(const Defect& defect);
@@ -42,7 +48,7 @@ class PairLedger {
   /// Whether a verdict is waiting for evidence on this pair.
   [[nodiscard]] bool is_awaited(const PairAccount& account) const;
 
-  [[nodiscard]] std::array<Coverage, 4> coverage() const;
+  [[nodiscard]] PairEvidence evidence();
 
  private:
   const Entries& entries_;
@@ -50,6 +56,7 @@ class PairLedger {
   FaultIndex faults_;
   /// The planned cases that no defect has broken.
   std::vector<Case> undecided_;
+  bool itemised_;
   bool stale_ = true;
 };
 

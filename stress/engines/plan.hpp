@@ -13,7 +13,12 @@ namespace atomverify {
 
 using Seconds = std::chrono::duration<double>;
 
-enum class Job : std::uint8_t { probe, describe, sequential, stress, storm, replay };
+enum class Job : std::uint8_t { find_device, describe, sequential, stress, storm, replay, explore, explain, confirm, tsan };
+
+template <>
+struct Naming<Job> {
+  static constexpr std::array names{"find device", "describe", "sequential", "stress", "storm", "replay", "explore", "explain", "confirm", "tsan"};
+};
 
 struct Plan {
   Job job{};
@@ -30,7 +35,11 @@ struct Plan {
   Seconds budget{};
   /// How long past the budget to wait for missing evidence.
   Seconds patience{};
-  /// What to replay.
+  /// Whether exploration goes on with fresh scenarios until the budget ends.
+  bool open_ended = false;
+  /// Whether evidence is to give the standing of each pair.
+  bool itemised = false;
+  /// What to replay, explain or confirm.
   Defect witness;
 };
 
@@ -44,6 +53,11 @@ struct Shrunk {
   Defect defect;
 };
 
+/// A fault that exploration met on fibers.
+struct Lead {
+  Defect defect;
+};
+
 /// The job could not be done, for a cause other than a violation.
 struct Failure {
   FailureKind kind{};
@@ -53,8 +67,7 @@ struct Failure {
 struct Finished {};
 
 /// Each piece of evidence replaces the last one of its kind.
-using Event = std::variant<Description, Defect, Shrunk, SequentialEvidence, StressEvidence,
-                           StormEvidence, ReplayEvidence, Failure, Finished>;
+using Event = std::variant<Description, Defect, Shrunk, Lead, Gap, DataRace, SequentialEvidence, StressEvidence, StormEvidence, ExploreEvidence, TsanEvidence, ReplayEvidence, Failure, Finished>;
 
 using Emit = std::function<void(const Event&)>;
 

@@ -1,11 +1,10 @@
 #include "engines/storm.hpp"
 
 #include <algorithm>
-#include <set>
 #include <utility>
 
 #include "engines/judging.hpp"
-#include "findings/fault_index.hpp"
+#include "engines/pair_ledger.hpp"
 #include "storm/storm_check.hpp"
 #include "storm/workload.hpp"
 
@@ -27,14 +26,8 @@ class StormSearch {
         plan_(plan),
         emit_(emit),
         platform_(executor.platform()),
-        faults_(entries_),
+        faults_(known_faults(entries_, plan)),
         dice_(plan.seed) {
-    for (const Defect& defect : plan.known) {
-      faults_.add(cast_of(defect.scenario));
-    }
-    for (const Cast& cast : plan.stalled) {
-      faults_.add(cast);
-    }
     if (plan.job == Job::replay) {
       casts_.push_back(cast_of(plan.witness.scenario));
     } else {
@@ -47,9 +40,7 @@ class StormSearch {
   }
 
   void run() {
-    for (const EntryIndex entry : plan_.entries) {
-      warm_up(executor_, entry);
-    }
+    warm_up(executor_, plan_);
     stopwatch_ = {};
     const Seconds overtime = plan_.budget + (platform_.parallel ? plan_.patience : Seconds{});
     if (!casts_.empty()) {
@@ -76,18 +67,11 @@ class StormSearch {
   }
 
  private:
-  /// Entries with themselves first, so that a fault is met in its simplest form.
   void choose_pairs() {
-    std::set<std::pair<int, Cast>> ordered;
     for (const Pair& pair : pairs_to_cover(entries_, plan_.entries, strongest(plan_.cases))) {
-      if (pair.relation == Relation::overlapping) {
-        const int mixing = 2 * static_cast<int>(implies(pair.weakest, Case::types_mixed)) +
-                           static_cast<int>(implies(pair.weakest, Case::operations_mixed));
-        ordered.emplace(2 * mixing + static_cast<int>(pair.first != pair.second), cast_of(pair));
+      if (pair.relation == Relation::overlapping && pair.offset == 0) {
+        casts_.push_back(cast_of(pair));
       }
-    }
-    for (const auto& [rank, cast] : ordered) {
-      casts_.push_back(cast);
     }
   }
 

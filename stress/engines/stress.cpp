@@ -1,7 +1,5 @@
 #include "engines/stress.hpp"
 
-#include <rapidcheck/GenerationFailure.h>
-
 #include <algorithm>
 #include <set>
 #include <utility>
@@ -44,9 +42,7 @@ class StressSearch {
   }
 
   void run() {
-    for (const EntryIndex entry : plan_.entries) {
-      warm_up(executor_, entry);
-    }
+    warm_up(executor_, plan_);
     stopwatch_ = {};
     const auto is_open = [](const PairAccount& account) { return !account.set_aside; };
     const auto is_awaited = [&](const PairAccount& each) { return ledger_.is_awaited(each); };
@@ -111,17 +107,18 @@ class StressSearch {
   }
 
   void add_bout(const rc::Gen<Scenario>& generator, int size, Bout bout, std::vector<Bout>& bouts) {
-    try {
-      bout.scenario = generator(dice_.split(), size).value();
-      if (platform_.is_device() && bout.catches == nullptr && dice_.one_in(3)) {
-        for (Step& step : bout.scenario.steps) {
-          step = dice_.one_in(4) ? step : with_result_unused(step);
-        }
-      }
-      bouts.push_back(std::move(bout));
-    } catch (const rc::GenerationFailure&) {  // NOLINT(bugprone-empty-catch)
-      // The pair stays without evidence from this visit, and the verdict says so if none comes.
+    // Without a scenario the pair gets no evidence from this visit; the verdict says if none comes.
+    std::optional<Scenario> scenario = draw(generator, dice_, size);
+    if (!scenario) {
+      return;
     }
+    bout.scenario = std::move(*scenario);
+    if (platform_.is_device() && bout.catches == nullptr && dice_.one_in(3)) {
+      for (Step& step : bout.scenario.steps) {
+        step = dice_.one_in(4) ? step : with_result_unused(step);
+      }
+    }
+    bouts.push_back(std::move(bout));
   }
 
   /// Entries that may all meet under the case of a random pair, and have not failed together.
@@ -188,9 +185,7 @@ class StressSearch {
     for (const Bout& bout : bouts) {
       Tally merged;
       for (int i = 0; i < bout.trials; ++i) {
-        for (const CountedOutcome& each : *next++) {
-          count_outcome(merged, each.outcome, each.count);
-        }
+        merge_into(merged, *next++);
       }
       if (bout.catches != nullptr) {
         const std::uint64_t catches = catches_in(bout.scenario, *next++);
@@ -226,8 +221,7 @@ class StressSearch {
 
   void report() {
     totals_.seconds = stopwatch_.elapsed().count();
-    ledger_.refresh();
-    emit_(StressEvidence{totals_, ledger_.coverage()});
+    emit_(StressEvidence{ledger_.evidence(), totals_});
   }
 
   Executor& executor_;

@@ -35,10 +35,7 @@ std::vector<Outcome> HostExecutor::run_alone(std::span<const Scenario> scenarios
     std::vector<Reply> replies(scenario.steps.size());
     breadcrumb_.enter(pace == Pace::warm_up ? Activity::warm_up : Activity::alone, scenario);
     for (std::size_t i = 0; i < replies.size(); ++i) {
-      const Step& step = scenario.steps[i];
-      const HostFunction function = subject_.function_for(step, std::nullopt);
-      function.perform(function.closure, reinterpret_cast<unsigned char*>(&block) + step.offset,
-                       &step.operands, &replies[i]);
+      replies[i] = subject_.perform(scenario.steps[i], block);
     }
     breadcrumb_.leave();
     outcomes.push_back({std::move(replies), block});
@@ -59,9 +56,7 @@ std::vector<Tally> HostExecutor::race(std::span<const Trial> trials) {
   std::vector<Tally> tallies = std::move(shares.front());
   for (const auto& share : std::span(shares).subspan(1)) {
     for (std::size_t i = 0; i < share.size(); ++i) {
-      for (const CountedOutcome& each : share[i]) {
-        count_outcome(tallies[i], each.outcome, each.count);
-      }
+      merge_into(tallies[i], share[i]);
     }
   }
   return tallies;

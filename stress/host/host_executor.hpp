@@ -21,6 +21,9 @@ class HostExecutor : public Executor {
   std::vector<Tally> race(std::span<const Trial> trials) override;
   StormOutcome storm(const Storm& storm, std::optional<Control> control) override;
 
+  [[nodiscard]] const HostSubject& subject() const { return subject_; }
+  [[nodiscard]] Team& team() const { return *team_; }
+
  private:
   /// Runs `body` on so many pinned threads.
   void run_pinned(int threads, const Team::Body& body);

@@ -40,4 +40,13 @@ HostFunction HostSubject::function_for(const Step& step, std::optional<Control> 
   return control ? control_function(*control, step) : functions_.at(step.entry);
 }
 
+Reply HostSubject::perform(const Step& step, Bits& block) const {
+  const HostFunction function = function_for(step, std::nullopt);
+  const Operands operands = step.operands;
+  Reply reply;
+  function.perform(function.closure, reinterpret_cast<unsigned char*>(&block) + step.offset,
+                   &operands, &reply);
+  return reply;
+}
+
 }  // namespace atomverify

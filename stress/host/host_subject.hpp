@@ -22,6 +22,8 @@ class HostSubject {
   /// What performs the step: the subject, a control in its place, or the bystander.
   [[nodiscard]] HostFunction function_for(const Step& step, std::optional<Control> control) const;
 
+  Reply perform(const Step& step, Bits& block) const;
+
  private:
   const HostModule* module_;
   Entries entries_;

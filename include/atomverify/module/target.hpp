@@ -1,4 +1,5 @@
-// What the adapter is being compiled for.
+// What the adapter is being compiled for. Under emulation, emulation/cuda.hpp or hip.hpp has come
+// first: it defines the vendor's macros and ATOMVERIFY_EMULATED, and the includes find stand-ins.
 #pragma once
 
 #if defined(__HIP__)

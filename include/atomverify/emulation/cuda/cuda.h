@@ -1,0 +1,6 @@
+// Stands in for the CUDA header of this name.
+#pragma once
+
+#include "atomverify/emulation/cuda.hpp"
+
+#define CUDA_VERSION CUDART_VERSION

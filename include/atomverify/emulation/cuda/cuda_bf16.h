@@ -1,0 +1,36 @@
+// Stands in for CUDA's bfloat16 header.
+#pragma once
+
+#include "cuda_fp16.h"
+
+struct __nv_bfloat16_raw {
+  unsigned short x;
+};
+
+struct __nv_bfloat16 : atomverify::emulation::Float16<7, __nv_bfloat16_raw> {
+  using Float16::Float16;
+};
+
+struct alignas(4) __nv_bfloat162 {
+  __nv_bfloat16 x, y;
+
+  __nv_bfloat162() = default;
+  constexpr __nv_bfloat162(const __nv_bfloat16& low, const __nv_bfloat16& high) : x(low), y(high) {}
+};
+
+using nv_bfloat16 = __nv_bfloat16;
+using nv_bfloat162 = __nv_bfloat162;
+
+ATOMVERIFY_FLOAT16_INTRINSICS(__nv_bfloat16, bfloat16)
+
+#ifndef __CUDA_NO_BFLOAT16_OPERATORS__
+ATOMVERIFY_FLOAT16_OPERATORS(__nv_bfloat16)
+#endif
+
+// Recent toolkits supply these below sm_80 too.
+#if __CUDA_ARCH__ >= 800 || __CUDACC_VER_MAJOR__ >= 12
+ATOMVERIFY_FLOAT16_ATOMIC_ADD(__nv_bfloat162, __hadd2)
+#if __CUDA_ARCH__ >= 700
+ATOMVERIFY_FLOAT16_ATOMIC_ADD(__nv_bfloat16, __hadd)
+#endif
+#endif

@@ -1,0 +1,26 @@
+#include "campaign/budget.hpp"
+
+namespace atomverify {
+
+Shares share_time(const Request& request, const Result& result, std::size_t pairs) {
+  constexpr Seconds base{1.25};
+  constexpr Seconds per_pair{0.0007};
+  Seconds time = request.time.value_or(base + per_pair * static_cast<double>(pairs));
+  const Share whole{time, request.patience};
+  Shares shares{whole, whole, whole, whole};
+  if (result.uses(Engine::explore) && result.races_for_real()) {
+    // By default exploration comes on top, and ends with its first round.
+    const Seconds budget = request.time ? time / 4 : std::min(time, Seconds(2) + time / 4);
+    shares.explore = {budget, 2 * budget};
+    time -= request.time ? budget : Seconds{};
+    shares.stress.budget = shares.storm.budget = time;
+  }
+  if (result.uses(Engine::stress) && result.uses(Engine::storm)) {
+    // Beside the stress engine, storms need no evidence of their own.
+    shares.storm = {std::min(time / 5, request.time.value_or(Seconds(2)))};
+    shares.stress.budget -= shares.storm.budget;
+  }
+  return shares;
+}
+
+}  // namespace atomverify

@@ -1,0 +1,41 @@
+// Runs the exploring jobs, and turns their leads into defects.
+#pragma once
+
+#include <set>
+
+#include "campaign/subject_run.hpp"
+
+namespace atomverify {
+
+class Exploring {
+ public:
+  explicit Exploring(SubjectRun& run) : run_(run), result_(run.result()) {}
+
+  /// Gives the result its evidence, defects and gaps. `plan` says what to explore and for how long.
+  void search(Plan plan);
+
+  /// Adds an interleaving to each finding's witness that has none, where one can be found.
+  void explain_findings();
+
+  struct Explanation {
+    /// Confirmed on real threads.
+    std::optional<Defect> defect;
+    ReplayEvidence evidence;
+  };
+
+  /// Explores one scenario.
+  Explanation explain(const Scenario& scenario);
+
+ private:
+  /// Adds what the job met on fibers to `leads`. A crash is one too.
+  JobEnd follow(const Plan& plan, std::vector<Defect>& leads, const Emit& on_evidence);
+  std::optional<Defect> confirm(const Defect& lead);
+  void note(const Gap& gap);
+
+  SubjectRun& run_;
+  Result& result_;
+  /// The ids of the deadlocks that have been proven.
+  std::set<std::string> proven_;
+};
+
+}  // namespace atomverify

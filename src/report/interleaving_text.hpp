@@ -1,0 +1,23 @@
+// An interleaving, step by step.
+#pragma once
+
+#include <string>
+
+#include "findings/defect.hpp"
+#include "report/notation.hpp"
+
+namespace atomverify {
+
+/// "read 5", "lock table+40"
+std::string move_text(const Scenario& scenario, const Move& move, const Notation& notation);
+
+/// A column for each thread, and each move's line of source. The defect has an interleaving.
+std::string interleaving_text(const Defect& defect, const Notation& notation);
+
+/// "lib.hpp:12"; empty if the line is unknown.
+std::string place_of(const SourceLine& source);
+
+/// "a write at lib.hpp:12 races with an atomic load at lib.hpp:30"
+std::string race_text(const RacingAccesses& accesses);
+
+}  // namespace atomverify

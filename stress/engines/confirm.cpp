@@ -1,0 +1,61 @@
+#include "engines/confirm.hpp"
+
+#include "engines/judging.hpp"
+#include "explore/explorer.hpp"
+#include "explore/narration.hpp"
+
+namespace atomverify {
+namespace {
+
+class Follower : public Chooser {
+ public:
+  explicit Follower(const std::vector<Turn>& turns) : turns_(turns) {}
+
+  Turn choose(const Execution& execution, Turns possible) override {
+    const std::size_t next = execution.turns().size();
+    const bool fits = next < turns_.size() && (possible & bit_of(turns_[next])) != 0;
+    return fits ? turns_[next] : Chooser::choose(execution, possible);
+  }
+
+ private:
+  const std::vector<Turn>& turns_;
+};
+
+}  // namespace
+
+void run_confirm(HostExecutor& executor, Breadcrumb& breadcrumb, const Plan& plan, const Emit& emit) {
+  const Defect& lead = plan.witness;
+  const Schedule& schedule = lead.interleaving.value().schedule;
+  for (const EntryIndex entry : cast_of(lead.scenario)) {
+    warm_up(executor, entry);
+  }
+  const Symbols symbols(&executor.subject().module());
+  Explorer explorer(executor, make_thread_crew(), breadcrumb);
+  Execution& execution = explorer.execution();
+  const auto told = [&](Defect defect) {
+    defect.shrunk = lead.shrunk;
+    defect.interleaving->moves = narrate(execution, lead.scenario, symbols);
+    defect.interleaving->fewest_switches =
+        lead.interleaving->fewest_switches &&
+        switches_in(execution.turns()) == switches_in(schedule.turns);
+    return defect;
+  };
+  RunOptions options{.staging = schedule.staging, .keep_callers = true, .last_spin = plan.budget};
+  if (lead.symptom == Symptom::crash) {
+    options.before_each_access = [&] { emit(Lead{told(lead)}); };
+  }
+  explorer.host([&] {
+    // The lead came from a worker in which each thread had long set itself up.
+    constexpr int attempts = 3;
+    for (int attempt = 0; attempt < attempts; ++attempt) {
+      Follower follower(schedule.turns);
+      const RunEnd end = execution.run(lead.scenario, options, follower);
+      if (const auto fault = fault_in(execution, lead.scenario, end)) {
+        emit(told(*fault));
+        return;
+      }
+    }
+  });
+}
+
+}  // namespace atomverify

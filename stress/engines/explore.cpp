@@ -1,0 +1,221 @@
+#include "engines/explore.hpp"
+
+#include <set>
+
+#include "engines/judging.hpp"
+#include "engines/pair_ledger.hpp"
+#include "explore/explorer.hpp"
+#include "explore/survey.hpp"
+#include "generators/scenarios.hpp"
+
+namespace atomverify {
+namespace {
+
+/// The first round does not use the run's seed, so that what it finds or proves is always the same.
+constexpr std::uint64_t first_round_seed = 1;
+
+void draw_into(std::vector<Scenario>& scenarios, const rc::Gen<Scenario>& generator,
+               std::initializer_list<int> sizes, Dice& dice) {
+  for (const int size : sizes) {
+    if (auto scenario = draw(generator, dice, size)) {
+      scenarios.push_back(std::move(*scenario));
+    }
+  }
+}
+
+std::vector<Scenario> solos_of(const Entries& entries, EntryIndex entry, Dice& dice) {
+  std::vector<Scenario> scenarios;
+  for (int i = 0; i < 8; ++i) {
+    draw_into(scenarios, solo_scenarios(entries, entry), {0, rc::kNominalSize, rc::kNominalSize}, dice);
+  }
+  return scenarios;
+}
+
+class ExploreSearch {
+ public:
+  ExploreSearch(Explorer& explorer, const Executor& executor, const Plan& plan, const Emit& emit)
+      : explorer_(explorer),
+        entries_(executor.entries()),
+        plan_(plan),
+        emit_(emit),
+        ledger_(entries_, plan),
+        dice_(first_round_seed) {
+    evidence_.threads = executor.platform().threads;
+  }
+
+  void run() {
+    for (const EntryIndex entry : plan_.entries) {
+      try_alone(entry);
+    }
+    sweep(Depth::pair, plan_.budget + plan_.patience);
+    sweep(Depth::series, plan_.budget);
+    sweep(Depth::trio, plan_.budget);
+    first_round_ = false;
+    dice_ = Dice(plan_.seed);
+    for (bool any = plan_.open_ended; any && stopwatch_.elapsed() < plan_.budget;) {
+      any = false;
+      for (const Depth depth : all_of<Depth>()) {
+        any = sweep(depth, plan_.budget) || any;
+      }
+    }
+    report();
+  }
+
+ private:
+  void try_alone(EntryIndex entry) {
+    if (ledger_.settles({entry})) {
+      return;
+    }
+    const std::vector<Scenario> solos = solos_of(entries_, entry, dice_);
+    if (const auto gap = survey(explorer_.execution(), solos)) {
+      note(*gap);
+    }
+    explore_all(solos, Depth::pair, plan_.budget + plan_.patience);
+  }
+
+  /// Returns whether any pair was still open.
+  bool sweep(Depth depth, Seconds deadline) {
+    if (depth >= Depth::trio && evidence_.threads < 3) {
+      return false;
+    }
+    StageEvidence& stage = evidence_.stages.at(static_cast<std::size_t>(depth));
+    bool any = false;
+    for (PairAccount& account : ledger_.accounts()) {
+      const Cast cast = cast_of(account.pair);
+      if (ledger_.settles(cast) || (depth >= Depth::trio && account.pair.relation == Relation::adjacent)) {
+        continue;
+      }
+      any = true;
+      stage.pairs += first_round_ ? 1 : 0;
+      if (stopwatch_.elapsed() >= deadline) {
+        continue;
+      }
+      const std::vector<Scenario> scenarios = scenarios_for(account.pair, depth);
+      const std::size_t exhausted = explore_all(scenarios, depth, deadline);
+      if (std::ranges::any_of(cast, [&](EntryIndex each) { return unseen_.contains(each); })) {
+        continue;
+      }
+      stage.scenarios += exhausted;
+      if (first_round_ && exhausted == scenarios.size() && exhausted > 0) {
+        ++stage.pairs_exhausted;
+        account.exhausted = account.exhausted || depth == Depth::pair;
+      }
+      if (stopwatch_.elapsed() - Seconds(evidence_.seconds) > Seconds(0.2)) {
+        report();
+      }
+    }
+    return any;
+  }
+
+  std::vector<Scenario> scenarios_for(const Pair& pair, Depth depth) {
+    constexpr int full = rc::kNominalSize;
+    std::vector<Scenario> scenarios;
+    for (const Suspect suspect : {Suspect::first, Suspect::second}) {
+      switch (depth) {
+        case Depth::pair:
+          draw_into(scenarios, duel_scenarios(entries_, pair, suspect), {0, full, full}, dice_);
+          break;
+        case Depth::series:
+          draw_into(scenarios, series_scenarios(entries_, pair, suspect), {first_round_ ? 0 : full}, dice_);
+          break;
+        case Depth::trio:
+          draw_into(scenarios, trio_scenarios(entries_, pair, suspect), {first_round_ ? 0 : full}, dice_);
+          break;
+        case Depth::mix:
+          draw_into(scenarios, mixed_scenarios(entries_, cast_of(pair), 3, 2), {full}, dice_);
+          break;
+      }
+    }
+    return scenarios;
+  }
+
+  /// Returns how many were exhausted. Stops at a fault.
+  std::size_t explore_all(const std::vector<Scenario>& scenarios, Depth depth, Seconds deadline) {
+    std::size_t exhausted = 0;
+    for (const Scenario& scenario : scenarios) {
+      if (stopwatch_.elapsed() >= deadline) {
+        break;
+      }
+      Exploration found = explorer_.explore(scenario, dice_.below(WatchedBlock::places));
+      if (found.fault) {
+        const Defect lead = explorer_.with_fewest_switches(explorer_.shrunk(*found.fault));
+        emit_(Lead{lead});
+        ledger_.record(lead);
+        break;
+      }
+      // The deeper stages only count what they exhausted; a pass does not rest on them.
+      if (found.gap && depth == Depth::pair && first_round_) {
+        note(*found.gap);
+        break;
+      }
+      exhausted += found.exhausted ? 1 : 0;
+    }
+    return exhausted;
+  }
+
+  /// An entry that is not seen whole still runs, since a fault that shows is real.
+  void note(const Gap& gap) {
+    if (std::ranges::none_of(gap.cast, [&](EntryIndex each) { return unseen_.contains(each); })) {
+      emit_(gap);
+    }
+    if (gap.cast.size() == 1) {
+      unseen_.insert(gap.cast.front());
+    }
+  }
+
+  void report() {
+    static_cast<PairEvidence&>(evidence_) = ledger_.evidence();
+    evidence_.schedules = explorer_.schedules();
+    evidence_.spurious_failures = explorer_.execution().spurious_failures();
+    evidence_.seconds = stopwatch_.elapsed().count();
+    emit_(evidence_);
+  }
+
+  Explorer& explorer_;
+  const Entries& entries_;
+  const Plan& plan_;
+  const Emit& emit_;
+  PairLedger ledger_;
+  Dice dice_;
+  Stopwatch stopwatch_;
+  ExploreEvidence evidence_;
+  std::set<EntryIndex> unseen_;
+  bool first_round_ = true;
+};
+
+Event explain(Explorer& explorer, const Entries& entries, const Scenario& scenario) {
+  bool exhausted = true;
+  for (int place = 0; place < WatchedBlock::places; ++place) {
+    const Exploration found = explorer.explore(scenario, place);
+    if (found.fault) {
+      return Lead{explorer.with_fewest_switches(*found.fault)};
+    }
+    if (!found.exhausted) {
+      exhausted = false;
+      break;
+    }
+  }
+  Dice dice(first_round_seed);
+  for (const EntryIndex entry : cast_of(scenario)) {
+    exhausted = exhausted && !survey(explorer.execution(), solos_of(entries, entry, dice));
+  }
+  return ReplayEvidence{.totals = {}, .sufficient = exhausted, .schedules = explorer.schedules()};
+}
+
+}  // namespace
+
+void run_explore(HostExecutor& executor, Breadcrumb& breadcrumb, const Plan& plan, const Emit& emit) {
+  warm_up(executor, plan);
+  Explorer explorer(executor, make_fiber_crew(), breadcrumb);
+  explorer.host([&] { ExploreSearch(explorer, executor, plan, emit).run(); });
+}
+
+void run_explain(HostExecutor& executor, Breadcrumb& breadcrumb, const Plan& plan, const Emit& emit) {
+  for (const EntryIndex entry : cast_of(plan.witness.scenario)) {
+    warm_up(executor, entry);
+  }
+  Explorer explorer(executor, make_fiber_crew(), breadcrumb);
+  explorer.host([&] { emit(explain(explorer, executor.entries(), plan.witness.scenario)); });
+}
+
+}  // namespace atomverify

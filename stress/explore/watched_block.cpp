@@ -1,0 +1,56 @@
+#include "explore/watched_block.hpp"
+
+#include <sys/mman.h>
+
+#include <cerrno>
+#include <system_error>
+
+namespace atomverify {
+namespace {
+
+/// In blocks. An odd stride reaches every residue of a lock table.
+constexpr std::size_t margin = 16;
+constexpr std::size_t stride = 19;
+constexpr std::size_t arena_size = (2 * margin + WatchedBlock::places * stride) * sizeof(Bits);
+
+void* map_arena() {
+  // NOLINTNEXTLINE(performance-no-int-to-ptr): a hint, in a range that Linux leaves empty
+  void* const wish = reinterpret_cast<void*>(std::uintptr_t{0x20'0000'0000});
+  void* arena = mmap(wish, arena_size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (arena == MAP_FAILED) {
+    throw std::system_error(errno, std::generic_category(), "cannot map memory to explore in");
+  }
+  return arena;
+}
+
+}  // namespace
+
+WatchedBlock::WatchedBlock() : arena_(map_arena()) {}
+
+WatchedBlock::~WatchedBlock() { munmap(arena_, arena_size); }
+
+void WatchedBlock::reset(int place, Bits initial, bool veiled) {
+  block_ = static_cast<Bits*>(arena_) + margin + static_cast<std::size_t>(place % places) * stride;
+  *block_ = initial;
+  garbage_ = veiled ? ~Bits{0} / 255 * 0x5A : 0;
+}
+
+Bits WatchedBlock::mask_of(const Access& access) const {
+  if (!access.overlaps(block_, block_size)) {
+    return 0;
+  }
+  const std::ptrdiff_t start = static_cast<const unsigned char*>(access.address) - bytes();
+  const auto end = static_cast<int>(std::min<std::ptrdiff_t>(start + access.size, block_size));
+  return low_bytes(end) & ~low_bytes(static_cast<int>(std::max<std::ptrdiff_t>(start, 0)));
+}
+
+std::optional<Cell> WatchedBlock::cell_of(const Access& access) const {
+  const std::uintptr_t offset =
+      reinterpret_cast<std::uintptr_t>(access.address) - reinterpret_cast<std::uintptr_t>(block_);
+  if (offset >= block_size || offset + access.size > block_size) {
+    return std::nullopt;
+  }
+  return Cell{static_cast<int>(offset), static_cast<int>(access.size)};
+}
+
+}  // namespace atomverify

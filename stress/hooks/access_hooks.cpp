@@ -1,0 +1,157 @@
+// Stands in for ThreadSanitizer's runtime: each access of an instrumented subject waits for its
+// turn. Outside a run, the accesses simply happen.
+
+#include <utility>
+
+#include "explore/execution.hpp"
+#include "hooks/sanitizer_abi.hpp"
+
+namespace atomverify {
+namespace {
+
+/// Returns whether a weak CAS must fail.
+bool announce(const Access& access) {
+  const auto [execution, player] = Execution::seat;
+  return player != nullptr && execution->reach(*player, access);
+}
+
+void announce_plain(Action action, const void* address, std::size_t size, const void* code) {
+  announce({.action = action,
+            .size = static_cast<std::uint32_t>(size),
+            .address = address,
+            .code = code});
+}
+
+template <class T>
+T load(const T* cell, const void* code) {
+  announce({.action = Action::load, .size = sizeof(T), .address = cell, .code = code});
+  return __atomic_load_n(cell, __ATOMIC_SEQ_CST);
+}
+
+/// Returns the old value.
+template <class T>
+T apply(T* cell, const Access& access) {
+  T old = __atomic_load_n(cell, __ATOMIC_RELAXED);
+  while (!__atomic_compare_exchange_n(
+      cell, &old, static_cast<T>(access.effect(old, access.operands.a, access.operands.b)), true,
+      __ATOMIC_SEQ_CST, __ATOMIC_SEQ_CST)) {
+  }
+  return old;
+}
+
+template <class T>
+T update(Action action, T* cell, T operand, Access::Effect effect, const void* code) {
+  const Access access{.action = action,
+                      .size = sizeof(T),
+                      .address = cell,
+                      .code = code,
+                      .effect = effect,
+                      .operands = {operand, 0}};
+  announce(access);
+  return apply(cell, access);
+}
+
+template <class T>
+bool compare_exchange(T* cell, T& expected, T desired, bool weak, const void* code) {
+  const Access access{.action = Action::cas,
+                      .may_fail = weak,
+                      .size = sizeof(T),
+                      .address = cell,
+                      .code = code,
+                      .effect = [](Bits old, Bits a, Bits b) { return old == a ? b : old; },
+                      .operands = {expected, desired}};
+  if (announce(access)) {
+    return false;
+  }
+  const T old = apply(cell, access);
+  return std::exchange(expected, old) == old;
+}
+
+}  // namespace
+}  // namespace atomverify
+
+using namespace atomverify;
+
+#define CALLER __builtin_return_address(0)
+
+#define PLAIN_HOOK(name, action, size) \
+  void __tsan_##name(void* address) { announce_plain(Action::action, address, size, CALLER); }
+
+#define PLAIN_HOOKS(size)                        \
+  PLAIN_HOOK(read##size, read, size)             \
+  PLAIN_HOOK(write##size, write, size)           \
+  PLAIN_HOOK(unaligned_read##size, read, size)   \
+  PLAIN_HOOK(unaligned_write##size, write, size)
+
+#define UPDATE_HOOK(bits, T, name, action, stored)                                                \
+  T __tsan_atomic##bits##_##name(T* cell, T operand, int) {                                       \
+    return update(                                                                                \
+        Action::action, cell, operand,                                                            \
+        []([[maybe_unused]] Bits old, Bits a, Bits) -> Bits { return static_cast<T>(stored); }, CALLER); \
+  }
+
+#define ATOMIC_HOOKS(bits, T)                                                                    \
+  T __tsan_atomic##bits##_load(const T* cell, int) { return load(cell, CALLER); }                \
+  UPDATE_HOOK(bits, T, store, store, a)                                                          \
+  UPDATE_HOOK(bits, T, exchange, update, a)                                                      \
+  UPDATE_HOOK(bits, T, fetch_add, update, old + a)                                               \
+  UPDATE_HOOK(bits, T, fetch_sub, update, old - a)                                               \
+  UPDATE_HOOK(bits, T, fetch_and, update, old& a)                                                \
+  UPDATE_HOOK(bits, T, fetch_or, update, old | a)                                                \
+  UPDATE_HOOK(bits, T, fetch_xor, update, old ^ a)                                               \
+  UPDATE_HOOK(bits, T, fetch_nand, update, ~(old & a))                                           \
+  int __tsan_atomic##bits##_compare_exchange_strong(T* cell, T* expected, T desired, int, int) { \
+    return compare_exchange(cell, *expected, desired, false, CALLER) ? 1 : 0;                    \
+  }                                                                                              \
+  int __tsan_atomic##bits##_compare_exchange_weak(T* cell, T* expected, T desired, int, int) {   \
+    return compare_exchange(cell, *expected, desired, true, CALLER) ? 1 : 0;                     \
+  }                                                                                              \
+  T __tsan_atomic##bits##_compare_exchange_val(T* cell, T expected, T desired, int, int) {       \
+    compare_exchange(cell, expected, desired, false, CALLER);                                    \
+    return expected;                                                                             \
+  }
+
+extern "C" {
+
+PLAIN_HOOKS(1)
+PLAIN_HOOKS(2)
+PLAIN_HOOKS(4)
+PLAIN_HOOKS(8)
+PLAIN_HOOKS(16)
+PLAIN_HOOK(vptr_read, read, sizeof(void*))
+ATOMVERIFY_ATOMIC_WIDTHS(ATOMIC_HOOKS)
+
+void __tsan_vptr_update(void* address, void*) {
+  announce_plain(Action::write, address, sizeof(void*), CALLER);
+}
+
+void __tsan_read_range(void* address, std::size_t size) {
+  announce_plain(Action::read, address, size, CALLER);
+}
+
+void __tsan_write_range(void* address, std::size_t size) {
+  announce_plain(Action::write, address, size, CALLER);
+}
+
+void __tsan_func_entry(void* caller) {
+  if (Player* player = Execution::seat.player) {
+    player->callers.push_back(caller);
+    player->callers_sum += reinterpret_cast<std::uintptr_t>(caller);
+  }
+}
+
+void __tsan_func_exit() {
+  if (Player* player = Execution::seat.player; player != nullptr && !player->callers.empty()) {
+    player->callers_sum -= reinterpret_cast<std::uintptr_t>(player->callers.back());
+    player->callers.pop_back();
+  }
+}
+
+void __tsan_atomic_thread_fence(int) { __atomic_thread_fence(__ATOMIC_SEQ_CST); }
+
+// With one thread running at a time, these have nothing to do.
+void __tsan_init() {}
+void __tsan_atomic_signal_fence(int) {}
+void __tsan_acquire(void*) {}
+void __tsan_release(void*) {}
+}

@@ -1,0 +1,118 @@
+#include "host/symbols.hpp"
+
+#include <dlfcn.h>
+#include <dwarf.h>
+#include <elfutils/libdwfl.h>
+
+#include <algorithm>
+#include <boost/core/demangle.hpp>
+#include <filesystem>
+
+namespace atomverify {
+namespace {
+
+/// The module carries its own debug information, so none is looked for elsewhere.
+constexpr Dwfl_Callbacks callbacks{
+    .find_debuginfo = [](Dwfl_Module*, void**, const char*, Dwarf_Addr, const char*, const char*,
+                         GElf_Word, char**) { return -1; }};
+
+bool is_users(const SourceLine& source) {
+  const auto holds = [&](const char* part) { return source.file.find(part) != std::string::npos; };
+  return source.line > 0 &&
+         std::ranges::none_of(std::array{"/include/c++/", "/c++/1", "/lib/gcc/", "/lib/clang/",
+                                         "atomverify/module/", "atomverify/emulation/"},
+                              holds);
+}
+
+Dwarf_Word number_in(Dwarf_Die& die, unsigned name) {
+  Dwarf_Attribute attribute;
+  Dwarf_Word number = 0;
+  dwarf_formudata(dwarf_attr(&die, name, &attribute), &number);
+  return number;
+}
+
+/// The line of the instruction, then those of the calls that were inlined around it.
+std::vector<SourceLine> lines_at(Dwfl_Module* module, Dwarf_Addr address) {
+  Dwfl_Line* row = dwfl_module_getsrc(module, address);
+  if (row == nullptr) {
+    return {};
+  }
+  std::vector<SourceLine> lines;
+  const char* folder = dwfl_line_comp_dir(row);
+  const auto add = [&](const char* file, int line) {
+    std::string name = std::filesystem::path(file == nullptr ? "" : file).lexically_normal();
+    if (folder != nullptr && name.starts_with(std::string(folder) + '/')) {
+      name.erase(0, std::string_view(folder).size() + 1);
+    }
+    lines.push_back({name, line});
+  };
+  int line = 0;
+  const char* file = dwfl_lineinfo(row, nullptr, &line, nullptr, nullptr, nullptr);
+  add(file, line);
+
+  Dwarf_Addr bias = 0;
+  Dwarf_Die* unit = dwfl_module_addrdie(module, address, &bias);
+  Dwarf_Files* files = nullptr;
+  if (unit == nullptr || dwarf_getsrcfiles(unit, &files, nullptr) != 0) {
+    return lines;
+  }
+  const auto add_inlined_calls = [&](const auto& self, Dwarf_Die& scope) -> void {
+    Dwarf_Die child;
+    for (int more = dwarf_child(&scope, &child); more == 0; more = dwarf_siblingof(&child, &child)) {
+      // A function of a local class lies within its parent's entry, though not within its code.
+      self(self, child);
+      if (dwarf_tag(&child) == DW_TAG_inlined_subroutine && dwarf_haspc(&child, address - bias) > 0) {
+        add(dwarf_filesrc(files, number_in(child, DW_AT_call_file), nullptr, nullptr),
+            static_cast<int>(number_in(child, DW_AT_call_line)));
+      }
+    }
+  };
+  add_inlined_calls(add_inlined_calls, *unit);
+  return lines;
+}
+
+}  // namespace
+
+Symbols::Symbols(const void* within) : session_(dwfl_begin(&callbacks), dwfl_end) {
+  Dl_info module{};
+  dladdr(within, &module);
+  dwfl_report_elf(session_.get(), "subject", module.dli_fname, -1,
+                  reinterpret_cast<GElf_Addr>(module.dli_fbase), false);
+  dwfl_report_end(session_.get(), nullptr, nullptr);
+}
+
+SourceLine Symbols::line_of(std::span<const void* const> stack) const {
+  for (const void* frame : stack) {
+    const Dwarf_Addr call = reinterpret_cast<Dwarf_Addr>(frame) - 1;
+    const std::vector<SourceLine> lines = lines_at(dwfl_addrmodule(session_.get(), call), call);
+    if (const auto line = std::ranges::find_if(lines, is_users); line != lines.end()) {
+      return *line;
+    }
+  }
+  return {};
+}
+
+std::string Symbols::variable_at(const void* address) const {
+  const auto at = reinterpret_cast<GElf_Addr>(address);
+  GElf_Off offset = 0;
+  GElf_Sym symbol;
+  const char* mangled = dwfl_module_addrinfo(dwfl_addrmodule(session_.get(), at), at, &offset,
+                                             &symbol, nullptr, nullptr, nullptr);
+  if (mangled == nullptr || offset >= symbol.st_size) {
+    return "";
+  }
+  std::string name = mangled;
+  constexpr std::string_view critical = ".gomp_critical_user_";
+  if (name.starts_with(critical)) {
+    name.erase(0, critical.size());
+    return "critical(" + name.substr(0, name.find('.')) + ")";
+  }
+  name = name.substr(0, name.find('.'));
+  if (name.starts_with("_Z")) {
+    name = boost::core::demangle(name.c_str());
+    name.erase(0, name.rfind(':') + 1);
+  }
+  return offset == 0 ? name : name + '+' + std::to_string(offset);
+}
+
+}  // namespace atomverify

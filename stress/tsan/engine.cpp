@@ -1,0 +1,169 @@
+#include "tsan/engine.hpp"
+
+#include <set>
+
+#include "engines/judging.hpp"
+#include "engines/pair_ledger.hpp"
+#include "generators/scenarios.hpp"
+#include "hooks/sanitizer_abi.hpp"
+#include "host/cores.hpp"
+#include "host/symbols.hpp"
+#include "tsan/race_reports.hpp"
+
+namespace atomverify {
+namespace {
+
+/// The sanitizer sees neither our barrier nor an OpenMP runtime's, so it is told where all that
+/// came before is in order with all that follows.
+class OrderingBarrier {
+ public:
+  explicit OrderingBarrier(SpinBarrier& barrier) : seat_(barrier), token_(&barrier) {}
+
+  void wait() {
+    __tsan_release(token_);
+    seat_.wait();
+    __tsan_acquire(token_);
+    seat_.wait();
+  }
+
+ private:
+  SpinBarrier::Seat seat_;
+  void* token_;
+};
+
+class RaceWatch {
+ public:
+  RaceWatch(HostExecutor& executor, Breadcrumb& breadcrumb, const Plan& plan, const Emit& emit)
+      : executor_(executor),
+        breadcrumb_(breadcrumb),
+        plan_(plan),
+        emit_(emit),
+        symbols_(&executor.subject().module()),
+        faults_(known_faults(executor.entries(), plan)),
+        dice_(plan.seed) {}
+
+  void run() {
+    evidence_.control_caught = catches_control();
+    if (!plan_.witness.scenario.steps.empty()) {
+      watch(plan_.witness.scenario);
+    } else {
+      watch_pairs();
+    }
+    emit_(evidence_);
+  }
+
+ private:
+  void watch_pairs() {
+    const Entries& entries = executor_.entries();
+    std::vector<Pair> pairs = pairs_to_cover(entries, plan_.entries, strongest(plan_.cases));
+    // A word-sized CAS beside our own plain store is a race on paper only.
+    std::erase_if(pairs, [](const Pair& pair) { return pair.second == bystander; });
+    const FaultIndex unsafe = unsafe_casts(entries, plan_);
+    const Stopwatch stopwatch;
+    for (const Pair& pair : pairs) {
+      if (unsafe.settles(cast_of(pair))) {
+        continue;
+      }
+      ++evidence_.pairs;
+      if (stopwatch.elapsed() > plan_.budget + plan_.patience) {
+        continue;
+      }
+      for (const auto& generator :
+           {duel_scenarios(entries, pair, Suspect::first), duel_scenarios(entries, pair, Suspect::second),
+            volley_scenarios(entries, pair)}) {
+        if (const auto scenario = draw(generator, dice_, rc::kNominalSize)) {
+          watch(*scenario);
+        }
+      }
+      ++evidence_.pairs_watched;
+    }
+  }
+
+  void together(int threads, const std::function<void(int rank, OrderingBarrier&)>& body) {
+    SpinBarrier barrier(threads, std::ssize(usable_cores()) < threads);
+    executor_.team().run(threads, [&](int rank) {
+      OrderingBarrier ordering(barrier);
+      ordering.wait();
+      body(rank, ordering);
+      ordering.wait();
+    });
+  }
+
+  bool catches_control() {
+    constexpr int rounds = 16;
+    static std::array<std::uint64_t, rounds> cells;
+    together(2, [&](int, OrderingBarrier& ordering) {
+      for (std::uint64_t& cell : cells) {
+        __tsan_write4(&cell);
+        ordering.wait();
+      }
+    });
+    return std::ranges::any_of(take_race_reports(), [](const RaceReport& race) {
+      return std::ranges::any_of(cells, [&](const auto& cell) { return race[0].address == &cell; });
+    });
+  }
+
+  void watch(const Scenario& scenario) {
+    // The sanitizer can miss two accesses that come at the very same instant.
+    constexpr std::size_t rounds = 4;
+    std::vector<Outcome> outcomes(rounds, {std::vector<Reply>(scenario.steps.size()), 0});
+    std::vector<Bits> memory(8 * (rounds + 2), scenario.initial);
+    const auto block = [&](std::size_t round) { return &memory[9 * round + 4]; };
+    breadcrumb_.enter(Activity::race, scenario);
+    together(scenario.threads(), [&](int rank, OrderingBarrier& ordering) {
+      for (std::size_t round = 0; round < rounds; ++round) {
+        for (std::size_t i = 0; i < scenario.steps.size(); ++i) {
+          if (scenario.steps[i].thread == rank) {
+            outcomes[round].replies[i] = executor_.subject().perform(scenario.steps[i], *block(round));
+          }
+        }
+        ordering.wait();
+      }
+    });
+    breadcrumb_.leave();
+    ++evidence_.scenarios;
+    for (const RaceReport& report : take_race_reports()) {
+      note(report, scenario);
+    }
+    Tally tally;
+    for (std::size_t round = 0; round < rounds; ++round) {
+      count_outcome(tally, {outcomes[round].replies, *block(round)}, 1);
+    }
+    if (auto defect = judge(scenario, tally); defect && !faults_.settles(cast_of(scenario))) {
+      defect->engine = Engine::tsan;
+      faults_.add(cast_of(scenario));
+      emit_(*defect);
+    }
+  }
+
+  void note(const RaceReport& report, const Scenario& scenario) {
+    DataRace race{{RacingAccess{symbols_.line_of(report[0].stack), report[0].action},
+                   RacingAccess{symbols_.line_of(report[1].stack), report[1].action}},
+                  scenario};
+    std::ranges::sort(race.accesses, {}, [](const RacingAccess& each) { return std::tie(each.source, each.action); });
+    // An access with no line is the harness's or the runtime's.
+    if (!race.accesses[0].source.file.empty() &&
+        seen_.emplace(race.accesses[0].source, race.accesses[1].source).second) {
+      emit_(race);
+    }
+  }
+
+  HostExecutor& executor_;
+  Breadcrumb& breadcrumb_;
+  const Plan& plan_;
+  const Emit& emit_;
+  Symbols symbols_;
+  FaultIndex faults_;
+  Dice dice_;
+  std::set<std::pair<SourceLine, SourceLine>> seen_;
+  TsanEvidence evidence_;
+};
+
+}  // namespace
+
+void run_tsan(HostExecutor& executor, Breadcrumb& breadcrumb, const Plan& plan, const Emit& emit) {
+  warm_up(executor, plan);
+  RaceWatch(executor, breadcrumb, plan, emit).run();
+}
+
+}  // namespace atomverify

@@ -1,0 +1,13 @@
+// The worker that is linked to ThreadSanitizer. Only the subject is instrumented.
+
+#include "tsan/engine.hpp"
+#include "tsan/race_reports.hpp"
+#include "worker/serve.hpp"
+
+int main(int argc, char** argv) {
+  using namespace atomverify;
+  silence_sanitizer();
+  serve(argc, argv, [](Executor& executor, Breadcrumb& breadcrumb, const Plan& plan, const Emit& emit) {
+    run_tsan(dynamic_cast<HostExecutor&>(executor), breadcrumb, plan, emit);
+  });
+}

@@ -1,0 +1,90 @@
+#include "worker/serve.hpp"
+
+#include <fcntl.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include <cstdio>
+#include <cstdlib>
+#include <iostream>
+
+#include "worker/protocol.hpp"
+#include "worker/shared_breadcrumb.hpp"
+
+namespace atomverify {
+namespace {
+
+/// What was standard output. Whatever the subject prints goes to standard error.
+std::FILE* events = nullptr;
+
+void send(const Event& event) {
+  if (std::fputs(encode(event).c_str(), events) < 0 || std::fflush(events) != 0) {
+    std::_Exit(EXIT_FAILURE);
+  }
+}
+
+[[noreturn]] void end_with(const Event& event) {
+  std::fflush(nullptr);
+  send(event);
+  std::_Exit(EXIT_SUCCESS);
+}
+
+/// An exception from an operation is the subject's crash, and so must not be caught as our error.
+[[noreturn]] void crash_with_exception() noexcept {
+  try {
+    throw;
+  } catch (...) {
+    std::terminate();
+  }
+}
+
+void carry_out(Work work, Breadcrumb& breadcrumb) {
+  std::string line;
+  std::getline(std::cin, line);
+  const Plan plan = decode_plan(line);
+
+  breadcrumb.enter(Activity::setup);
+  if (plan.job == Job::find_device) {
+    send(Description{{}, find_device(plan.target)});
+    return;
+  }
+  // Never destroyed: the process ends without running the subject's destructors.
+  static Executor& executor = *open_executor(plan.target, breadcrumb).release();
+  breadcrumb.leave();
+  work(executor, breadcrumb, plan, send);
+}
+
+}  // namespace
+
+void serve(int argc, char** argv, Work work) {
+  if (argc != 2) {
+    std::fputs("This program is started by verify.\n", stderr);
+    std::_Exit(EXIT_FAILURE);
+  }
+  const rlimit no_core_dumps{0, 0};
+  setrlimit(RLIMIT_CORE, &no_core_dumps);
+  events = fdopen(fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0), "w");
+  dup2(STDERR_FILENO, STDOUT_FILENO);
+
+  const SharedBreadcrumb shared(std::atoi(argv[1]));
+  Breadcrumb& breadcrumb = shared.get();
+  try {
+    carry_out(work, breadcrumb);
+    end_with(Finished{});
+  } catch (const JobFailure& failure) {
+    end_with(Failure{failure.kind, failure.what()});
+  } catch (const std::exception& error) {
+    if (breadcrumb.activity() != Activity::harness && breadcrumb.activity() != Activity::setup) {
+      crash_with_exception();
+    }
+    end_with(Failure{FailureKind::error, error.what()});
+  }
+}
+
+}  // namespace atomverify
+
+/// An emulated module calls this, on any thread, when it reaches what cannot be emulated.
+extern "C" void atomverify_not_covered(const char* what) {
+  using namespace atomverify;
+  end_with(Failure{FailureKind::not_covered, what});
+}
