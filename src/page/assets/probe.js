@@ -1,0 +1,17 @@
+// What `verify probe` adds to a result: the side taken where platforms may differ.
+
+function probeAnswer({ side, entries, shown_by: shownBy }) {
+  return [html("strong", {}, side), [
+    html("div", {}, entriesText(entries)),
+    shownBy && html("code", { class: "faint" }, shownBy),
+  ]];
+}
+
+function probeTopic(result) {
+  return topic("Where platforms may differ", result.probe, (policies) => policies.map(
+    ({ policy, question, answers }) => html("div", { class: "policy" },
+      html("h4", {}, policy, " ", html("span", { class: "faint" }, question)),
+      answers?.length > 0
+        ? facts(answers.map(probeAnswer))
+        : aside("No selected operation answers this."))));
+}

@@ -1,0 +1,28 @@
+// One subject on one backend. Each part draws nothing if the report lacks its fields.
+
+function emulationNotice({ emulated, architecture }) {
+  return emulated && notice("inconclusive",
+    html("strong", {}, architecture ? `Emulated as ${architecture}. ` : "Emulated. "),
+    "This ran on the CPU. It speaks of the header's logic, never of hardware.");
+}
+
+function resultSection(result, index) {
+  const scope = resultAnchor(index);
+  return html("section", { id: scope },
+    html("div", { class: "heading" },
+      html("h2", {}, result.subject, " ", html("span", { class: "faint" }, whereText(result))),
+      badge(verdictOf(result)), emulatedTag(result)),
+    emulationNotice(result),
+    result.error && notice("error", code(result.error)),
+    result.reasons?.map((reason) =>
+      notice(result.verdict === "unavailable" ? "unavailable" : "inconclusive", reason)),
+    result.skipped && aside("A skipped backend has no effect on the verdict."),
+    caseTiles(result),
+    matrixTopics(result, scope),
+    probeTopic(result),
+    replaysTopic(result),
+    findingsTopic(result, scope),
+    racesTopic(result),
+    notCoveredTopic(result),
+    evidenceTopic(result));
+}
