@@ -1,0 +1,44 @@
+#include "diff/report_file.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include "system/errors.hpp"
+#include "system/files.hpp"
+
+namespace atomverify {
+namespace {
+
+constexpr std::uintmax_t max_report_megabytes = 64;
+
+void require_schema(const nlohmann::json& report) {
+  if (!report.is_object() || !report.contains("schema") ||
+      !report.at("schema").is_number_integer()) {
+    throw Error("it has no schema number, so it is not a report of atomverify");
+  }
+  if (report.at("schema") != report_schema) {
+    throw Error("it has schema {}, and this version reads {}", report.at("schema").dump(),
+                report_schema);
+  }
+}
+
+}  // namespace
+
+nlohmann::json read_report(const std::filesystem::path& path) {
+  require_readable(path, "the report");
+  try {
+    if (std::filesystem::file_size(path) > max_report_megabytes << 20) {
+      throw Error("it is larger than the limit of {} MiB", max_report_megabytes);
+    }
+    nlohmann::json report = nlohmann::json::parse(read_file(path));
+    require_schema(report);
+    return report;
+  } catch (const std::exception& error) {
+    refuse_report(path, error);
+  }
+}
+
+void refuse_report(const std::filesystem::path& path, const std::exception& cause) {
+  throw Error("cannot read the report {}: {:.300}", path.string(), cause.what());
+}
+
+}  // namespace atomverify
