@@ -1,0 +1,15 @@
+// Only the word to swap is chosen by byte width; the product is computed in the caller's type.
+#include "../host.hpp"
+
+template <class T>
+T multiply(T* p, T v) {
+  using Word = std::conditional_t<sizeof(T) == 4, std::uint32_t, std::uint64_t>;
+  using Number = T;
+  return bit_cast<T>(update(reinterpret_cast<Word*>(p), [v](Word old) {
+    return bit_cast<Word>(bit_cast<Number>(old) * bit_cast<Number>(v));
+  }));
+}
+
+ATOMVERIFY_ADAPTER(ops) {
+  ops.mul<std::int32_t, float, double>([](auto* p, auto v) { return multiply(p, v); });
+}
