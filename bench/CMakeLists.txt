@@ -8,3 +8,4 @@ endfunction()
 
 add_benchmark(bench-throughput throughput.cpp)
 add_benchmark(bench-storm-check storm_check.cpp)
+add_benchmark(bench-usual-test usual_test.cpp)
