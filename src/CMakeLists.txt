@@ -1,3 +1,8 @@
+add_subdirectory(system)
+add_subdirectory(saved)
+add_subdirectory(diff)
+add_subdirectory(page)
+
 add_library(atomverify_campaign STATIC
   adapter/build.cpp
   adapter/build_error.cpp
@@ -27,19 +32,12 @@ add_library(atomverify_campaign STATIC
   report/notation.cpp
   report/storm_text.cpp
   report/terminal.cpp
-  report/text_report.cpp
-  system/files.cpp
-  system/interrupt.cpp
-  system/subprocess.cpp)
+  report/text_report.cpp)
 target_include_directories(atomverify_campaign PUBLIC . PRIVATE ${ATOMVERIFY_GENERATED})
 target_compile_definitions(atomverify_campaign PRIVATE ATOMVERIFY_VERSION="${PROJECT_VERSION}")
 target_link_libraries(atomverify_campaign
-  PUBLIC atomverify_stress fmt::fmt
-  PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json Boost::filesystem Boost::program_options)
-
-add_subdirectory(diff)
-add_subdirectory(page)
-target_link_libraries(atomverify_campaign PUBLIC atomverify_diff atomverify_page)
+  PUBLIC atomverify_stress atomverify_diff atomverify_page
+  PRIVATE CLI11::CLI11)
 
 add_executable(verify cli/main.cpp)
 target_link_libraries(verify PRIVATE atomverify_campaign)

@@ -18,7 +18,8 @@ enum class Backend : std::uint8_t { omp, threads, cuda, hip, opencl, cuda_emulat
 
 template <>
 struct Naming<Backend> {
-  static constexpr std::array names{"omp", "threads", "cuda", "hip", "opencl", "cuda-emulated", "hip-emulated"};
+  static constexpr std::array names{"omp",    "threads",       "cuda",        "hip",
+                                    "opencl", "cuda-emulated", "hip-emulated"};
 };
 
 template <>

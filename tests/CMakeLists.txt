@@ -21,6 +21,7 @@ endif()
 add_executable(unit_tests
   unit/contract_test.cpp
   unit/device_test.cpp
+  unit/diff_test.cpp
   unit/findings_test.cpp
   unit/generators_test.cpp
   unit/oracle_test.cpp
@@ -28,6 +29,7 @@ add_executable(unit_tests
 add_executable(end_to_end_tests
   end_to_end/adapter_test.cpp
   end_to_end/backends_test.cpp
+  end_to_end/emulation_test.cpp
   end_to_end/faults_test.cpp
   end_to_end/machine_test.cpp
   end_to_end/usage_test.cpp)

@@ -31,8 +31,9 @@ enum class Symptom : std::uint8_t {
 
 template <>
 struct Naming<Symptom> {
-  static constexpr std::array names{"wrong-result", "neighbour-damaged", "never-succeeds", "crash",
-                                    "hang",         "not-atomic", "deadlock", "data-race"};
+  static constexpr std::array names{
+      "wrong-result", "neighbour-damaged", "never-succeeds", "crash",
+      "hang",         "not-atomic",        "deadlock",       "data-race"};
 };
 
 struct Defect {

@@ -76,7 +76,8 @@ enum class Depth : std::uint8_t { pair, series, trio, mix };
 template <>
 struct Naming<Depth> {
   static constexpr std::array names{"one call against one", "one call against up to four",
-                                    "three threads of one call", "three threads of up to two calls"};
+                                    "three threads of one call",
+                                    "three threads of up to two calls"};
 };
 
 struct StageEvidence {

@@ -142,7 +142,8 @@ template <class Suits>
 void extend_series(Dice& dice, Scenario& scenario, Step step, Palette palette, Suits suits) {
   constexpr int draws_per_step = 12;
   Bits block = scenario.initial;
-  for (int draws = 0; draws < draws_per_step && scenario.steps.size() <= max_steps_per_thread; ++draws) {
+  for (int draws = 0; draws < draws_per_step && scenario.steps.size() <= max_steps_per_thread;
+       ++draws) {
     step.operands = draw_operands(dice, step, step.cell().read(block), palette);
     if (changes(step, block) && suits(block_after(step, block))) {
       scenario.steps.push_back(step);
@@ -153,7 +154,8 @@ void extend_series(Dice& dice, Scenario& scenario, Step step, Palette palette, S
 }
 
 /// The pair's steps: the suspect on thread 0, the other on thread 1.
-std::vector<Step> place_suspect_first(Dice& dice, const Entries& entries, const Pair& pair, Suspect suspect) {
+std::vector<Step> place_suspect_first(Dice& dice, const Entries& entries, const Pair& pair,
+                                      Suspect suspect) {
   std::vector<Step> steps = place_pair(dice, entries, pair);
   if (suspect == Suspect::second) {
     std::swap(steps[0], steps[1]);
@@ -234,7 +236,8 @@ rc::Gen<Scenario> series_scenarios(const Entries& entries, const Pair& pair, Sus
     // Not every pair has a long series: a load changes nothing, and a CAS expects one value.
     constexpr int attempts_per_length = 24;
     const int wanted = max_steps_per_thread - attempt / attempts_per_length;
-    Scenario scenario = with_values(dice, place_suspect_first(dice, entries, pair, suspect), palette);
+    Scenario scenario =
+        with_values(dice, place_suspect_first(dice, entries, pair, suspect), palette);
     const Step lone = scenario.steps[0];
     const Step other = scenario.steps[1];
     if (wanted <= 1 || other.operation == Operation::load) {
@@ -265,8 +268,10 @@ rc::Gen<Scenario> trio_scenarios(const Entries& entries, const Pair& pair, Suspe
 }
 
 rc::Gen<Scenario> mixed_scenarios(const Entries& entries, Cast cast, int threads, int longest) {
-  return generator(2000, [&entries, cast = std::move(cast), threads, longest](Dice& dice, Palette palette, int attempt) {
-    auto steps = place_mix(dice, entries, cast, threads, std::min(longest, longest_thread(attempt)));
+  return generator(2000, [&entries, cast = std::move(cast), threads, longest](
+                             Dice& dice, Palette palette, int attempt) {
+    auto steps =
+        place_mix(dice, entries, cast, threads, std::min(longest, longest_thread(attempt)));
     return if_portable(with_values(dice, std::move(steps), palette));
   });
 }

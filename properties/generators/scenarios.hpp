@@ -36,7 +36,8 @@ rc::Gen<Scenario> trio_scenarios(const Entries& entries, const Pair& pair, Suspe
 
 /// Steps drawn from `cast` on `threads` threads, most of them on overlapping cells. Any two entries
 /// of the cast must be allowed to meet.
-rc::Gen<Scenario> mixed_scenarios(const Entries& entries, Cast cast, int threads, int longest = max_steps_per_thread);
+rc::Gen<Scenario> mixed_scenarios(const Entries& entries, Cast cast, int threads,
+                                  int longest = max_steps_per_thread);
 
 /// Empty if the generator finds none.
 std::optional<Scenario> draw(const rc::Gen<Scenario>& generator, Dice& dice, int size);

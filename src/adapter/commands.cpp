@@ -97,13 +97,12 @@ Command nvcc_options(const AdapterOptions& options, const BuildTarget& target) {
 }
 
 Command hipcc_options(const AdapterOptions& options, const BuildTarget& target) {
-  Command command{
-      device_compiler(options, "/opt/rocm/bin/hipcc"),
-      "--offload-arch=" + target.architecture,
-      "-fPIC",
-      "-Wl,-z,defs",
-      "-x",
-      "hip"};
+  Command command{device_compiler(options, "/opt/rocm/bin/hipcc"),
+                  "--offload-arch=" + target.architecture,
+                  "-fPIC",
+                  "-Wl,-z,defs",
+                  "-x",
+                  "hip"};
   if (!options.sources.empty()) {
     command.emplace_back("-fgpu-rdc");
   }
@@ -115,20 +114,31 @@ Command emulation_options(const BuildTarget& target) {
   const std::string& name = target.architecture;
   const bool cuda = target.backend == Backend::cuda_emulated;
   const fs::path vendor = header_folder() / "atomverify" / "emulation" / (cuda ? "cuda" : "hip");
-  return {"-fno-strict-aliasing", "-I", vendor, "-include", vendor.string() + ".hpp",
-          cuda ? fmt::format("-DATOMVERIFY_EMULATED_SM={}", std::stoi(name.substr(3))) : "-D__" + name.substr(0, name.find(':')) + "__"};
+  return {"-fno-strict-aliasing",
+          "-I",
+          vendor,
+          "-include",
+          vendor.string() + ".hpp",
+          cuda ? fmt::format("-DATOMVERIFY_EMULATED_SM={}", std::stoi(name.substr(3)))
+               : "-D__" + name.substr(0, name.find(':')) + "__"};
 }
 
 /// cmake/modules.cmake has the same options for the built-in subjects.
 Command instrumenting_options(Instrumentation instrumentation) {
   // Behind -Wp the driver does not see the sanitizer, and so links no runtime: the worker is one.
   // The header is to take the branches that it takes in the ordinary build.
-  Command command{"-w", "-g1", "-fno-lto", "-U_FORTIFY_SOURCE", "-U__SANITIZE_THREAD__", "-Wp,-fsanitize=thread"};
-  append(command, instrumentation == Instrumentation::clang
-                      // Without these, clang leaves out the index of lines, and a read that a write follows.
-                      ? Command{"-gdwarf-aranges", "-mllvm", "-tsan-instrument-read-before-write"}
-                      // g++ overlooks the CAS of an `omp atomic` loop; this makes it a call.
-                      : Command{"-fno-inline-atomics"});
+  Command command{"-w",
+                  "-g1",
+                  "-fno-lto",
+                  "-U_FORTIFY_SOURCE",
+                  "-U__SANITIZE_THREAD__",
+                  "-Wp,-fsanitize=thread"};
+  append(command,
+         instrumentation == Instrumentation::clang
+             // Without these, clang leaves out the index of lines, and a read that a write follows.
+             ? Command{"-gdwarf-aranges", "-mllvm", "-tsan-instrument-read-before-write"}
+             // g++ overlooks the CAS of an `omp atomic` loop; this makes it a call.
+             : Command{"-fno-inline-atomics"});
   std::istringstream hooks(read_file(library_folder() / "hooks.options"));
   for (std::string option; std::getline(hooks, option);) {
     command.push_back(option);

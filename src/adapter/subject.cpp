@@ -7,6 +7,7 @@
 #include "adapter/build.hpp"
 #include "adapter/commands.hpp"
 #include "system/errors.hpp"
+#include "system/files.hpp"
 #include "system/installation.hpp"
 
 namespace atomverify {
@@ -47,6 +48,9 @@ const BuiltinSubject& builtin_subject(std::string_view name, Backend backend) {
 }
 
 bool suits(const Subject& subject, Backend backend) {
+  if (subject.module) {
+    return backend != Backend::opencl;
+  }
   if (!subject.adapter) {
     return has_builtin_subject(subject.name, backend);
   }
@@ -66,13 +70,22 @@ std::string default_architecture(Backend backend) {
 Module module_of(const Subject& subject, const BuildTarget& target) {
   const Backend backend = target.backend;
   const std::filesystem::path folder = library_folder() / name_of(backend);
+  if (subject.module) {
+    std::filesystem::path path = *subject.module;
+    if (target.instrumentation != Instrumentation::none) {
+      path.replace_extension(".instrumented.so");
+    }
+    require_readable(path, "the module");
+    return {path};
+  }
   if (subject.adapter && backend != Backend::opencl) {
     return build_adapter(*subject.adapter, target);
   }
   Module module;
   const std::string name(subject.adapter ? "" : builtin_subject(subject.name, backend).name);
   if (is_emulated(backend)) {
-    return build_adapter({.file = "subjects/" + name + ".cpp", .directory = library_folder()}, target);
+    return build_adapter({.file = "subjects/" + name + ".cpp", .directory = library_folder()},
+                         target);
   }
   if (target.instrumentation != Instrumentation::none) {
     module.path = folder / (name + ".instrumented.so");

@@ -31,6 +31,10 @@ struct Subject {
   /// A built-in subject's name, or the adapter's file. If empty, the backend's native subject.
   std::string name;
   std::optional<AdapterOptions> adapter;
+  /// An adapter that the user's own build has compiled. `name` is then its path as typed.
+  std::optional<std::filesystem::path> module;
+
+  [[nodiscard]] bool is_builtin() const { return !adapter && !module; }
 };
 
 /// Which family of options makes the host compiler announce each access.
@@ -47,7 +51,8 @@ struct BuildTarget {
   Instrumentation instrumentation = Instrumentation::none;
 };
 
-/// The oldest or commonest that the toolchains have. Empty for a backend that is neither CUDA nor HIP.
+/// The oldest or commonest that the toolchains have. Empty for a backend that is neither CUDA nor
+/// HIP.
 std::string default_architecture(Backend backend);
 
 struct Module {

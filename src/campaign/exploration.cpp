@@ -32,7 +32,8 @@ void Exploring::search(Plan plan) {
         result_.defects.push_back(*defect);
       } else {
         avoided.push_back(cast_of(lead.scenario));
-        note({Engine::explore, avoided.back(), "what failed on fibers did not fail on real threads"});
+        note({Engine::explore, avoided.back(),
+              "what failed on fibers did not fail on real threads"});
       }
     }
     if (end.ending == Ending::finished || end.cast.empty()) {
@@ -49,13 +50,13 @@ void Exploring::search(Plan plan) {
 void Exploring::explain_findings() {
   const Entries& entries = result_.description.entries;
   const auto is_covered = [&](const Cast& cast) {
-    return std::ranges::none_of(result_.gaps, [&](const Gap& gap) {
-      return std::ranges::includes(cast, gap.cast);
-    });
+    return std::ranges::none_of(
+        result_.gaps, [&](const Gap& gap) { return std::ranges::includes(cast, gap.cast); });
   };
   for (const Finding& finding : group_into_findings(entries, result_.defects)) {
     Defect witness = finding.witness;
-    if (witness.engine != Engine::stress || !witness.outcome || !is_covered(cast_of(witness.scenario))) {
+    if (witness.engine != Engine::stress || !witness.outcome ||
+        !is_covered(cast_of(witness.scenario))) {
       continue;
     }
     const std::optional<Defect> explained = explain(witness.scenario).defect;
@@ -72,7 +73,8 @@ Exploring::Explanation Exploring::explain(const Scenario& scenario) {
   plan.witness.scenario = scenario;
   Explanation explanation;
   std::vector<Defect> leads;
-  follow(plan, leads, [&](const Event& event) { explanation.evidence = std::get<ReplayEvidence>(event); });
+  follow(plan, leads,
+         [&](const Event& event) { explanation.evidence = std::get<ReplayEvidence>(event); });
   if (!leads.empty()) {
     explanation.defect = confirm(leads.front());
   }

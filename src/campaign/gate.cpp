@@ -32,7 +32,8 @@ class Gate {
         request_, result_, pairs_to_cover(entries(), remaining_, strongest(request_.cases)).size());
     // Exploration goes first: it finds a deadlock at once, which would stall the others.
     Exploring exploring(run_);
-    const bool explores = result_.uses(Engine::explore) && !remaining_.empty() && run_.can_instrument();
+    const bool explores =
+        result_.uses(Engine::explore) && !remaining_.empty() && run_.can_instrument();
     if (explores) {
       Plan plan = plan_for(Job::explore, shares.explore);
       plan.open_ended = request_.time || !result_.races_for_real();
@@ -99,9 +100,8 @@ class Gate {
       const Entry& culprit = entries().at(index);
       std::erase_if(from, [&](EntryIndex each) {
         const Entry& entry = entries()[each];
-        return each == index ||
-               (timed_out && entry.operation == culprit.operation &&
-                entry.line == culprit.line && entry.file == culprit.file);
+        return each == index || (timed_out && entry.operation == culprit.operation &&
+                                 entry.line == culprit.line && entry.file == culprit.file);
       });
     }
   }
@@ -136,7 +136,8 @@ class Gate {
   /// Starts a fresh worker after each crash or time-out, with a fresh listener for its evidence.
   void run_to_end(Job job, Share share, const std::function<Emit()>& make_listener) {
     const Stopwatch stopwatch;
-    for (int restart = 0; restart <= max_restarts && result_.stalls.size() < max_stalls; ++restart) {
+    for (int restart = 0; restart <= max_restarts && result_.stalls.size() < max_stalls;
+         ++restart) {
       Plan plan = plan_for(job, share);
       plan.seed += static_cast<std::uint64_t>(restart);
       plan.budget = std::max(share.budget - stopwatch.elapsed(), share.budget / max_restarts);

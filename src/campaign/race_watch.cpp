@@ -25,7 +25,8 @@ void record_watch(Result& result, const Event& event, bool fail_on_race) {
   }
   // A fresh worker does not know what the last one reported.
   if (std::ranges::any_of(result.races, [&](const DataRace& each) {
-        return std::ranges::equal(each.accesses, race->accesses, {}, &RacingAccess::source, &RacingAccess::source);
+        return std::ranges::equal(each.accesses, race->accesses, {}, &RacingAccess::source,
+                                  &RacingAccess::source);
       })) {
     return;
   }

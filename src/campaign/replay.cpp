@@ -77,7 +77,8 @@ ReplayEvidence run_again(const Request& request, const Defect& witness, SubjectR
   plan.witness = witness;
   plan.budget = request.time.value_or(Seconds(0.5));
   ReplayEvidence evidence;
-  run.run(plan, "replaying", [&](const Event& event) { evidence = std::get<ReplayEvidence>(event); });
+  run.run(plan, "replaying",
+          [&](const Event& event) { evidence = std::get<ReplayEvidence>(event); });
   return evidence;
 }
 
@@ -91,7 +92,8 @@ void replay_witness(const Request& request, const SavedWitness& witness, Subject
     verdict = Verdict::violation;
   } else if (!evidence.sufficient) {
     result.reasons.push_back(fmt::format(
-        "{} did not show, but in {} rounds its control was caught only {} times. Free two cores, or raise --patience.",
+        "{} did not show, but in {} rounds its control was caught only {} times. Free two cores, "
+        "or raise --patience.",
         witness.id, grouped(evidence.totals.rounds), grouped(evidence.totals.control_catches)));
   }
   result.replays.push_back({witness.id, verdict, evidence});

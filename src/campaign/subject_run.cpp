@@ -18,7 +18,9 @@ Target target_of(Backend backend, const Module& module, const DeviceOptions& dev
           .device = device};
 }
 
-std::string first_line(std::string_view text) { return std::string(text.substr(0, text.find('\n'))); }
+std::string first_line(std::string_view text) {
+  return std::string(text.substr(0, text.find('\n')));
+}
 
 Engine engine_of(const Plan& plan, const Scenario& scenario) {
   if (scenario.threads() == 1) {
@@ -67,7 +69,8 @@ void SubjectRun::build() {
   }
   observer_("building", result_);
   try {
-    result_.module = module_of(result_.subject, {backend, result_.device.scope, result_.architecture});
+    result_.module =
+        module_of(result_.subject, {backend, result_.device.scope, result_.architecture});
   } catch (const Error& cause) {
     // Under --backend all, an adapter need not be one that can be emulated.
     if (is_emulated(backend) && request_.any_backend) {
@@ -81,8 +84,9 @@ Plan SubjectRun::instrumented_plan(Job job, int threads) {
   if (!instrumented_) {
     observer_("building with instrumentation", result_);
     const bool clang = is_clang(result_.description.platform.compiler);
-    instrumented_ = module_of(result_.subject, {result_.backend, result_.device.scope, result_.architecture,
-                                                clang ? Instrumentation::clang : Instrumentation::gcc});
+    instrumented_ =
+        module_of(result_.subject, {result_.backend, result_.device.scope, result_.architecture,
+                                    clang ? Instrumentation::clang : Instrumentation::gcc});
   }
   Plan plan = plan_for(job);
   plan.target.module = instrumented_->path;
@@ -103,7 +107,8 @@ bool SubjectRun::can_instrument() {
       can_instrument_ = true;
     } catch (const Error& cause) {
       can_instrument_ = false;
-      result_.gaps.push_back({Engine::explore, {}, "with instrumentation, " + first_line(cause.what())});
+      result_.gaps.push_back(
+          {Engine::explore, {}, "with instrumentation, " + first_line(cause.what())});
     }
   }
   return *can_instrument_;
@@ -111,7 +116,7 @@ bool SubjectRun::can_instrument() {
 
 Result SubjectRun::carry_out(const std::function<void()>& body) {
   try {
-    if (!result_.subject.adapter) {
+    if (result_.subject.is_builtin()) {
       result_.subject.name = builtin_subject(result_.subject.name, result_.backend).name;
     }
     throw_if_interrupted();
@@ -129,7 +134,8 @@ Result SubjectRun::carry_out(const std::function<void()>& body) {
     result_.interrupted = true;
   } catch (const Unavailable& reason) {
     // A device that goes away in the middle of a run must not take its findings along.
-    const bool started = !result_.selected.empty() || !result_.replays.empty() || !result_.defects.empty();
+    const bool started =
+        !result_.selected.empty() || !result_.replays.empty() || !result_.defects.empty();
     (started ? result_.error : result_.unavailable) = reason.what();
     result_.skipped = !started && request_.any_backend;
   } catch (const std::exception& error) {

@@ -28,7 +28,8 @@ Seconds longest_wait(Activity activity) {
   }
 }
 
-/// Its runtime is to report to us alone, and older ones cannot start under full address randomisation.
+/// Its runtime is to report to us alone, and older ones cannot start under full address
+/// randomisation.
 class SanitizerEnvironment {
  public:
   SanitizerEnvironment() : usual_(personality(0xffffffff)) {
@@ -45,7 +46,8 @@ class SanitizerEnvironment {
 
 Subprocess start_worker(const Plan& plan, int breadcrumb_descriptor) {
   const bool sanitized = plan.job == Job::tsan;
-  const auto program = library_folder() / (sanitized ? "atomverify-tsan-worker" : "atomverify-worker");
+  const auto program =
+      library_folder() / (sanitized ? "atomverify-tsan-worker" : "atomverify-worker");
   std::optional<SanitizerEnvironment> environment;
   if (sanitized) {
     if (!std::filesystem::exists(program)) {
@@ -53,7 +55,8 @@ Subprocess start_worker(const Plan& plan, int breadcrumb_descriptor) {
     }
     environment.emplace();
   }
-  return Subprocess({.command = {program, std::to_string(breadcrumb_descriptor)}, .input = encode(plan)});
+  return Subprocess(
+      {.command = {program, std::to_string(breadcrumb_descriptor)}, .input = encode(plan)});
 }
 
 class Watchdog {
@@ -112,7 +115,8 @@ JobEnd ended_in(const Breadcrumb& breadcrumb, Ending ending, const std::string& 
     return {ending, {}, detail, breadcrumb.included()};
   }
   const bool explored = breadcrumb.activity() == Activity::explore;
-  return {ending, scenario, detail, cast_of(scenario), explored ? std::optional(breadcrumb.schedule()) : std::nullopt};
+  return {ending, scenario, detail, cast_of(scenario),
+          explored ? std::optional(breadcrumb.schedule()) : std::nullopt};
 }
 
 JobEnd explain_crash(const Breadcrumb& breadcrumb, const std::string& detail) {

@@ -10,9 +10,9 @@ namespace atomverify {
 
 enum class Ending : std::uint8_t {
   finished,
-  crashed,  ///< Subject code ended the process.
-  spun,     ///< One call on one thread used up its CPU time.
-  stalled,  ///< Any other time-out.
+  crashed,      ///< Subject code ended the process.
+  spun,         ///< One call on one thread used up its CPU time.
+  stalled,      ///< Any other time-out.
   not_covered,  ///< An emulated operation reached what cannot be emulated.
 };
 

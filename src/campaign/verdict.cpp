@@ -32,7 +32,8 @@ void add_mishaps(const Result& result, Reasons& reasons) {
   }
   if (std::ranges::any_of(result.gaps, [](const Gap& gap) { return !gap.engine; })) {
     reasons.emplace_back(
-        "What is not covered cannot be emulated. Run it on a GPU, choose another --arch, or leave it out with --ops or --types.");
+        "What is not covered cannot be emulated. Run it on a GPU, choose another --arch, or leave "
+        "it out with --ops or --types.");
   }
 }
 
@@ -66,13 +67,17 @@ void add_missing_races(const Result& result, Case contract, Reasons& reasons) {
 }
 
 void add_missing_exploration(const Result& result, Case contract, Reasons& reasons) {
-  if (std::ranges::any_of(result.gaps, [](const Gap& gap) { return gap.engine == Engine::explore; })) {
-    reasons.emplace_back("Exploration cannot speak for what is not covered. Add the stress engine.");
+  if (std::ranges::any_of(result.gaps,
+                          [](const Gap& gap) { return gap.engine == Engine::explore; })) {
+    reasons.emplace_back(
+        "Exploration cannot speak for what is not covered. Add the stress engine.");
   } else if (!result.explore) {
     reasons.emplace_back("Nothing was explored: that takes two threads, though only one core.");
-  } else if (const Coverage& coverage = result.explore->coverage(contract); coverage.lacking() > 0) {
-    reasons.push_back(fmt::format("In case {}, {} of {} pairs were not explored to the end. Raise --patience.",
-                                  name_of(contract), grouped(coverage.lacking()), grouped(coverage.pairs)));
+  } else if (const Coverage& coverage = result.explore->coverage(contract);
+             coverage.lacking() > 0) {
+    reasons.push_back(
+        fmt::format("In case {}, {} of {} pairs were not explored to the end. Raise --patience.",
+                    name_of(contract), grouped(coverage.lacking()), grouped(coverage.pairs)));
   }
 }
 
@@ -83,7 +88,8 @@ Reasons missing_evidence(const Result& result, Case contract) {
     return reasons;
   }
   if (result.uses(Engine::tsan) && !result.tsan.value_or(TsanEvidence{}).suffices()) {
-    reasons.emplace_back("ThreadSanitizer did not watch every pair. Allow two threads, or raise --patience.");
+    reasons.emplace_back(
+        "ThreadSanitizer did not watch every pair. Allow two threads, or raise --patience.");
   }
   if (!result.races_for_real()) {
     if (result.uses(Engine::explore)) {
@@ -96,7 +102,8 @@ Reasons missing_evidence(const Result& result, Case contract) {
         "No two threads can run at the same instant here, so a race would rarely show. Allow two "
         "cores and two threads{}, or choose {}.",
         platform.is_device() ? " in different blocks" : "",
-        platform.is_device() ? "--engine sequential to vouch for one thread only" : "--engine sequential,explore, which needs one core"));
+        platform.is_device() ? "--engine sequential to vouch for one thread only"
+                             : "--engine sequential,explore, which needs one core"));
   } else if (result.uses(Engine::stress)) {
     add_missing_races(result, contract, reasons);
   } else {

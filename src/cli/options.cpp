@@ -67,6 +67,7 @@ void declare_options(CLI::App& app, Typed& typed, Invocation& invocation) {
   add_value(app, "--compiler", typed.build.compiler, "PATH",
             "The host compiler (default: $CXX, or c++)");
   add_list(app, "--flags", typed.flags, "\"...\"", "More flags and libraries; they come last");
+  add_value(app, "--module", typed.module, "FILE", "An adapter that your own build has compiled");
 
   app.option_defaults()->group("On a device");
   add_value(app, "--device", typed.device, "N|NAME",
@@ -85,7 +86,8 @@ void declare_options(CLI::App& app, Typed& typed, Invocation& invocation) {
   app.option_defaults()->group("How to search");
   add_list(app, "--engine", typed.engines, "LIST",
            list_names(all_of<Engine>()) + " (default: all but tsan)");
-  app.add_flag("--fail-on-race", typed.fail_on_race, "Run tsan, and count a data race as a violation");
+  app.add_flag("--fail-on-race", typed.fail_on_race,
+               "Run tsan, and count a data race as a violation");
   add_value(app, "--time", typed.time, "TIME",
             "Time to search: 500ms, 5s, 2m (default: grows with the pairs)");
   add_value(app, "--patience", typed.patience, "TIME",
@@ -182,7 +184,8 @@ void parse_command_line(const Command& arguments, Invocation& invocation) {
   }
   if (*replay) {
     invocation.action = Verb::replay;
-    typed.refuse({"--case", "--ops", "--types", "--engine", "--fail-on-race", "--device", "--memory", "--scope"},
+    typed.refuse({"--case", "--ops", "--types", "--engine", "--fail-on-race", "--device",
+                  "--memory", "--scope"},
                  "does not apply to replay: the report decides");
   }
   invocation.request = request_from(typed, invocation.action);

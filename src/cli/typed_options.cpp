@@ -7,6 +7,7 @@
 #include "adapter/build.hpp"
 #include "cli/values.hpp"
 #include "host/cores.hpp"
+#include "system/files.hpp"
 
 namespace atomverify {
 namespace {
@@ -18,12 +19,17 @@ Subject subject_from(const Typed& typed) {
     typed.refuse(
         {"-I", "-D", "--source", "--compiler", "--flags", "--device-compiler", "--device-flags"},
         "needs --adapter");
+    if (typed.module) {
+      typed.refuse({"--subject"}, "and --module exclude each other");
+      require_readable(*typed.module, "the module");
+      return {*typed.module, std::nullopt, std::filesystem::absolute(*typed.module)};
+    }
     if (typed.subject && normalised(*typed.subject).empty()) {
       throw Error("--subject takes a name; see verify list");
     }
     return {normalised(typed.subject.value_or("")), std::nullopt};
   }
-  typed.refuse({"--subject"}, "and --adapter exclude each other");
+  typed.refuse({"--subject", "--module"}, "and --adapter exclude each other");
   AdapterOptions adapter = typed.build;
   adapter.file = *typed.adapter;
   adapter.directory = std::filesystem::current_path();
@@ -64,7 +70,7 @@ void match_backends(const Typed& typed, Request& request) {
     std::erase_if(request.backends, unsuited);
   }
   for (const Backend backend : request.backends) {
-    if (!subject.adapter) {
+    if (subject.is_builtin()) {
       builtin_subject(subject.name, backend);
     } else if (unsuited(backend)) {
       throw Error("{} does not suit --backend {}: opencl takes a .cl adapter, and the others C++",
@@ -74,7 +80,9 @@ void match_backends(const Typed& typed, Request& request) {
   if (request.backends.empty()) {
     return;
   }
-  const auto takes_architecture = [&](Backend backend) { return has_architecture(backend, request.architecture); };
+  const auto takes_architecture = [&](Backend backend) {
+    return has_architecture(backend, request.architecture);
+  };
   if (!request.architecture.empty() && std::ranges::none_of(request.backends, takes_architecture)) {
     throw Error("--arch {0} needs --backend {1} or {1}-emulated", request.architecture,
                 takes_architecture(Backend::cuda) ? "cuda" : "hip");
@@ -88,8 +96,9 @@ void match_backends(const Typed& typed, Request& request) {
 /// Each backend runs those of the engines that it supports. Each must have one, and the reverse.
 void match_engines(Request& request) {
   const auto is_idle = [&](Backend backend) {
-    return !request.engines.empty() &&
-           std::ranges::none_of(request.engines, [&](Engine engine) { return supports(backend, engine); });
+    return !request.engines.empty() && std::ranges::none_of(request.engines, [&](Engine engine) {
+      return supports(backend, engine);
+    });
   };
   if (request.any_backend && !std::ranges::all_of(request.backends, is_idle)) {
     std::erase_if(request.backends, is_idle);
@@ -100,8 +109,11 @@ void match_engines(Request& request) {
   }
   for (const Engine engine : named) {
     const auto lacks_it = [&](Backend backend) { return !supports(backend, engine); };
-    if (std::ranges::any_of(request.backends, is_idle) || std::ranges::all_of(request.backends, lacks_it)) {
-      throw Error("the {} engine runs on the CPU only; for a device header try --backend cuda-emulated", name_of(engine));
+    if (std::ranges::any_of(request.backends, is_idle) ||
+        std::ranges::all_of(request.backends, lacks_it)) {
+      throw Error(
+          "the {} engine runs on the CPU only; for a device header try --backend cuda-emulated",
+          name_of(engine));
     }
   }
 }

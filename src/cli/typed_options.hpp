@@ -17,7 +17,7 @@ struct Typed {
   Words cases, backends, operations, types, engines, flags, device_flags;
   std::optional<std::string> memory, scope;
   std::string device, architecture;
-  std::optional<std::string> subject, adapter, time, patience, threads, seed, json;
+  std::optional<std::string> subject, adapter, module, time, patience, threads, seed, json;
   bool fail_on_race = false;
   AdapterOptions build;
   /// The names of the options that were given.

@@ -48,7 +48,8 @@ std::string parse_architecture(const std::string& text) {
     std::from_chars(name.data() + 3, name.data() + name.size(), sm);
   }
   if (sm < oldest_sm && !(name.starts_with("gfx") && name.size() > 3)) {
-    throw Error("unknown architecture '{}'; name one like sm_90, from sm_{} up, or like gfx90a", text, oldest_sm);
+    throw Error("unknown architecture '{}'; name one like sm_90, from sm_{} up, or like gfx90a",
+                text, oldest_sm);
   }
   return name;
 }

@@ -5,16 +5,16 @@
 #include "diff/diff_text.hpp"
 #include "diff/outcomes.hpp"
 #include "diff/pairing.hpp"
-#include "diff/report_file.hpp"
 #include "diff/setup.hpp"
 #include "diff/speeds.hpp"
+#include "saved/report_file.hpp"
 #include "system/errors.hpp"
 
 namespace atomverify {
 namespace diff {
 namespace {
 
-using Json = nlohmann::ordered_json;
+using OrderedJson = nlohmann::ordered_json;
 
 bool ran(const ResultSummary* result) { return result != nullptr && !result->skipped; }
 
@@ -44,9 +44,11 @@ void compare_reports(const ReportSummary& a, const ReportSummary& b, Comparison&
   }
 }
 
-Json text_or_null(const std::string& text) { return text.empty() ? Json() : Json(text); }
+OrderedJson text_or_null(const std::string& text) {
+  return text.empty() ? OrderedJson() : OrderedJson(text);
+}
 
-Json identity_json(const ResultSummary* result) {
+OrderedJson identity_json(const ResultSummary* result) {
   if (result == nullptr) {
     return nullptr;
   }
@@ -56,7 +58,7 @@ Json identity_json(const ResultSummary* result) {
           {"emulated", result->emulated}};
 }
 
-Json change_json(const Change& change, const Json& results) {
+OrderedJson change_json(const Change& change, const OrderedJson& results) {
   return {{"topic", name_of(change.topic)},
           {"results", results},
           {"item", change.item},
@@ -66,19 +68,20 @@ Json change_json(const Change& change, const Json& results) {
           {"counts", change.is_of_results()}};
 }
 
-Json speed_json(const SpeedRatio& speed, const Json& results) {
+OrderedJson speed_json(const SpeedRatio& speed, const OrderedJson& results) {
   return {{"results", results},  {"item", speed.item},     {"a", speed.a.median},
           {"b", speed.b.median}, {"ratio", speed.ratio()}, {"changed", speed.is_change()}};
 }
 
 std::string comparison_json(const Comparison& comparison) {
-  Json differences = Json::array();
-  Json speeds = Json::array();
+  OrderedJson differences = OrderedJson::array();
+  OrderedJson speeds = OrderedJson::array();
   for (const Change& change : comparison.changes) {
     differences.push_back(change_json(change, nullptr));
   }
   for (const PairComparison& pair : comparison.pairs) {
-    const Json results{{"a", identity_json(pair.results.a)}, {"b", identity_json(pair.results.b)}};
+    const OrderedJson results{{"a", identity_json(pair.results.a)},
+                              {"b", identity_json(pair.results.b)}};
     for (const Change& change : pair.changes) {
       differences.push_back(change_json(change, results));
     }
@@ -86,14 +89,14 @@ std::string comparison_json(const Comparison& comparison) {
       speeds.push_back(speed_json(speed, results));
     }
   }
-  const Json json{{"schema", report_schema},
-                  {"verdict", comparison.changed_results() == 0 ? "pass" : "violation"},
-                  {"action", "diff"},
-                  {"a", comparison.a.string()},
-                  {"b", comparison.b.string()},
-                  {"differences", differences},
-                  {"speeds", speeds}};
-  return json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
+  const OrderedJson json{{"schema", report_schema},
+                         {"verdict", comparison.changed_results() == 0 ? "pass" : "violation"},
+                         {"action", "diff"},
+                         {"a", comparison.a.string()},
+                         {"b", comparison.b.string()},
+                         {"differences", differences},
+                         {"speeds", speeds}};
+  return json.dump(2, ' ', false, OrderedJson::error_handler_t::replace) + '\n';
 }
 
 }  // namespace

@@ -15,7 +15,7 @@ struct Likeness {
   }
 };
 
-constexpr Likeness exact{.backend = true, .subject = true, .memory = true};
+constexpr Likeness identical{.backend = true, .subject = true, .memory = true};
 
 /// The closest first.
 constexpr std::array loose_likenesses{Likeness{.backend = true, .subject = true},
@@ -50,7 +50,7 @@ std::vector<ResultPair> pair_results(const ReportSummary& a, const ReportSummary
   for (const ResultSummary& result : a.results) {
     pairs.push_back({&result, nullptr});
     for (const ResultSummary& candidate : b.results) {
-      if (exact.holds(result, candidate)) {
+      if (identical.holds(result, candidate)) {
         offer(pairs.back(), &candidate);
       }
     }

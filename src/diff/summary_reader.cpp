@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
-#include "diff/report_file.hpp"
 #include "diff/summary.hpp"
+#include "saved/report_file.hpp"
 #include "system/errors.hpp"
 
 namespace atomverify::diff {

@@ -24,7 +24,9 @@ void add_venue(const Result& result, Rows& rows) {
                                           : in_block ? "across warps"
                                                      : "across blocks")});
   } else if (is_emulated(result.backend)) {
-    rows.push_back({"emulated", result.architecture + " code on the CPU: this speaks of the header's logic, never of hardware"});
+    rows.push_back(
+        {"emulated", result.architecture +
+                         " code on the CPU: this speaks of the header's logic, never of hardware"});
   }
 }
 
@@ -34,17 +36,20 @@ void add_exploration(const Result& result, const ExploreEvidence& explore, Rows&
   for (const Depth depth : all_of<Depth>()) {
     const StageEvidence& stage = explore.stages.at(static_cast<std::size_t>(depth));
     if (stage.pairs > 0) {
-      rows.push_back({"", fmt::format("  {}: {} of {}, in {}", name_of(depth), grouped(stage.pairs_exhausted),
-                                      counted(stage.pairs, "pair"), counted(stage.scenarios, "scenario"))});
+      rows.push_back(
+          {"", fmt::format("  {}: {} of {}, in {}", name_of(depth), grouped(stage.pairs_exhausted),
+                           counted(stage.pairs, "pair"), counted(stage.scenarios, "scenario"))});
     } else if (stage.scenarios > 0) {
-      rows.push_back({"", fmt::format("  {}: {}", name_of(depth), counted(stage.scenarios, "scenario"))});
+      rows.push_back(
+          {"", fmt::format("  {}: {}", name_of(depth), counted(stage.scenarios, "scenario"))});
     }
   }
   rows.push_back({"", fmt::format("spins followed for {} accesses; {}; weak memory is not explored",
                                   grouped(longest_spin),
                                   is_clang(result.description.platform.compiler)
                                       ? "clang hides weak CAS failures"
-                                      : counted(explore.spurious_failures, "weak CAS failure") + " injected")});
+                                      : counted(explore.spurious_failures, "weak CAS failure") +
+                                            " injected")});
 }
 
 void add_stress(const Result& result, const StressEvidence& stress, Case contract, Rows& rows) {
@@ -75,13 +80,15 @@ void add_stress(const Result& result, const StressEvidence& stress, Case contrac
 
 void add_storms(const StormEvidence& storm, Rows& rows) {
   const RaceTotals& totals = storm.totals;
-  rows.push_back({"storm", fmt::format("{} checked in {}; the largest had {} from {}",
-                                       counted(totals.operations, "operation"),
-                                       counted(totals.scenarios, "storm"), counted(storm.most_calls, "call"),
-                                       counted(storm.most_lanes, "thread"))});
-  rows.push_back({"", fmt::format("{} of {} pairs that a storm can check; {} of {} controls caught",
-                                  grouped(storm.pairs_stormed), grouped(storm.pairs),
-                                  grouped(totals.control_catches), grouped(totals.control_rounds))});
+  rows.push_back(
+      {"storm",
+       fmt::format("{} checked in {}; the largest had {} from {}",
+                   counted(totals.operations, "operation"), counted(totals.scenarios, "storm"),
+                   counted(storm.most_calls, "call"), counted(storm.most_lanes, "thread"))});
+  rows.push_back(
+      {"", fmt::format("{} of {} pairs that a storm can check; {} of {} controls caught",
+                       grouped(storm.pairs_stormed), grouped(storm.pairs),
+                       grouped(totals.control_catches), grouped(totals.control_rounds))});
 }
 
 void add_gaps(const Result& result, Rows& rows) {
@@ -92,8 +99,11 @@ void add_gaps(const Result& result, Rows& rows) {
   }
   for (const auto& [cause, cast] : by_cause) {
     const auto& [engine, why] = cause;
-    rows.push_back({"not covered", fmt::format("{}{}: {}", engine ? fmt::format("by {}, ", name_of(*engine)) : "",
-                                               cast.empty() ? "everything" : cast_text(result.description.entries, cast), why)});
+    rows.push_back(
+        {"not covered",
+         fmt::format("{}{}: {}", engine ? fmt::format("by {}, ", name_of(*engine)) : "",
+                     cast.empty() ? "everything" : cast_text(result.description.entries, cast),
+                     why)});
   }
 }
 
@@ -118,15 +128,17 @@ Rows evidence_rows(const Request& request, const Result& result) {
     add_storms(*result.storm, rows);
   }
   if (const auto& tsan = result.tsan) {
-    rows.push_back({"tsan", fmt::format("{} in {} of {} of {}; its control was {}reported",
-                                        counted(result.races.size(), "data race"), counted(tsan->scenarios, "scenario"),
-                                        grouped(tsan->pairs_watched), counted(tsan->pairs, "pair"),
-                                        tsan->control_caught ? "" : "not ")});
+    rows.push_back(
+        {"tsan", fmt::format("{} in {} of {} of {}; its control was {}reported",
+                             counted(result.races.size(), "data race"),
+                             counted(tsan->scenarios, "scenario"), grouped(tsan->pairs_watched),
+                             counted(tsan->pairs, "pair"), tsan->control_caught ? "" : "not ")});
   }
   add_gaps(result, rows);
   const auto unmatched = unmatched_filters(result.description.entries, result.selected, request);
   if (!result.selected.empty() && !unmatched.empty()) {
-    rows.push_back({"not tested", fmt::format("{}: the subject does not offer it", fmt::join(unmatched, ", "))});
+    rows.push_back({"not tested",
+                    fmt::format("{}: the subject does not offer it", fmt::join(unmatched, ", "))});
   }
   return rows;
 }
@@ -142,8 +154,9 @@ std::string what_a_pass_means(const Result& result) {
     return "This is exact for the scenarios explored, in the instrumented build. Other operands, "
            "longer scenarios and weak memory were not tried.\n";
   }
-  return result.tsan ? "This vouches only for what ThreadSanitizer sees: atomicity was hardly tested.\n"
-                     : "This vouches for one thread only: nothing was raced.\n";
+  return result.tsan
+             ? "This vouches only for what ThreadSanitizer sees: atomicity was hardly tested.\n"
+             : "This vouches for one thread only: nothing was raced.\n";
 }
 
 }  // namespace atomverify

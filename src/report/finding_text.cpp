@@ -48,7 +48,8 @@ std::string claim(const Entries& entries, const Finding& finding) {
     case Symptom::crash:
       return verb(" crashes", " crash") + (witness.scenario.threads() > 1 ? " in a race" : "");
     case Symptom::hang: return verb(" does", " do") + " not return";
-    case Symptom::deadlock: return who + (names.size() == 1 ? " deadlocks with itself" : " deadlock");
+    case Symptom::deadlock:
+      return who + (names.size() == 1 ? " deadlocks with itself" : " deadlock");
     case Symptom::data_race: return verb(" has", " have") + " a data race";
     case Symptom::not_atomic: break;
   }
@@ -157,7 +158,8 @@ std::string objection(const Defect& witness, const Notation& notation) {
     return fmt::format("ThreadSanitizer: {}.\n", race_text(*witness.race));
   }
   if (witness.interleaving && witness.symptom != Symptom::crash) {
-    return "No thread can go on: each waits for a lock that is held, or spins on memory that no other will change.\n";
+    return "No thread can go on: each waits for a lock that is held, or spins on memory that no "
+           "other will change.\n";
   }
   return witness.symptom == Symptom::hang
              ? fmt::format("Twice it did not return, the second time within {}.\n", witness.detail)
@@ -197,7 +199,9 @@ std::string proof_text(const Entries& entries, const Finding& finding) {
   const Notation notation(witness.scenario,
                           witness.outcome ? std::optional(witness.outcome->final) : std::nullopt);
   return fmt::format("{}\n{}\n{}Shown by:\n{}", table_text(witness, notation),
-                     objection(witness, notation), witness.interleaving ? interleaving_text(witness, notation) + '\n' : "", places_text(entries, finding));
+                     objection(witness, notation),
+                     witness.interleaving ? interleaving_text(witness, notation) + '\n' : "",
+                     places_text(entries, finding));
 }
 
 Command command_to_repeat(const Request& request, const Result& result, const Finding& finding) {
@@ -222,7 +226,7 @@ Command command_to_repeat(const Request& request, const Result& result, const Fi
     add("--device-compiler", adapter->device_compiler);
     add("--device-flags", join_words(adapter->device_flags));
   } else {
-    add("--subject", result.subject.name);
+    add(result.subject.module ? "--module" : "--subject", result.subject.name);
   }
   add("--arch", request.venue(result.backend).architecture);
   if (finding.witness.symptom == Symptom::data_race) {

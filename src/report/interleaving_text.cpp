@@ -18,7 +18,8 @@ std::string move_text(const Scenario& scenario, const Move& move, const Notation
   };
   std::string object = move.object;
   if (move.cell && !own_cell) {
-    object = fmt::format("bytes {}..{}", move.cell->offset, move.cell->offset + move.cell->size - 1);
+    object =
+        fmt::format("bytes {}..{}", move.cell->offset, move.cell->offset + move.cell->size - 1);
   }
   const std::string at = object.empty() ? "" : object + ": ";
   const std::string change = fmt::format("{}{} -> {}", at, value(move.before), value(move.after));
@@ -33,7 +34,8 @@ std::string move_text(const Scenario& scenario, const Move& move, const Notation
       if (move.spurious) {
         return "weak cas " + at + "fails for no reason";
       }
-      return move.failed ? fmt::format("cas {}fails, finds {}", at, value(move.before)) : "cas " + change;
+      return move.failed ? fmt::format("cas {}fails, finds {}", at, value(move.before))
+                         : "cas " + change;
     case Action::lock: return (move.failed ? "fail to lock " : "lock ") + object;
     case Action::unlock: return "unlock " + object;
     case Action::spin: return "spin on " + object;
@@ -57,7 +59,8 @@ std::string interleaving_text(const Defect& defect, const Notation& notation) {
     if ((std::exchange(begun, begun | StepSet{1} << move.step) >> move.step & 1) == 0) {
       rows.push_back({step.thread, notation.call(step), ""});
     }
-    rows.push_back({step.thread, "  " + move_text(scenario, move, notation), place_of(move.source)});
+    rows.push_back(
+        {step.thread, "  " + move_text(scenario, move, notation), place_of(move.source)});
   }
   std::array<std::size_t, max_threads + 1> starts{};
   std::string heading = "  ";
@@ -67,15 +70,18 @@ std::string interleaving_text(const Defect& defect, const Notation& notation) {
       width = std::max(width, row.thread == thread ? row.text.size() : 0);
     }
     heading += fmt::format("{:{}}thread {}", "", starts.at(thread) + 2 - heading.size(), thread);
-    std::fill(starts.begin() + static_cast<int>(thread) + 1, starts.end(), starts.at(thread) + width + 3);
+    std::fill(starts.begin() + static_cast<int>(thread) + 1, starts.end(),
+              starts.at(thread) + width + 3);
   }
   std::string text = "How it happens:\n";
   if (const int switches = switches_in(interleaving.schedule.turns); scenario.threads() > 1) {
-    text = fmt::format("How it happens, with {} switch{}{}:\n{}\n", switches, switches == 1 ? "" : "es",
+    text = fmt::format("How it happens, with {} switch{}{}:\n{}\n", switches,
+                       switches == 1 ? "" : "es",
                        interleaving.fewest_switches ? " (the fewest)" : "", heading);
   }
   for (const Row& row : rows) {
-    const std::string line = fmt::format("  {:<{}}{}", std::string(starts.at(row.thread), ' ') + row.text, starts.back(), row.place);
+    const std::string line = fmt::format(
+        "  {:<{}}{}", std::string(starts.at(row.thread), ' ') + row.text, starts.back(), row.place);
     text += line.substr(0, line.find_last_not_of(' ') + 1) + '\n';
   }
   return text;
@@ -89,7 +95,8 @@ std::string race_text(const RacingAccesses& accesses) {
   const auto text_of = [](const RacingAccess& access) {
     const bool plain = access.action == Action::read || access.action == Action::write;
     return fmt::format("{} {} at {}", plain ? "a plain" : "an atomic",
-                       access.action == Action::store ? "write" : name_of(access.action), place_of(access.source));
+                       access.action == Action::store ? "write" : name_of(access.action),
+                       place_of(access.source));
   };
   return fmt::format("{} races with {}", text_of(accesses[0]), text_of(accesses[1]));
 }

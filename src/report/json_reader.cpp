@@ -1,8 +1,8 @@
 #include <nlohmann/json.hpp>
 
 #include "cli/values.hpp"
-#include "diff/report_file.hpp"
 #include "report/json_report.hpp"
+#include "saved/report_file.hpp"
 #include "system/errors.hpp"
 
 namespace atomverify {
@@ -91,6 +91,9 @@ SavedResult read_result(const Json& json) {
     const Json& device = json.at("device");
     result.device = {device.at("choice"), enum_at<Memory>(device, "memory"),
                      enum_at<Scope>(device, "scope")};
+  }
+  if (json.contains("module")) {
+    result.subject.module = json.at("module").get<std::string>();
   }
   if (json.contains("adapter")) {
     const Json& adapter = json.at("adapter");

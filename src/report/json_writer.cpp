@@ -3,22 +3,22 @@
 
 #include <nlohmann/json.hpp>
 
-#include "diff/report_file.hpp"
 #include "host/cores.hpp"
 #include "report/evidence_text.hpp"
 #include "report/finding_text.hpp"
 #include "report/interleaving_text.hpp"
 #include "report/json_report.hpp"
 #include "report/notation.hpp"
+#include "saved/report_file.hpp"
 
 namespace atomverify {
 namespace {
 
-using Json = nlohmann::ordered_json;
+using OrderedJson = nlohmann::ordered_json;
 
 template <class Range, class Convert>
-Json array_of(const Range& range, Convert convert) {
-  Json array = Json::array();
+OrderedJson array_of(const Range& range, Convert convert) {
+  OrderedJson array = OrderedJson::array();
   for (const auto& item : range) {
     array.push_back(convert(item));
   }
@@ -28,7 +28,7 @@ Json array_of(const Range& range, Convert convert) {
 /// A string, because many JSON readers round integers above 2^53.
 std::string hex(Bits bits) { return fmt::format("0x{:x}", bits); }
 
-Json entry_json(const Entries& entries, EntryIndex index) {
+OrderedJson entry_json(const Entries& entries, EntryIndex index) {
   const Entry& entry = entries.at(index);
   return {{"operation", name_of(entry.operation)},
           {"type", name_of(entry.type)},
@@ -39,12 +39,12 @@ Json entry_json(const Entries& entries, EntryIndex index) {
           {"line", entry.line}};
 }
 
-Json step_json(const Entries& entries, const Step& step, const Reply* reply,
-               const Notation& notation) {
-  Json json = step.entry == bystander ? Json{{"operation", name_of(step.operation)},
-                                             {"type", name_of(step.type)},
-                                             {"bystander", true}}
-                                      : entry_json(entries, step.entry);
+OrderedJson step_json(const Entries& entries, const Step& step, const Reply* reply,
+                      const Notation& notation) {
+  OrderedJson json = step.entry == bystander ? OrderedJson{{"operation", name_of(step.operation)},
+                                                           {"type", name_of(step.type)},
+                                                           {"bystander", true}}
+                                             : entry_json(entries, step.entry);
   if (step.result_unused) {
     json["result_unused"] = true;
   }
@@ -62,9 +62,9 @@ Json step_json(const Entries& entries, const Step& step, const Reply* reply,
   return json;
 }
 
-Json breach_json(const Entries& entries, const Breach& breach, const Notation& notation) {
+OrderedJson breach_json(const Entries& entries, const Breach& breach, const Notation& notation) {
   const auto call_json = [&](const WitnessCall& call) {
-    Json json = step_json(entries, call.step, &call.reply, notation);
+    OrderedJson json = step_json(entries, call.step, &call.reply, notation);
     json["thread"] = call.lane;
     return json;
   };
@@ -75,35 +75,39 @@ Json breach_json(const Entries& entries, const Breach& breach, const Notation& n
           {"given", breach.given},        {"steps", array_of(breach.witnesses, call_json)}};
 }
 
-Json interleaving_json(const Defect& defect, const Notation& notation) {
+OrderedJson interleaving_json(const Defect& defect, const Notation& notation) {
   const Interleaving& interleaving = defect.interleaving.value();
   const auto move_json = [&](const Move& move) {
     const Step& step = defect.scenario.steps.at(move.step);
-    return Json{{"thread", step.thread}, {"call", notation.call(step)}, {"action", name_of(move.action)},
-                {"text", move_text(defect.scenario, move, notation)}, {"file", move.source.file}, {"line", move.source.line}};
+    return OrderedJson{
+        {"thread", step.thread},          {"call", notation.call(step)},
+        {"action", name_of(move.action)}, {"text", move_text(defect.scenario, move, notation)},
+        {"file", move.source.file},       {"line", move.source.line}};
   };
   return {{"switches", switches_in(interleaving.schedule.turns)},
           {"fewest", interleaving.fewest_switches},
           {"steps", array_of(interleaving.moves, move_json)}};
 }
 
-Json cast_json(const Entries& entries, const Cast& cast) {
+OrderedJson cast_json(const Entries& entries, const Cast& cast) {
   return array_of(cast, [&](EntryIndex index) { return entry_json(entries, index); });
 }
 
-Json race_json(const Entries& entries, const DataRace& race) {
+OrderedJson race_json(const Entries& entries, const DataRace& race) {
   const auto access_json = [](const RacingAccess& access) {
-    return Json{{"access", name_of(access.action)}, {"file", access.source.file}, {"line", access.source.line}};
+    return OrderedJson{{"access", name_of(access.action)},
+                       {"file", access.source.file},
+                       {"line", access.source.line}};
   };
   return {{"summary", race_text(race.accesses)},
           {"entries", cast_json(entries, cast_of(race.scenario))},
           {"accesses", array_of(race.accesses, access_json)}};
 }
 
-Json witness_json(const Entries& entries, const Defect& defect) {
+OrderedJson witness_json(const Entries& entries, const Defect& defect) {
   const Scenario& scenario = defect.scenario;
   const Notation notation(scenario);
-  Json json{{"initial", hex(scenario.initial)}, {"threads", Json::array()}};
+  OrderedJson json{{"initial", hex(scenario.initial)}, {"threads", OrderedJson::array()}};
   for (std::size_t i = 0; i < scenario.steps.size(); ++i) {
     const Step& step = scenario.steps[i];
     json["threads"][step.thread].push_back(
@@ -125,7 +129,7 @@ Json witness_json(const Entries& entries, const Defect& defect) {
   return json;
 }
 
-Json finding_json(const Request& request, const Result& result, const Finding& finding) {
+OrderedJson finding_json(const Request& request, const Result& result, const Finding& finding) {
   const Entries& entries = result.description.entries;
   std::vector<Case> broken = all_of<Case>();
   std::erase_if(broken, [&](Case contract) { return !implies(contract, finding.weakest); });
@@ -135,12 +139,13 @@ Json finding_json(const Request& request, const Result& result, const Finding& f
           {"breaks", array_of(broken, number_of)},
           {"engine", name_of(finding.witness.engine)},
           {"witness", witness_json(entries, finding.witness)},
-          {"shown_by", array_of(finding.casts, [&](const Cast& cast) { return cast_json(entries, cast); })},
+          {"shown_by",
+           array_of(finding.casts, [&](const Cast& cast) { return cast_json(entries, cast); })},
           {"proof", proof_text(entries, finding)},
           {"again", shell_text(command_to_repeat(request, result, finding))}};
 }
 
-Json totals_json(const RaceTotals& totals) {
+OrderedJson totals_json(const RaceTotals& totals) {
   return {{"scenarios", totals.scenarios},
           {"rounds", totals.rounds},
           {"operations", totals.operations},
@@ -149,8 +154,8 @@ Json totals_json(const RaceTotals& totals) {
           {"seconds", totals.seconds}};
 }
 
-Json case_json(const Result& result, CaseVerdict each) {
-  Json json{{"case", number_of(each.contract)}, {"verdict", name_of(each.verdict)}};
+OrderedJson case_json(const Result& result, CaseVerdict each) {
+  OrderedJson json{{"case", number_of(each.contract)}, {"verdict", name_of(each.verdict)}};
   if (result.stress) {
     const Coverage& coverage = result.stress->coverage(each.contract);
     json["pairs"] = {{"total", coverage.pairs},
@@ -162,8 +167,8 @@ Json case_json(const Result& result, CaseVerdict each) {
   return json;
 }
 
-Json evidence_json(const Result& result) {
-  Json json = Json::object();
+OrderedJson evidence_json(const Result& result) {
+  OrderedJson json = OrderedJson::object();
   if (result.uses(Engine::sequential)) {
     json["sequential"] = {{"entries", result.sequential.entries_finished},
                           {"calls", result.sequential.calls}};
@@ -181,18 +186,27 @@ Json evidence_json(const Result& result) {
   if (const auto& explore = result.explore) {
     const auto stage_json = [&](Depth depth) {
       const StageEvidence& stage = explore->stages.at(static_cast<std::size_t>(depth));
-      return Json{{"bounds", name_of(depth)}, {"pairs", stage.pairs}, {"pairs_exhausted", stage.pairs_exhausted}, {"scenarios", stage.scenarios}};
+      return OrderedJson{{"bounds", name_of(depth)},
+                         {"pairs", stage.pairs},
+                         {"pairs_exhausted", stage.pairs_exhausted},
+                         {"scenarios", stage.scenarios}};
     };
-    json["explore"] = {{"schedules", explore->schedules}, {"stages", array_of(all_of<Depth>(), stage_json)},
-                       {"longest_spin", longest_spin}, {"spurious_failures", explore->spurious_failures}, {"seconds", explore->seconds}};
+    json["explore"] = {{"schedules", explore->schedules},
+                       {"stages", array_of(all_of<Depth>(), stage_json)},
+                       {"longest_spin", longest_spin},
+                       {"spurious_failures", explore->spurious_failures},
+                       {"seconds", explore->seconds}};
   }
   if (const auto& tsan = result.tsan) {
-    json["tsan"] = {{"pairs", tsan->pairs}, {"pairs_watched", tsan->pairs_watched}, {"scenarios", tsan->scenarios}, {"control_caught", tsan->control_caught}};
+    json["tsan"] = {{"pairs", tsan->pairs},
+                    {"pairs_watched", tsan->pairs_watched},
+                    {"scenarios", tsan->scenarios},
+                    {"control_caught", tsan->control_caught}};
   }
   return json;
 }
 
-Json adapter_json(const AdapterOptions& adapter, const Module& module) {
+OrderedJson adapter_json(const AdapterOptions& adapter, const Module& module) {
   return {{"file", adapter.file},
           {"include_folders", adapter.include_folders},
           {"definitions", adapter.definitions},
@@ -206,17 +220,20 @@ Json adapter_json(const AdapterOptions& adapter, const Module& module) {
           {"from_cache", module.from_cache}};
 }
 
-Json result_json(const Request& request, const Result& result) {
+OrderedJson result_json(const Request& request, const Result& result) {
   const Entries& entries = result.description.entries;
-  Json json{{"backend", name_of(result.backend)},
-            {"subject", result.subject.name},
-            {"verdict", name_of(result.verdict)}};
+  OrderedJson json{{"backend", name_of(result.backend)},
+                   {"subject", result.subject.name},
+                   {"verdict", name_of(result.verdict)}};
   if (result.error) {
     json["error"] = *result.error;
   }
   json["reasons"] = result.unavailable ? std::vector{*result.unavailable} : result.reasons;
   json["skipped"] = result.skipped;
   json["interrupted"] = result.interrupted;
+  if (result.subject.module) {
+    json["module"] = result.subject.module->string();
+  }
   if (result.subject.adapter) {
     json["adapter"] = adapter_json(*result.subject.adapter, result.module);
   }
@@ -235,20 +252,24 @@ Json result_json(const Request& request, const Result& result) {
   json["cases"] = array_of(result.cases, [&](CaseVerdict each) { return case_json(result, each); });
   if (!result.replays.empty()) {
     json["replays"] = array_of(result.replays, [](const ReplayVerdict& replay) {
-      Json evidence = totals_json(replay.evidence.totals);
+      OrderedJson evidence = totals_json(replay.evidence.totals);
       evidence["schedules"] = replay.evidence.schedules;
-      return Json{{"id", replay.id}, {"verdict", name_of(replay.verdict)}, {"evidence", evidence}};
+      return OrderedJson{
+          {"id", replay.id}, {"verdict", name_of(replay.verdict)}, {"evidence", evidence}};
     });
   }
   json["evidence"] = evidence_json(result);
   json["evidence_text"] = array_of(evidence_rows(request, result), [](const EvidenceRow& row) {
-    return Json{{"label", row.label}, {"text", row.text}};
+    return OrderedJson{{"label", row.label}, {"text", row.text}};
   });
   json["not_covered"] = array_of(result.gaps, [&](const Gap& gap) {
-    return Json{{"engine", gap.engine ? name_of(*gap.engine) : "all"}, {"entries", cast_json(entries, gap.cast)}, {"why", gap.why}};
+    return OrderedJson{{"engine", gap.engine ? name_of(*gap.engine) : "all"},
+                       {"entries", cast_json(entries, gap.cast)},
+                       {"why", gap.why}};
   });
   if (result.tsan) {
-    json["races"] = array_of(result.races, [&](const DataRace& race) { return race_json(entries, race); });
+    json["races"] =
+        array_of(result.races, [&](const DataRace& race) { return race_json(entries, race); });
   }
   json["findings"] = array_of(
       result.findings, [&](const Finding& each) { return finding_json(request, result, each); });
@@ -256,7 +277,7 @@ Json result_json(const Request& request, const Result& result) {
   return json;
 }
 
-Json machine_json() {
+OrderedJson machine_json() {
   utsname system{};
   uname(&system);
   return {{"system", fmt::format("{} {}", system.sysname, system.release)},
@@ -267,7 +288,7 @@ Json machine_json() {
 }  // namespace
 
 std::string json_text(const Report& report) {
-  Json json{{"schema", report_schema}, {"verdict", name_of(report.verdict())}};
+  OrderedJson json{{"schema", report_schema}, {"verdict", name_of(report.verdict())}};
   if (report.error) {
     json["error"] = *report.error;
   }
@@ -279,7 +300,7 @@ std::string json_text(const Report& report) {
                {"machine", machine_json()}});
   json["results"] = array_of(report.results,
                              [&](const Result& each) { return result_json(report.request, each); });
-  return json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
+  return json.dump(2, ' ', false, OrderedJson::error_handler_t::replace) + '\n';
 }
 
 }  // namespace atomverify

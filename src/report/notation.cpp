@@ -144,7 +144,8 @@ std::string cast_text(const Entries& entries, const Cast& cast) {
   }
   std::string text;
   for (const auto& [operation, its_types] : types) {
-    text += fmt::format("{}{} ({})", text.empty() ? "" : ", ", name_of(operation), list_names(its_types));
+    text += fmt::format("{}{} ({})", text.empty() ? "" : ", ", name_of(operation),
+                        list_names(its_types));
   }
   return text;
 }

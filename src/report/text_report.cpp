@@ -78,7 +78,8 @@ std::string evidence_text(const Request& request, const Result& result) {
 std::string warnings_text(const Result& result) {
   std::string text;
   for (const DataRace& race : result.races) {
-    text += fmt::format("WARNING  data race  {}\n  {}\n  in {}\n\n", title(result), race_text(race.accesses),
+    text += fmt::format("WARNING  data race  {}\n  {}\n  in {}\n\n", title(result),
+                        race_text(race.accesses),
                         scenario_text(result.description.entries, race.scenario));
   }
   return text;
@@ -131,7 +132,8 @@ std::string result_text(const Request& request, const Result& result, TextStyle 
 std::string summary_text(const Report& report, TextStyle style) {
   std::string text;
   if (report.results.size() > 1) {
-    const std::size_t width = std::ranges::any_of(report.results, is_emulated, &Result::backend) ? 14 : 9;
+    const std::size_t width =
+        std::ranges::any_of(report.results, is_emulated, &Result::backend) ? 14 : 9;
     for (const Result& result : report.results) {
       text += fmt::format(
           "{:<{}} {} {}\n", name_of(result.backend), width,

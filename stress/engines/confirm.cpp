@@ -23,7 +23,8 @@ class Follower : public Chooser {
 
 }  // namespace
 
-void run_confirm(HostExecutor& executor, Breadcrumb& breadcrumb, const Plan& plan, const Emit& emit) {
+void run_confirm(HostExecutor& executor, Breadcrumb& breadcrumb, const Plan& plan,
+                 const Emit& emit) {
   const Defect& lead = plan.witness;
   const Schedule& schedule = lead.interleaving.value().schedule;
   for (const EntryIndex entry : cast_of(lead.scenario)) {

@@ -9,6 +9,7 @@ namespace atomverify {
 /// Follows the schedule of the plan's witness, and emits the defect, with its moves, if it shows.
 /// A thread is deadlocked in a spin only after the plan's budget of CPU time. Ahead of a crash, it
 /// emits the moves so far as a lead.
-void run_confirm(HostExecutor& executor, Breadcrumb& breadcrumb, const Plan& plan, const Emit& emit);
+void run_confirm(HostExecutor& executor, Breadcrumb& breadcrumb, const Plan& plan,
+                 const Emit& emit);
 
 }  // namespace atomverify

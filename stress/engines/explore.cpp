@@ -26,7 +26,8 @@ void draw_into(std::vector<Scenario>& scenarios, const rc::Gen<Scenario>& genera
 std::vector<Scenario> solos_of(const Entries& entries, EntryIndex entry, Dice& dice) {
   std::vector<Scenario> scenarios;
   for (int i = 0; i < 8; ++i) {
-    draw_into(scenarios, solo_scenarios(entries, entry), {0, rc::kNominalSize, rc::kNominalSize}, dice);
+    draw_into(scenarios, solo_scenarios(entries, entry), {0, rc::kNominalSize, rc::kNominalSize},
+              dice);
   }
   return scenarios;
 }
@@ -82,7 +83,8 @@ class ExploreSearch {
     bool any = false;
     for (PairAccount& account : ledger_.accounts()) {
       const Cast cast = cast_of(account.pair);
-      if (ledger_.settles(cast) || (depth >= Depth::trio && account.pair.relation == Relation::adjacent)) {
+      if (ledger_.settles(cast) ||
+          (depth >= Depth::trio && account.pair.relation == Relation::adjacent)) {
         continue;
       }
       any = true;
@@ -116,10 +118,12 @@ class ExploreSearch {
           draw_into(scenarios, duel_scenarios(entries_, pair, suspect), {0, full, full}, dice_);
           break;
         case Depth::series:
-          draw_into(scenarios, series_scenarios(entries_, pair, suspect), {first_round_ ? 0 : full}, dice_);
+          draw_into(scenarios, series_scenarios(entries_, pair, suspect), {first_round_ ? 0 : full},
+                    dice_);
           break;
         case Depth::trio:
-          draw_into(scenarios, trio_scenarios(entries_, pair, suspect), {first_round_ ? 0 : full}, dice_);
+          draw_into(scenarios, trio_scenarios(entries_, pair, suspect), {first_round_ ? 0 : full},
+                    dice_);
           break;
         case Depth::mix:
           draw_into(scenarios, mixed_scenarios(entries_, cast_of(pair), 3, 2), {full}, dice_);
@@ -204,13 +208,15 @@ Event explain(Explorer& explorer, const Entries& entries, const Scenario& scenar
 
 }  // namespace
 
-void run_explore(HostExecutor& executor, Breadcrumb& breadcrumb, const Plan& plan, const Emit& emit) {
+void run_explore(HostExecutor& executor, Breadcrumb& breadcrumb, const Plan& plan,
+                 const Emit& emit) {
   warm_up(executor, plan);
   Explorer explorer(executor, make_fiber_crew(), breadcrumb);
   explorer.host([&] { ExploreSearch(explorer, executor, plan, emit).run(); });
 }
 
-void run_explain(HostExecutor& executor, Breadcrumb& breadcrumb, const Plan& plan, const Emit& emit) {
+void run_explain(HostExecutor& executor, Breadcrumb& breadcrumb, const Plan& plan,
+                 const Emit& emit) {
   for (const EntryIndex entry : cast_of(plan.witness.scenario)) {
     warm_up(executor, entry);
   }

@@ -47,7 +47,10 @@ FaultIndex unsafe_casts(const Entries& entries, const Plan& plan) {
 }
 
 PairLedger::PairLedger(const Entries& entries, const Plan& plan)
-    : entries_(entries), faults_(unsafe_casts(entries, plan)), undecided_(plan.cases), itemised_(plan.itemised) {
+    : entries_(entries),
+      faults_(unsafe_casts(entries, plan)),
+      undecided_(plan.cases),
+      itemised_(plan.itemised) {
   for (const Pair& pair : pairs_to_cover(entries, plan.entries, strongest(plan.cases))) {
     accounts_.push_back({.pair = pair});
   }

@@ -13,11 +13,23 @@ namespace atomverify {
 
 using Seconds = std::chrono::duration<double>;
 
-enum class Job : std::uint8_t { find_device, describe, sequential, stress, storm, replay, explore, explain, confirm, tsan };
+enum class Job : std::uint8_t {
+  find_device,
+  describe,
+  sequential,
+  stress,
+  storm,
+  replay,
+  explore,
+  explain,
+  confirm,
+  tsan
+};
 
 template <>
 struct Naming<Job> {
-  static constexpr std::array names{"find device", "describe", "sequential", "stress", "storm", "replay", "explore", "explain", "confirm", "tsan"};
+  static constexpr std::array names{"find device", "describe", "sequential", "stress",  "storm",
+                                    "replay",      "explore",  "explain",    "confirm", "tsan"};
 };
 
 struct Plan {
@@ -67,7 +79,9 @@ struct Failure {
 struct Finished {};
 
 /// Each piece of evidence replaces the last one of its kind.
-using Event = std::variant<Description, Defect, Shrunk, Lead, Gap, DataRace, SequentialEvidence, StressEvidence, StormEvidence, ExploreEvidence, TsanEvidence, ReplayEvidence, Failure, Finished>;
+using Event = std::variant<Description, Defect, Shrunk, Lead, Gap, DataRace, SequentialEvidence,
+                           StressEvidence, StormEvidence, ExploreEvidence, TsanEvidence,
+                           ReplayEvidence, Failure, Finished>;
 
 using Emit = std::function<void(const Event&)>;
 

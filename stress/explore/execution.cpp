@@ -188,7 +188,8 @@ void Execution::close(const Player& player) {
 void Execution::record(const Player& player, Action action) {
   const Bits value = player.pending.peek();
   const Access& access = player.pending;
-  const Bits expected = access.effect == nullptr ? value : access.effect(value, access.operands.a, access.operands.b);
+  const Bits expected =
+      access.effect == nullptr ? value : access.effect(value, access.operands.a, access.operands.b);
   trace_.push_back({access, value, action == access.action ? expected : value, player.step});
   trace_.back().access.action = action;
   if (options_.keep_callers) {
@@ -216,7 +217,8 @@ bool Execution::spins_on(Player& player, const Access& access) {
   breadcrumb_.move_on();
   // It stops where it started if it can, since half a lap may leave a lock taken.
   const bool at_limit = summary.repeats >= (access.repeats(summary.access) ? 1 : 2) * longest_spin;
-  if (at_limit && (spin_->started == Seconds{} || cpu_time() - spin_->started > options_.last_spin)) {
+  if (at_limit &&
+      (spin_->started == Seconds{} || cpu_time() - spin_->started > options_.last_spin)) {
     endless_spins_.insert(spin_->signature);
     spun_in_vain_ = spun_in_vain_ || !spin_->last_resort;
     player.stuck = true;
@@ -283,9 +285,10 @@ int Execution::abandon(RunEnd end) {
 
 bool Execution::commute(Turn first, Turn second) const {
   const auto meets_second = [&](const Access& one, bool one_writes) {
-    return player(second.thread).any_footprint(second.detour, [&](const Access& other, bool writes) {
-      return (one_writes || writes) && one.overlaps(other);
-    });
+    return player(second.thread)
+        .any_footprint(second.detour, [&](const Access& other, bool writes) {
+          return (one_writes || writes) && one.overlaps(other);
+        });
   };
   return first.thread != second.thread &&
          !player(first.thread).any_footprint(first.detour, meets_second);

@@ -69,8 +69,8 @@ Exploration Explorer::explore(const Scenario& scenario, int place) {
   Exploration found;
   Judge judge(execution_, scenario);
   const SearchResult result =
-      search(execution_, scenario, {static_cast<std::uint8_t>(place)},
-             {.schedules = max_schedules}, [&](RunEnd end) {
+      search(execution_, scenario, {static_cast<std::uint8_t>(place)}, {.schedules = max_schedules},
+             [&](RunEnd end) {
                if (const auto& spot = execution_.blind_spot(); spot && !found.gap) {
                  found.gap = gap_of(*spot);
                }
@@ -109,7 +109,8 @@ Defect Explorer::with_fewest_switches(Defect fault) {
   for (int limit = 0; limit < switches_in(known.turns) && end == SearchEnd::exhausted; ++limit) {
     const auto fails_within_limit = [&](RunEnd run_end) {
       std::optional<Defect> simpler = judge(run_end);
-      if (!simpler || simpler->symptom != fault.symptom || switches_in(execution_.turns()) > limit) {
+      if (!simpler || simpler->symptom != fault.symptom ||
+          switches_in(execution_.turns()) > limit) {
         return false;
       }
       fault.outcome = simpler->outcome;

@@ -54,7 +54,8 @@ std::uintptr_t Laps::signature() const {
     instructions.push_back(boost::hash_value(std::pair(access.code, access.callers)));
   }
   std::sort(instructions.begin(), instructions.end());
-  return boost::hash_range(instructions.begin(), std::unique(instructions.begin(), instructions.end()));
+  return boost::hash_range(instructions.begin(),
+                           std::unique(instructions.begin(), instructions.end()));
 }
 
 /// Goes back from the present for as long as the thread's own accesses explain what memory holds.

@@ -64,7 +64,9 @@ std::optional<Gap> survey(Execution& execution, std::span<const Scenario> scenar
       return unseen_write;
     }
     if (execution.outcome() != plain) {
-      return Gap{Engine::explore, {entry}, "it reads its cell by inline assembly or in a prebuilt library"};
+      return Gap{Engine::explore,
+                 {entry},
+                 "it reads its cell by inline assembly or in a prebuilt library"};
     }
   }
   if (!touched) {

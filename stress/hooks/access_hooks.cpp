@@ -77,17 +77,18 @@ using namespace atomverify;
 #define PLAIN_HOOK(name, action, size) \
   void __tsan_##name(void* address) { announce_plain(Action::action, address, size, CALLER); }
 
-#define PLAIN_HOOKS(size)                        \
-  PLAIN_HOOK(read##size, read, size)             \
-  PLAIN_HOOK(write##size, write, size)           \
-  PLAIN_HOOK(unaligned_read##size, read, size)   \
+#define PLAIN_HOOKS(size)                      \
+  PLAIN_HOOK(read##size, read, size)           \
+  PLAIN_HOOK(write##size, write, size)         \
+  PLAIN_HOOK(unaligned_read##size, read, size) \
   PLAIN_HOOK(unaligned_write##size, write, size)
 
-#define UPDATE_HOOK(bits, T, name, action, stored)                                                \
-  T __tsan_atomic##bits##_##name(T* cell, T operand, int) {                                       \
-    return update(                                                                                \
-        Action::action, cell, operand,                                                            \
-        []([[maybe_unused]] Bits old, Bits a, Bits) -> Bits { return static_cast<T>(stored); }, CALLER); \
+#define UPDATE_HOOK(bits, T, name, action, stored)                                              \
+  T __tsan_atomic##bits##_##name(T* cell, T operand, int) {                                     \
+    return update(                                                                              \
+        Action::action, cell, operand,                                                          \
+        []([[maybe_unused]] Bits old, Bits a, Bits) -> Bits { return static_cast<T>(stored); }, \
+        CALLER);                                                                                \
   }
 
 #define ATOMIC_HOOKS(bits, T)                                                                    \

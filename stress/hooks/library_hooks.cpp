@@ -65,11 +65,12 @@ using namespace atomverify;
   }
 
 // g++ does not instrument the CAS of an `omp atomic` loop, but -fno-inline-atomics makes it a call.
-#define CAS_HOOK(hook, bits, T)                                                                  \
-  bool hook(T* cell, T* expected, T desired, int success, int failure) {                         \
-    return on_behalf_of(CALLER, [=] {                                                            \
-      return __tsan_atomic##bits##_compare_exchange_strong(cell, expected, desired, success, failure) != 0; \
-    });                                                                                          \
+#define CAS_HOOK(hook, bits, T)                                                              \
+  bool hook(T* cell, T* expected, T desired, int success, int failure) {                     \
+    return on_behalf_of(CALLER, [=] {                                                        \
+      return __tsan_atomic##bits##_compare_exchange_strong(cell, expected, desired, success, \
+                                                           failure) != 0;                    \
+    });                                                                                      \
   }
 
 extern "C" {
@@ -98,7 +99,8 @@ int __wrap_nanosleep(const timespec* time, timespec* left) {
 /// A futex may wake for no reason, so its caller checks again, and that is seen as a spin.
 long __wrap_syscall(long number, long a, long b, long c, long d, long e, long f) {
   const long command = b & FUTEX_CMD_MASK;
-  if (is_in_run() && number == SYS_futex && (command == FUTEX_WAIT || command == FUTEX_WAIT_BITSET)) {
+  if (is_in_run() && number == SYS_futex &&
+      (command == FUTEX_WAIT || command == FUTEX_WAIT_BITSET)) {
     return 0;
   }
   return syscall(number, a, b, c, d, e, f);

@@ -102,10 +102,11 @@ using namespace atomverify;
 #define CALLER __builtin_return_address(0)
 
 // A hook's name is written out, because the build reads the names from this file.
-#define PTHREAD_TAKE(hook, take, release, Lock, mode, attempt)                              \
-  int hook(Lock* lock) {                                                                    \
-    return take_lock({const_cast<std::remove_cv_t<Lock>*>(lock), CALLER, mode, Attempt::attempt}, \
-                     [lock] { return take(lock); }, [lock] { release(lock); });             \
+#define PTHREAD_TAKE(hook, take, release, Lock, mode, attempt)                       \
+  int hook(Lock* lock) {                                                             \
+    return take_lock(                                                                \
+        {const_cast<std::remove_cv_t<Lock>*>(lock), CALLER, mode, Attempt::attempt}, \
+        [lock] { return take(lock); }, [lock] { release(lock); });                   \
   }
 
 #define PTHREAD_RELEASE(hook, release, Lock)                             \
@@ -116,21 +117,23 @@ using namespace atomverify;
 
 #define UNWRAPPED(hook) (&#hook[sizeof("__wrap_") - 1])
 
-#define OMP_TAKE(hook, release_name, parameters, arguments, lock, mode)                         \
-  void hook parameters {                                                                        \
-    static const auto take = runtime_function<void parameters>(UNWRAPPED(hook), CALLER);        \
-    static const auto release = runtime_function<void parameters>(#release_name, CALLER);       \
-    take_omp_lock({lock, CALLER, LockMode::mode}, [=] { take arguments; }, [=] { release arguments; }); \
+#define OMP_TAKE(hook, release_name, parameters, arguments, lock, mode)                       \
+  void hook parameters {                                                                      \
+    static const auto take = runtime_function<void parameters>(UNWRAPPED(hook), CALLER);      \
+    static const auto release = runtime_function<void parameters>(#release_name, CALLER);     \
+    take_omp_lock(                                                                            \
+        {lock, CALLER, LockMode::mode}, [=] { take arguments; }, [=] { release arguments; }); \
   }
 
-#define OMP_TRY(hook, release_name, mode)                                                \
-  int hook(void* lock) {                                                                 \
-    static const auto take = runtime_function<int(void*)>(UNWRAPPED(hook), CALLER);      \
-    static const auto release = runtime_function<void(void*)>(#release_name, CALLER);    \
-    int depth = 0;                                                                       \
-    take_omp_lock({lock, CALLER, LockMode::mode, Attempt::tries},                        \
-                  [&] { return depth = take(lock); }, [lock] { release(lock); });        \
-    return depth;                                                                        \
+#define OMP_TRY(hook, release_name, mode)                                                   \
+  int hook(void* lock) {                                                                    \
+    static const auto take = runtime_function<int(void*)>(UNWRAPPED(hook), CALLER);         \
+    static const auto release = runtime_function<void(void*)>(#release_name, CALLER);       \
+    int depth = 0;                                                                          \
+    take_omp_lock(                                                                          \
+        {lock, CALLER, LockMode::mode, Attempt::tries}, [&] { return depth = take(lock); }, \
+        [lock] { release(lock); });                                                         \
+    return depth;                                                                           \
   }
 
 #define OMP_RELEASE(hook, parameters, arguments, lock)                                      \

@@ -18,7 +18,8 @@ void __tsan_write_range(void* address, std::size_t size);
 
 /// X(bits, type)
 #define ATOMVERIFY_ATOMIC_WIDTHS(X) \
-  X(8, std::uint8_t) X(16, std::uint16_t) X(32, std::uint32_t) X(64, std::uint64_t) X(128, atomverify::Bits)
+  X(8, std::uint8_t)                \
+  X(16, std::uint16_t) X(32, std::uint32_t) X(64, std::uint64_t) X(128, atomverify::Bits)
 
 #define ATOMVERIFY_DECLARE(bits, T) \
   int __tsan_atomic##bits##_compare_exchange_strong(T*, T*, T, int, int);

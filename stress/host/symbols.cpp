@@ -12,9 +12,9 @@ namespace atomverify {
 namespace {
 
 /// The module carries its own debug information, so none is looked for elsewhere.
-constexpr Dwfl_Callbacks callbacks{
-    .find_debuginfo = [](Dwfl_Module*, void**, const char*, Dwarf_Addr, const char*, const char*,
-                         GElf_Word, char**) { return -1; }};
+constexpr Dwfl_Callbacks callbacks{.find_debuginfo = [](Dwfl_Module*, void**, const char*,
+                                                        Dwarf_Addr, const char*, const char*,
+                                                        GElf_Word, char**) { return -1; }};
 
 bool is_users(const SourceLine& source) {
   const auto holds = [&](const char* part) { return source.file.find(part) != std::string::npos; };
@@ -58,10 +58,12 @@ std::vector<SourceLine> lines_at(Dwfl_Module* module, Dwarf_Addr address) {
   }
   const auto add_inlined_calls = [&](const auto& self, Dwarf_Die& scope) -> void {
     Dwarf_Die child;
-    for (int more = dwarf_child(&scope, &child); more == 0; more = dwarf_siblingof(&child, &child)) {
+    for (int more = dwarf_child(&scope, &child); more == 0;
+         more = dwarf_siblingof(&child, &child)) {
       // A function of a local class lies within its parent's entry, though not within its code.
       self(self, child);
-      if (dwarf_tag(&child) == DW_TAG_inlined_subroutine && dwarf_haspc(&child, address - bias) > 0) {
+      if (dwarf_tag(&child) == DW_TAG_inlined_subroutine &&
+          dwarf_haspc(&child, address - bias) > 0) {
         add(dwarf_filesrc(files, number_in(child, DW_AT_call_file), nullptr, nullptr),
             static_cast<int>(number_in(child, DW_AT_call_line)));
       }

@@ -69,8 +69,8 @@ class RaceWatch {
         continue;
       }
       for (const auto& generator :
-           {duel_scenarios(entries, pair, Suspect::first), duel_scenarios(entries, pair, Suspect::second),
-            volley_scenarios(entries, pair)}) {
+           {duel_scenarios(entries, pair, Suspect::first),
+            duel_scenarios(entries, pair, Suspect::second), volley_scenarios(entries, pair)}) {
         if (const auto scenario = draw(generator, dice_, rc::kNominalSize)) {
           watch(*scenario);
         }
@@ -114,7 +114,8 @@ class RaceWatch {
       for (std::size_t round = 0; round < rounds; ++round) {
         for (std::size_t i = 0; i < scenario.steps.size(); ++i) {
           if (scenario.steps[i].thread == rank) {
-            outcomes[round].replies[i] = executor_.subject().perform(scenario.steps[i], *block(round));
+            outcomes[round].replies[i] =
+                executor_.subject().perform(scenario.steps[i], *block(round));
           }
         }
         ordering.wait();
@@ -140,7 +141,8 @@ class RaceWatch {
     DataRace race{{RacingAccess{symbols_.line_of(report[0].stack), report[0].action},
                    RacingAccess{symbols_.line_of(report[1].stack), report[1].action}},
                   scenario};
-    std::ranges::sort(race.accesses, {}, [](const RacingAccess& each) { return std::tie(each.source, each.action); });
+    std::ranges::sort(race.accesses, {},
+                      [](const RacingAccess& each) { return std::tie(each.source, each.action); });
     // An access with no line is the harness's or the runtime's.
     if (!race.accesses[0].source.file.empty() &&
         seen_.emplace(race.accesses[0].source, race.accesses[1].source).second) {

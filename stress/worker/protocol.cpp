@@ -48,11 +48,13 @@ ATOMVERIFY_FIELDS(Turn, thread, detour)
 ATOMVERIFY_FIELDS(Staging, place, stacks_shared)
 ATOMVERIFY_FIELDS(Schedule, staging, turns)
 ATOMVERIFY_FIELDS(SourceLine, file, line)
-ATOMVERIFY_FIELDS(Move, step, action, cell, object, before, after, failed, spurious, repeats, source)
+ATOMVERIFY_FIELDS(Move, step, action, cell, object, before, after, failed, spurious, repeats,
+                  source)
 ATOMVERIFY_FIELDS(Interleaving, schedule, moves, fewest_switches)
 ATOMVERIFY_FIELDS(RacingAccess, source, action)
 ATOMVERIFY_FIELDS(DataRace, accesses, scenario)
-ATOMVERIFY_FIELDS(Defect, symptom, engine, scenario, outcome, seen, rounds, detail, shrunk, breach, interleaving, race)
+ATOMVERIFY_FIELDS(Defect, symptom, engine, scenario, outcome, seen, rounds, detail, shrunk, breach,
+                  interleaving, race)
 ATOMVERIFY_FIELDS(Lead, defect)
 ATOMVERIFY_FIELDS(Gap, engine, cast, why)
 ATOMVERIFY_FIELDS(Shrunk, defect)
@@ -63,7 +65,8 @@ ATOMVERIFY_FIELDS(RaceTotals, scenarios, rounds, operations, control_rounds, con
 ATOMVERIFY_FIELDS(SequentialEvidence, entries_finished, calls)
 ATOMVERIFY_FIELDS(StressEvidence, totals, by_case, standings)
 ATOMVERIFY_FIELDS(StageEvidence, pairs, pairs_exhausted, scenarios)
-ATOMVERIFY_FIELDS(ExploreEvidence, by_case, standings, stages, threads, schedules, spurious_failures, seconds)
+ATOMVERIFY_FIELDS(ExploreEvidence, by_case, standings, stages, threads, schedules,
+                  spurious_failures, seconds)
 ATOMVERIFY_FIELDS(TsanEvidence, pairs, pairs_watched, scenarios, control_caught)
 ATOMVERIFY_FIELDS(StormEvidence, totals, pairs, pairs_stormed, most_calls, most_lanes)
 ATOMVERIFY_FIELDS(ReplayEvidence, totals, sufficient, schedules)
@@ -72,10 +75,10 @@ ATOMVERIFY_FIELDS(Platform, compiler, threads, parallel, device, architecture, s
 ATOMVERIFY_FIELDS(Description, entries, platform)
 ATOMVERIFY_FIELDS(Failure, kind, message)
 ATOMVERIFY_FIELDS(DeviceOptions, name, memory, scope)
-ATOMVERIFY_FIELDS(Target, backend, module, built_in_module, source, arguments, instrumented, threads, device,
-                  one_at_a_time)
-ATOMVERIFY_FIELDS(Plan, job, target, seed, entries, cases, known, stalled, budget, patience, open_ended, itemised,
-                  witness)
+ATOMVERIFY_FIELDS(Target, backend, module, built_in_module, source, arguments, instrumented,
+                  threads, device, one_at_a_time)
+ATOMVERIFY_FIELDS(Plan, job, target, seed, entries, cases, known, stalled, budget, patience,
+                  open_ended, itemised, witness)
 #undef ATOMVERIFY_FIELDS
 
 inline void to_json(json& out, const Finished&) { out = nullptr; }

@@ -15,12 +15,16 @@ inline void enqueue(Node& node) {
   node.waiting = true;
   if (Node* ahead = tail.exchange(&node)) {
     ahead->next = &node;
-    while (node.waiting) {}
+    while (node.waiting) {
+    }
   }
 }
 
 inline void dequeue(Node& node) {
-  if (Node* self = &node; node.next == nullptr && tail.compare_exchange_strong(self, nullptr)) { return; }
-  while (node.next == nullptr) {}
+  if (Node* self = &node; node.next == nullptr && tail.compare_exchange_strong(self, nullptr)) {
+    return;
+  }
+  while (node.next == nullptr) {
+  }
   node.next.load()->waiting = false;
 }

@@ -5,8 +5,15 @@
 
 struct Lock {
   std::atomic<int> taken{0};
-  void lock() { while (taken.exchange(1) != 0) { taken.wait(1); } }
-  void unlock() { taken = 0; taken.notify_one(); }
+  void lock() {
+    while (taken.exchange(1) != 0) {
+      taken.wait(1);
+    }
+  }
+  void unlock() {
+    taken = 0;
+    taken.notify_one();
+  }
 };
 
 ATOMVERIFY_ADAPTER(ops) { list_under(ops, new Lock); }

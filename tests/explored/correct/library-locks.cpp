@@ -9,7 +9,9 @@ struct Lock {
   Lock() { omp_init_nest_lock(&nested); }
   void lock() {
     readers.lock_shared();
-    if (!recursive.try_lock()) { recursive.lock(); }
+    if (!recursive.try_lock()) {
+      recursive.lock();
+    }
     recursive.lock();
     omp_set_nest_lock(&nested);
     omp_test_nest_lock(&nested);

@@ -11,14 +11,20 @@ struct Lock {
     const int self = omp_get_thread_num();
     do {
       wants[self] = false;
-      while (is_wanted(0, self)) {}
+      while (is_wanted(0, self)) {
+      }
       wants[self] = true;
     } while (is_wanted(0, self));
-    for (int other = self + 1; other < static_cast<int>(wants.size()); ++other) { while (wants[other]) {} }
+    for (int other = self + 1; other < static_cast<int>(wants.size()); ++other) {
+      while (wants[other]) {
+      }
+    }
   }
   void unlock() { wants[omp_get_thread_num()] = false; }
   bool is_wanted(int from, int to) const {
-    while (from < to && !wants[from]) { ++from; }
+    while (from < to && !wants[from]) {
+      ++from;
+    }
     return from < to;
   }
 };

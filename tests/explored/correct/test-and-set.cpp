@@ -8,7 +8,8 @@ struct Lock {
   std::atomic<bool> taken{false};
   void lock() {
     while (taken.exchange(true, std::memory_order_acquire)) {
-      for (int spins = 0; spins < 100 && taken.load(std::memory_order_relaxed); ++spins) {}
+      for (int spins = 0; spins < 100 && taken.load(std::memory_order_relaxed); ++spins) {
+      }
       std::this_thread::yield();
     }
   }

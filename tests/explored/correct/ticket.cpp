@@ -7,7 +7,9 @@ struct Lock {
   std::atomic<unsigned> next{0}, serving{0};
   void lock() {
     static thread_local volatile unsigned spins;
-    for (const unsigned ticket = next++; serving != ticket;) { spins = spins + 1; }
+    for (const unsigned ticket = next++; serving != ticket;) {
+      spins = spins + 1;
+    }
   }
   void unlock() { ++serving; }
 };

@@ -6,7 +6,9 @@ std::atomic<int> inside;
 
 ATOMVERIFY_ADAPTER(ops) {
   ops.add<int>([](int* p, int v) {
-    if (inside++ > 0) { __builtin_trap(); }
+    if (inside++ > 0) {
+      __builtin_trap();
+    }
     __atomic_fetch_add(p, v, __ATOMIC_RELAXED);
     --inside;
   });

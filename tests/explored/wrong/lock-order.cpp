@@ -1,13 +1,16 @@
 // Expect deadlock:add+exch. The two take their locks in opposite orders.
 #include <atomic>
+#include <atomverify/adapter.hpp>
 #include <mutex>
 #include <utility>
-#include <atomverify/adapter.hpp>
 
 #ifdef SPIN
 struct Lock {
   std::atomic<bool> taken{false};
-  void lock() { while (taken.exchange(true)) {} }
+  void lock() {
+    while (taken.exchange(true)) {
+    }
+  }
   void unlock() { taken = false; }
 };
 #else
@@ -24,6 +27,7 @@ int update(Lock& outer, Lock& inner, int* p, Next next) {
 }
 
 ATOMVERIFY_ADAPTER(ops) {
-  ops.add<int>([](int* p, int v) { return update(first, second, p, [=](int old) { return old + v; }); });
+  ops.add<int>(
+      [](int* p, int v) { return update(first, second, p, [=](int old) { return old + v; }); });
   ops.exch<int>([](int* p, int v) { return update(second, first, p, [=](int) { return v; }); });
 }

@@ -6,8 +6,13 @@
 struct Lock {
   std::atomic<bool> taken{false};
   void lock() {
-    for (int spins = 0; spins < 2000; ++spins) { if (!taken.exchange(true)) { return; } }
-    while (taken) {}
+    for (int spins = 0; spins < 2000; ++spins) {
+      if (!taken.exchange(true)) {
+        return;
+      }
+    }
+    while (taken) {
+    }
     taken = true;
   }
   void unlock() { taken = false; }

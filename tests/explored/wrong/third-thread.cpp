@@ -6,7 +6,8 @@
 struct Lock {
   std::atomic<unsigned> next{0}, serving{0};
   void lock() {
-    for (const unsigned ticket = next++ % 2; serving % 2 != ticket;) {}
+    for (const unsigned ticket = next++ % 2; serving % 2 != ticket;) {
+    }
   }
   void unlock() { ++serving; }
 };

@@ -1,4 +1,4 @@
-#include "diff/report_file.hpp"
+#include "saved/report_file.hpp"
 
 #include <nlohmann/json.hpp>
 

@@ -1,0 +1,2 @@
+add_library(atomverify_saved STATIC report_file.cpp)
+target_link_libraries(atomverify_saved PUBLIC atomverify_system nlohmann_json::nlohmann_json)

@@ -1,0 +1,5 @@
+add_library(atomverify_system STATIC files.cpp interrupt.cpp subprocess.cpp)
+target_include_directories(atomverify_system PUBLIC ..)
+target_link_libraries(atomverify_system
+  PUBLIC fmt::fmt
+  PRIVATE Boost::filesystem Boost::program_options Threads::Threads)
