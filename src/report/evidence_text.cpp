@@ -155,7 +155,7 @@ std::string what_a_pass_means(const Result& result) {
            "longer scenarios and weak memory were not tried.\n";
   }
   return result.tsan
-             ? "This vouches only for what ThreadSanitizer sees: atomicity was hardly tested.\n"
+             ? "This does not vouch for atomicity: ThreadSanitizer only looks for data races.\n"
              : "This vouches for one thread only: nothing was raced.\n";
 }
 

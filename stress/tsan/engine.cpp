@@ -39,7 +39,6 @@ class RaceWatch {
         plan_(plan),
         emit_(emit),
         symbols_(&executor.subject().module()),
-        faults_(known_faults(executor.entries(), plan)),
         dice_(plan.seed) {}
 
   void run() {
@@ -106,16 +105,13 @@ class RaceWatch {
   void watch(const Scenario& scenario) {
     // The sanitizer can miss two accesses that come at the very same instant.
     constexpr std::size_t rounds = 4;
-    std::vector<Outcome> outcomes(rounds, {std::vector<Reply>(scenario.steps.size()), 0});
     std::vector<Bits> memory(8 * (rounds + 2), scenario.initial);
-    const auto block = [&](std::size_t round) { return &memory[9 * round + 4]; };
     breadcrumb_.enter(Activity::race, scenario);
     together(scenario.threads(), [&](int rank, OrderingBarrier& ordering) {
       for (std::size_t round = 0; round < rounds; ++round) {
-        for (std::size_t i = 0; i < scenario.steps.size(); ++i) {
-          if (scenario.steps[i].thread == rank) {
-            outcomes[round].replies[i] =
-                executor_.subject().perform(scenario.steps[i], *block(round));
+        for (const Step& step : scenario.steps) {
+          if (step.thread == rank) {
+            executor_.subject().perform(step, memory[9 * round + 4]);
           }
         }
         ordering.wait();
@@ -125,15 +121,6 @@ class RaceWatch {
     ++evidence_.scenarios;
     for (const RaceReport& report : take_race_reports()) {
       note(report, scenario);
-    }
-    Tally tally;
-    for (std::size_t round = 0; round < rounds; ++round) {
-      count_outcome(tally, {outcomes[round].replies, *block(round)}, 1);
-    }
-    if (auto defect = judge(scenario, tally); defect && !faults_.settles(cast_of(scenario))) {
-      defect->engine = Engine::tsan;
-      faults_.add(cast_of(scenario));
-      emit_(*defect);
     }
   }
 
@@ -155,7 +142,6 @@ class RaceWatch {
   const Plan& plan_;
   const Emit& emit_;
   Symbols symbols_;
-  FaultIndex faults_;
   Dice dice_;
   std::set<std::pair<SourceLine, SourceLine>> seen_;
   TsanEvidence evidence_;
