@@ -9,6 +9,28 @@ namespace atomverify {
 namespace {
 
 constexpr std::uintmax_t max_report_megabytes = 64;
+constexpr int max_report_depth = 64;
+
+/// Copying, comparing and printing JSON all recurse, so depth is refused before parsing.
+void require_shallow_json(std::string_view text) {
+  int depth = 0;
+  bool in_string = false;
+  for (std::size_t i = 0; i < text.size() && depth >= 0; ++i) {
+    const char character = text[i];
+    if (character == '"') {
+      in_string = !in_string;
+    } else if (in_string) {
+      i += character == '\\' ? 1 : 0;
+    } else if (character == '[' || character == '{') {
+      ++depth;
+    } else if (character == ']' || character == '}') {
+      --depth;
+    }
+    if (depth > max_report_depth) {
+      throw Error("it is nested deeper than the limit of {} levels", max_report_depth);
+    }
+  }
+}
 
 void require_schema(const nlohmann::json& report) {
   if (!report.is_object() || !report.contains("schema") ||
@@ -29,7 +51,9 @@ nlohmann::json read_report(const std::filesystem::path& path) {
     if (std::filesystem::file_size(path) > max_report_megabytes << 20) {
       throw Error("it is larger than the limit of {} MiB", max_report_megabytes);
     }
-    nlohmann::json report = nlohmann::json::parse(read_file(path));
+    const std::string text = read_file(path);
+    require_shallow_json(text);
+    nlohmann::json report = nlohmann::json::parse(text);
     require_schema(report);
     return report;
   } catch (const std::exception& error) {
