@@ -1,0 +1,183 @@
+#include "saved/merge_evidence.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+namespace atomverify::saved {
+namespace {
+
+std::uint64_t count_at(const Json& json, const char* field) {
+  return json.value(field, std::uint64_t{0});
+}
+
+std::string digits_at(const Json& json, const char* field) {
+  return fmt::format("{}", fmt::group_digits(count_at(json, field)));
+}
+
+/// Counts add up, flags must hold in every shard, and names stay.
+void add_counts(Json& sum, const Json& more, const std::string& field = "") {
+  // Bounds, and the sequential engine's entries, all of which every shard runs.
+  static const std::set<std::string> largest{"entries", "longest_spin", "most_calls",
+                                             "most_threads"};
+  if (sum.is_null()) {
+    sum = more;
+  } else if (more.is_object()) {
+    for (const auto& [key, value] : more.items()) {
+      add_counts(sum[key], value, key);
+    }
+  } else if (more.is_array()) {
+    for (std::size_t i = 0; i < more.size(); ++i) {
+      add_counts(sum[i], more[i]);
+    }
+  } else if (more.is_boolean()) {
+    sum = sum.get<bool>() && more.get<bool>();
+  } else if (more.is_number_float() || sum.is_number_float()) {
+    sum = sum.get<double>() + more.get<double>();
+  } else if (more.is_number()) {
+    const auto a = sum.get<std::uint64_t>();
+    const auto b = more.get<std::uint64_t>();
+    sum = largest.contains(field) ? std::max(a, b) : a + b;
+  }
+}
+
+/// Without such pairs, the fewest catches are 0 for want of anything to count.
+bool has_controlled_pairs(const Json& pairs) {
+  return pairs.is_object() && count_at(pairs, "total") > count_at(pairs, "set_aside");
+}
+
+void add_pairs(Json& sum, const Json& more) {
+  constexpr const char* fewest = "fewest_control_catches";
+  std::set<std::uint64_t> catches;
+  for (const Json* pairs : {&std::as_const(sum), &more}) {
+    if (has_controlled_pairs(*pairs)) {
+      catches.insert(count_at(*pairs, fewest));
+    }
+  }
+  add_counts(sum, more);
+  sum[fewest] = catches.empty() ? 0 : *catches.begin();
+}
+
+Json summed_cases(const std::vector<const Json*>& results, Verdict at_best) {
+  std::map<int, Json> by_number;
+  for (const Json* result : results) {
+    for (const Json& each : list_at(*result, "cases")) {
+      const int number = each.at("case");
+      Json& sum =
+          by_number.try_emplace(number, Json{{"case", number}, {"verdict", name_of(at_best)}})
+              .first->second;
+      sum["verdict"] = name_of(std::max(verdict_of(sum), verdict_of(each)));
+      if (each.contains("pairs")) {
+        add_pairs(sum["pairs"], each.at("pairs"));
+      }
+    }
+  }
+  Json cases = Json::array();
+  for (auto& [number, sum] : by_number) {
+    cases.push_back(std::move(sum));
+  }
+  return cases;
+}
+
+void add_row(Json& rows, std::string_view label, const std::string& text) {
+  rows.push_back({{"label", label}, {"text", text}});
+}
+
+void add_exploration_rows(const Json& explore, Json& rows) {
+  add_row(rows, "explore",
+          digits_at(explore, "schedules") +
+              " schedules, without weak memory; every interleaving "
+              "was run of:");
+  for (const Json& stage : list_at(explore, "stages")) {
+    const std::string pairs =
+        count_at(stage, "pairs") == 0
+            ? ""
+            : fmt::format("{} of {} pairs, in ", digits_at(stage, "pairs_exhausted"),
+                          digits_at(stage, "pairs"));
+    add_row(rows, "",
+            fmt::format("  {}: {}{} scenarios", text_at(stage, "bounds"), pairs,
+                        digits_at(stage, "scenarios")));
+  }
+}
+
+void add_pair_rows(const Json& cases, Json& rows) {
+  for (const Json& each : cases) {
+    const Json pairs = each.value("pairs", Json());
+    if (pairs.is_null()) {
+      continue;
+    }
+    add_row(
+        rows, "pairs",
+        fmt::format("case {}: {} of {} held, {} failed or left out for it, {} without evidence",
+                    each.at("case").get<int>(), digits_at(pairs, "held"), digits_at(pairs, "total"),
+                    digits_at(pairs, "set_aside"), digits_at(pairs, "without_evidence")));
+    if (has_controlled_pairs(pairs)) {
+      add_row(rows, "controls",
+              fmt::format("each pair's non-atomic twin was caught at least {} times",
+                          digits_at(pairs, "fewest_control_catches")));
+    }
+  }
+}
+
+void add_engine_rows(const Json& merged, Json& rows) {
+  const Json& evidence = merged.at("evidence");
+  if (const auto found = evidence.find("sequential"); found != evidence.end()) {
+    add_row(rows, "sequential",
+            fmt::format("{} calls on one thread, to {} of {} operations and types",
+                        digits_at(*found, "calls"), digits_at(*found, "entries"),
+                        list_at(merged, "entries").size()));
+  }
+  if (const auto found = evidence.find("explore"); found != evidence.end()) {
+    add_exploration_rows(*found, rows);
+  }
+  if (const auto found = evidence.find("stress"); found != evidence.end()) {
+    add_row(rows, "stress",
+            fmt::format("{} operations checked in {} scenarios", digits_at(*found, "operations"),
+                        digits_at(*found, "scenarios")));
+  }
+  add_pair_rows(merged.at("cases"), rows);
+  if (const auto found = evidence.find("storm"); found != evidence.end()) {
+    add_row(
+        rows, "storm",
+        fmt::format("{} operations checked in {} storms, on {} of {} pairs that a storm can check",
+                    digits_at(*found, "operations"), digits_at(*found, "scenarios"),
+                    digits_at(*found, "pairs_stormed"), digits_at(*found, "pairs")));
+  }
+  if (const auto found = evidence.find("tsan"); found != evidence.end()) {
+    add_row(rows, "tsan",
+            fmt::format(
+                "{} data races in {} of {} pairs; its control was {}reported in every shard",
+                list_at(merged, "races").size(), digits_at(*found, "pairs_watched"),
+                digits_at(*found, "pairs"), found->value("control_caught", false) ? "" : "not "));
+  }
+}
+
+/// The rows that hold no counts, and so are as true of the campaign as of a shard.
+Json::array_t caveat_rows(const Json& result) {
+  static const std::set<std::string> labels{"device", "emulated", "not covered", "not tested"};
+  Json::array_t rows = list_at(result, "evidence_text");
+  std::erase_if(rows, [](const Json& row) { return !labels.contains(text_at(row, "label")); });
+  return rows;
+}
+
+}  // namespace
+
+void sum_evidence(const std::vector<const Json*>& results, int shard_count, Verdict at_best,
+                  Json& merged) {
+  merged["cases"] = summed_cases(results, at_best);
+  merged["evidence"] = Json::object();
+  for (const Json* result : results) {
+    add_counts(merged["evidence"], result->value("evidence", Json::object()));
+  }
+  Json rows = Json::array();
+  add_row(rows, "shards", fmt::format("the counts are of {} of {}", results.size(), shard_count));
+  add_engine_rows(merged, rows);
+  merged["evidence_text"] = std::move(rows);
+  for (const Json* result : results) {
+    unite_at(merged, "evidence_text", caveat_rows(*result));
+  }
+}
+
+}  // namespace atomverify::saved
