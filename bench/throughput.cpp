@@ -38,7 +38,7 @@ void measure(Backend backend) {
     bare.push_back(bare_rate());
     const Request request{
         .engines = {Engine::stress}, .threads = 2, .seed = static_cast<std::uint64_t>(repeat)};
-    const Result result = run_gate(request, backend, [](std::string_view, const Result&) {});
+    const Result result = run_gate(request, {backend}, [](std::string_view, const Result&) {});
     if (result.verdict != Verdict::pass || !result.stress) {
       throw std::runtime_error("the gate did not pass, so its speed means nothing");
     }

@@ -8,10 +8,12 @@ add_library(atomverify_properties STATIC
   generators/values.cpp
   generators/visibility.cpp
   model/contract.cpp
+  model/entry.cpp
   model/scenario.cpp
   oracle/oracle.cpp
   oracle/semantics.cpp
   oracle/serial_orders.cpp
+  probe/questions.cpp
   storm/storm.cpp
   storm/storm_check.cpp
   storm/trail.cpp

@@ -4,10 +4,12 @@ add_library(atomverify_stress STATIC
   device/host_partner.cpp
   device/launch_plan.cpp
   device/placement.cpp
+  engines/bench.cpp
   engines/confirm.cpp
   engines/explore.cpp
   engines/judging.cpp
   engines/pair_ledger.cpp
+  engines/probe.cpp
   engines/replay.cpp
   engines/sequential.cpp
   engines/storm.cpp
@@ -35,7 +37,7 @@ add_library(atomverify_stress STATIC
 target_include_directories(atomverify_stress PUBLIC .)
 target_link_libraries(atomverify_stress
   PUBLIC atomverify_properties Threads::Threads Boost::headers
-  PRIVATE nlohmann_json::nlohmann_json Boost::context PkgConfig::libdw ${CMAKE_DL_LIBS})
+  PRIVATE nlohmann_json::nlohmann_json Boost::context PkgConfig::libdw atomic ${CMAKE_DL_LIBS})
 
 # What an instrumented module calls. Nothing in a program refers to the hooks, so they are objects.
 add_library(atomverify_call_hooks OBJECT hooks/library_hooks.cpp hooks/lock_hooks.cpp)
@@ -44,7 +46,6 @@ add_library(atomverify_serve OBJECT worker/serve.cpp)
 foreach(objects IN ITEMS atomverify_call_hooks atomverify_access_hooks atomverify_serve)
   target_link_libraries(${objects} PUBLIC atomverify_stress)
 endforeach()
-target_link_libraries(atomverify_access_hooks PUBLIC atomic)
 target_link_options(atomverify_call_hooks INTERFACE
                     LINKER:--dynamic-list=${CMAKE_CURRENT_SOURCE_DIR}/hooks/exported.list)
 

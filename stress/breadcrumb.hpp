@@ -19,6 +19,7 @@ enum class Activity : std::uint8_t {
   warm_up,  ///< An entry's first call, on the main thread.
   alone,    ///< One-thread scenario, on the main thread.
   race,     ///< On several threads, or on a device.
+  timing,   ///< A benchmark's calls.
   explore,  ///< One access at a time.
 };
 
@@ -78,7 +79,11 @@ class Breadcrumb {
 
   /// A wild write of the subject may have hit it, so check the result.
   [[nodiscard]] Scenario scenario() const {
-    return {initial_, {steps_.begin(), steps_.begin() + std::min(size_, steps_.size())}};
+    Scenario scenario{initial_, {steps_.begin(), steps_.begin() + std::min(size_, steps_.size())}};
+    for (Step& step : scenario.steps) {
+      step.custom = nullptr;
+    }
+    return scenario;
   }
 
  private:

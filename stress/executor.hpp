@@ -57,6 +57,8 @@ struct Platform {
   std::size_t scenarios_per_batch = 64;
   /// How many threads a storm may have.
   std::size_t storm_lanes = 1;
+  /// How many cells a load may have.
+  std::size_t most_addresses = 1 << 20;
 
   [[nodiscard]] bool is_device() const { return !device.empty(); }
 };
@@ -91,6 +93,9 @@ class Executor {
 
   /// The storm has at most `platform().storm_lanes` lanes.
   virtual StormOutcome storm(const Storm& storm, std::optional<Control> control) = 0;
+
+  /// The seconds that the calls take, without preparing or copying.
+  virtual double time(const Load& load) = 0;
 };
 
 }  // namespace atomverify

@@ -22,22 +22,31 @@ add_executable(unit_tests
   unit/contract_test.cpp
   unit/device_test.cpp
   unit/diff_test.cpp
+  unit/explore_test.cpp
   unit/findings_test.cpp
   unit/generators_test.cpp
+  unit/narrow_float_test.cpp
   unit/oracle_test.cpp
+  unit/saved_test.cpp
   unit/storm_test.cpp)
 add_executable(end_to_end_tests
   end_to_end/adapter_test.cpp
   end_to_end/backends_test.cpp
+  end_to_end/campaign_test.cpp
   end_to_end/emulation_test.cpp
+  end_to_end/explore_test.cpp
   end_to_end/faults_test.cpp
+  end_to_end/investigate_test.cpp
   end_to_end/machine_test.cpp
+  end_to_end/page_test.cpp
+  end_to_end/types_test.cpp
   end_to_end/usage_test.cpp)
 foreach(tests IN ITEMS unit_tests end_to_end_tests)
   target_link_libraries(${tests} PRIVATE test_support)
   target_compile_options(${tests} PRIVATE -O0)
 endforeach()
 set_source_files_properties(unit/storm_test.cpp PROPERTIES COMPILE_OPTIONS -O1)
+target_link_libraries(unit_tests PRIVATE atomverify_access_hooks atomverify_call_hooks pugixml::pugixml)
 
 add_library(mock_cuda MODULE mock_cuda/adapter.cpp)
 target_include_directories(mock_cuda PRIVATE mock_cuda)
@@ -54,6 +63,12 @@ target_compile_definitions(end_to_end_tests PRIVATE ATOMVERIFY_COMPILED_BACKENDS
 add_dependencies(end_to_end_tests verify)
 
 add_test(NAME unit COMMAND unit_tests)
+set_tests_properties(unit PROPERTIES ENVIRONMENT ATOMVERIFY_CACHE=${CMAKE_CURRENT_BINARY_DIR}/cache)
+
+# These need no second core, and so can run beside each other.
+foreach(tag IN ITEMS explore tsan probe)
+  add_test(NAME ${tag} COMMAND end_to_end_tests [${tag}])
+endforeach()
 
 # Races need the cores to themselves.
 function(add_race_test name)
@@ -62,7 +77,8 @@ function(add_race_test name)
     RUN_SERIAL ON TIMEOUT 900 SKIP_RETURN_CODE 77 ENVIRONMENT VERIFY=$<TARGET_FILE:verify>)
 endfunction()
 
-foreach(tag IN ITEMS usage adapter examples faults replay machine backends opencl gpu-adapter)
+foreach(tag IN ITEMS usage adapter examples faults replay machine backends opencl gpu-adapter
+                     emulation types matrix bench page campaign)
   add_race_test(${tag} end_to_end_tests [${tag}])
 endforeach()
 
@@ -70,6 +86,7 @@ endforeach()
 foreach(backend IN ITEMS omp threads cuda hip)
   add_race_test(subjects-${backend} ${PROJECT_SOURCE_DIR}/ci/check-subjects 1 1 ${backend})
 endforeach()
+add_race_test(corpus ${PROJECT_SOURCE_DIR}/ci/check-corpus omp,threads,cuda-emulated)
 add_race_test(bundle ${CMAKE_CURRENT_SOURCE_DIR}/check-bundle ${PROJECT_BINARY_DIR})
 
 set(check_assembly ${CMAKE_CURRENT_SOURCE_DIR}/check-assembly)

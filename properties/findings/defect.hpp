@@ -7,6 +7,8 @@
 #include "findings/data_race.hpp"
 #include "model/names.hpp"
 #include "model/scenario.hpp"
+#include "oracle/serial_orders.hpp"
+#include "probe/policy.hpp"
 #include "storm/breach.hpp"
 
 namespace atomverify {
@@ -26,15 +28,24 @@ enum class Symptom : std::uint8_t {
   hang,
   not_atomic,
   deadlock,
-  data_race,  ///< Only under --fail-on-race.
+  data_race,    ///< Only under --fail-on-race.
+  requirement,  ///< Only under --require.
 };
 
 template <>
 struct Naming<Symptom> {
   static constexpr std::array names{
-      "wrong-result", "neighbour-damaged", "never-succeeds", "crash",
-      "hang",         "not-atomic",        "deadlock",       "data-race"};
+      "wrong-result", "neighbour-damaged", "never-succeeds", "crash",      "hang",
+      "not-atomic",   "deadlock",          "data-race",      "requirement"};
 };
+
+struct Unmet {
+  Requirement required;
+  Answer answer;
+};
+
+/// So many serial orders are shown with a witness.
+inline constexpr std::size_t shown_orders = 12;
 
 struct Defect {
   Symptom symptom{};
@@ -52,7 +63,31 @@ struct Defect {
   std::optional<Breach> breach;
   std::optional<Interleaving> interleaving;
   std::optional<RacingAccesses> race;
+  std::optional<Unmet> unmet;
+  /// With an outcome: the first serial orders, and one more if there is one. They come from the
+  /// worker, since only it can call an adapter's own meanings.
+  std::vector<SerialRun> orders;
 };
+
+/// If not, it is a defect only because the user said so, and explains no other.
+inline bool breaks_atomicity(const Defect& defect) { return !defect.race && !defect.unmet; }
+
+/// Whether a call gave a wrong result with no other thread about.
+inline bool is_wrong_alone(const Defect& defect) {
+  return defect.scenario.threads() == 1 && defect.outcome && breaks_atomicity(defect);
+}
+
+enum class Tolerance : std::uint8_t {
+  none,
+  /// Findings may turn out to be expected, and so must hide as little as they can: an entry that is
+  /// wrong alone is still raced, and a case that is broken still needs its evidence.
+  expected_findings,
+};
+
+/// Whether the defect's entries have nothing more to show together.
+inline bool settles_its_cast(const Defect& defect, Tolerance tolerance) {
+  return breaks_atomicity(defect) && (tolerance == Tolerance::none || !is_wrong_alone(defect));
+}
 
 /// The symptom of an outcome that has no serial order.
 Symptom symptom_of(const Scenario& scenario, const Outcome& outcome);

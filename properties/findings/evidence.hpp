@@ -53,13 +53,11 @@ struct RaceTotals {
   }
 };
 
-enum class Standing : std::uint8_t { lacking, held, set_aside };
-
 /// What one engine knows of the pairs.
 struct PairEvidence {
   std::array<Coverage, 4> by_case;
-  /// Only if the plan asks for them: one for each of its pairs, in the order of `pairs_to_cover`.
-  std::vector<Standing> standings;
+  /// At the end of an itemised job: the overlapping pairs that held, less those of case 3 alone.
+  std::vector<Pair> held;
 
   [[nodiscard]] const Coverage& coverage(Case contract) const {
     return by_case.at(static_cast<std::size_t>(contract));
@@ -126,6 +124,19 @@ struct StormEvidence {
   [[nodiscard]] bool suffices() const {
     return pairs_stormed == pairs && totals.control_catches >= required_catches;
   }
+};
+
+/// One point of a benchmark.
+struct Timing {
+  EntryIndex entry = 0;
+  std::size_t addresses = 0;
+  std::size_t lanes = 0;
+  std::size_t calls = 0;
+  /// Of each run, ascending.
+  std::vector<double> seconds;
+
+  [[nodiscard]] double median() const { return seconds.at(seconds.size() / 2); }
+  [[nodiscard]] double calls_per_second() const { return static_cast<double>(calls) / median(); }
 };
 
 /// A rerun of one witness.

@@ -28,10 +28,13 @@ bool FaultIndex::has_simpler_cause(const Cast& cast) const {
 }
 
 FaultIndex::Role FaultIndex::role_of(EntryIndex index) const {
-  return {entries_.at(index).operation, entries_.at(index).cxx_type};
+  return {operation_label(entries_.at(index)).name, entries_.at(index).cxx_type};
 }
 
 bool FaultIndex::fails_less_mixed(EntryIndex first, EntryIndex second) const {
+  if (clashes_.empty()) {
+    return false;
+  }
   const Role a = role_of(first);
   const Role b = role_of(second);
   if (a.first == b.first || a.second == b.second) {

@@ -25,7 +25,7 @@ class FaultIndex {
   [[nodiscard]] bool has_simpler_cause(const Cast& cast) const;
 
  private:
-  using Role = std::pair<Operation, std::string_view>;
+  using Role = std::pair<std::string, std::string_view>;
 
   [[nodiscard]] Role role_of(EntryIndex index) const;
   [[nodiscard]] bool fails_less_mixed(EntryIndex first, EntryIndex second) const;

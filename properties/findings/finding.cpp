@@ -1,13 +1,12 @@
 #include "findings/finding.hpp"
 
 #include <algorithm>
-#include <set>
 #include <tuple>
+#include <utility>
 
 #include "findings/fault_index.hpp"
 
 namespace atomverify {
-namespace {
 
 bool is_better_proof(const Defect& candidate, const Defect& held) {
   const auto bulk = [](const Defect& defect) {
@@ -16,17 +15,14 @@ bool is_better_proof(const Defect& candidate, const Defect& held) {
   return bulk(candidate) < bulk(held);
 }
 
-}  // namespace
-
 std::string finding_id(const Entries& entries, const Defect& defect) {
-  std::set<Operation> operations;
-  for (const EntryIndex entry : cast_of(defect.scenario)) {
-    operations.insert(entries.at(entry).operation);
-  }
   std::string id(name_of(defect.symptom));
-  for (const Operation operation : operations) {
-    id += operation == *operations.begin() ? ':' : '+';
-    id += name_of(operation);
+  for (char joint = ':';
+       const Label& operation : labels_of(entries, cast_of(defect.scenario), operation_label)) {
+    id += std::exchange(joint, '+') + operation.name;
+  }
+  if (defect.unmet) {
+    id.append(":").append(name_of(defect.unmet->required.policy));
   }
   if (implies(weakest_case(entries, defect.scenario), Case::types_mixed)) {
     id += ":mixed-types";
@@ -34,11 +30,18 @@ std::string finding_id(const Entries& entries, const Defect& defect) {
   return id;
 }
 
-std::vector<Finding> group_into_findings(const Entries& entries,
-                                         const std::vector<Defect>& defects) {
+Finding finding_of(const Entries& entries, const Defect& defect) {
+  return {finding_id(entries, defect),
+          defect,
+          weakest_case(entries, defect.scenario),
+          {cast_of(defect.scenario)}};
+}
+
+std::vector<Finding> group_into_findings(const Entries& entries, const std::vector<Defect>& defects,
+                                         Tolerance tolerance) {
   FaultIndex faults(entries);
   for (const Defect& defect : defects) {
-    if (defect.symptom != Symptom::data_race) {
+    if (settles_its_cast(defect, tolerance)) {
       faults.add(cast_of(defect.scenario));
     }
   }
@@ -51,7 +54,7 @@ std::vector<Finding> group_into_findings(const Entries& entries,
     const std::string id = finding_id(entries, defect);
     const auto finding = std::ranges::find(findings, id, &Finding::id);
     if (finding == findings.end()) {
-      findings.push_back({id, defect, weakest_case(entries, defect.scenario), {cast}});
+      findings.push_back(finding_of(entries, defect));
       continue;
     }
     if (is_better_proof(defect, finding->witness)) {

@@ -17,13 +17,19 @@ struct Finding {
   Case weakest = Case::nothing_mixed;
   /// The entries that failed together, for each defect of this finding.
   std::vector<Cast> casts;
+  /// Why it is tolerated, if it is.
+  std::optional<std::string> expected;
 };
 
 /// Such as `not-atomic:add+cas`. It depends on neither seed, machine, types nor adapter lines.
 std::string finding_id(const Entries& entries, const Defect& defect);
 
+Finding finding_of(const Entries& entries, const Defect& defect);
+
+bool is_better_proof(const Defect& candidate, const Defect& held);
+
 /// Groups defects by id, and leaves out races that follow from a simpler defect.
-std::vector<Finding> group_into_findings(const Entries& entries,
-                                         const std::vector<Defect>& defects);
+std::vector<Finding> group_into_findings(const Entries& entries, const std::vector<Defect>& defects,
+                                         Tolerance tolerance = Tolerance::none);
 
 }  // namespace atomverify

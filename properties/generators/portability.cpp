@@ -6,6 +6,7 @@
 #include <cmath>
 #include <limits>
 
+#include "model/fields.hpp"
 #include "oracle/semantics.hpp"
 
 namespace atomverify {
@@ -75,8 +76,33 @@ bool product_is_exact(T old, T factor) {
   if (!std::isfinite(old) || !std::isfinite(factor) || old == 0 || factor == 0) {
     return true;
   }
-  const T product = old * factor;
-  return std::isnormal(product) && std::fma(old, factor, -product) == 0;
+  const auto product = static_cast<T>(old * factor);
+  return std::isfinite(product) && std::abs(product) >= std::numeric_limits<T>::min() &&
+         std::fma(double{old}, double{factor}, -double{product}) == 0;
+}
+
+/// Whether an adapter's meaning and its library cannot differ on the value for a reason of their
+/// own.
+bool is_ordinary(const Custom& custom, Bits value, double limit) {
+  bool ordinary = true;
+  for_each_field(custom, value, [&](ValueType type, Bits field) {
+    const double number = as_double(type, field);
+    ordinary = ordinary && std::abs(number) <= limit && !is_subnormal(type, field) &&
+               !(number == 0 && std::signbit(number));
+  });
+  return ordinary;
+}
+
+bool custom_step_is_defined(const Step& step, Bits old) {
+  const Custom& custom = *step.custom;
+  const bool any_size = !is_user_defined(step.operation) || custom.meaning.checks_its_domain;
+  const double limit = any_size ? std::numeric_limits<double>::max() : 1 << 12;
+  if (!is_ordinary(custom, old, limit) || !is_ordinary(custom, step.operands.a, limit) ||
+      !is_ordinary(custom, step.operands.b, limit)) {
+    return false;
+  }
+  const std::optional<Bits> result = is_user_defined(step.operation) ? user_result(step, old) : old;
+  return result && is_ordinary(custom, *result, limit);
 }
 
 class OrderWalk {
@@ -96,7 +122,10 @@ class OrderWalk {
       }
       const Step& step = scenario_.steps[i];
       const Bits old = step.cell().read(block);
-      if (!with_type(step.type, [&]<class T>(T) { return allows(step, from_bits<T>(old)); })) {
+      if (step.custom != nullptr ? !custom_step_is_defined(step, old)
+                                 : !with_type(step.type, [&]<class T>(T) {
+                                     return allows(step, from_bits<T>(old));
+                                   })) {
         return false;
       }
       for (const Effect effect : permitted_effects(step, old, company_)) {
@@ -109,21 +138,22 @@ class OrderWalk {
   }
 
  private:
-  template <std::integral T>
+  template <Integer T>
   [[nodiscard]] bool allows(const Step& step, T old) const {
     return integer_step_is_defined(step.operation, old, from_bits<T>(step.operands.a));
   }
 
-  template <std::floating_point T>
+  template <Float T>
   [[nodiscard]] bool allows(const Step& step, T old) const {
     const T operand = from_bits<T>(step.operands.a);
     for (const T value : {old, operand, from_bits<T>(step.operands.b)}) {
-      const bool is_free = company_ == Company::racing && std::fpclassify(value) == FP_SUBNORMAL;
+      const bool is_free = company_ == Company::racing && is_subnormal(step.type, to_bits(value));
       if (is_signalling(value) || is_free || (mixed_ && std::isnan(value))) {
         return false;
       }
     }
-    if (company_ == Company::alone && !mixed_) {
+    // Libraries round 16-bit floats to the nearest, or by cutting bits off.
+    if (company_ == Company::alone && !mixed_ && sizeof(T) > 2) {
       return true;
     }
     if ((is_sum(step.operation) && !sums_are_exact(scenario_, step, old)) ||
@@ -149,9 +179,10 @@ class OrderWalk {
 };
 
 bool can_go_wrong(const Step& step) {
-  return is_float(step.type) || (is_signed(step.type) && (is_arithmetic(step.operation) ||
-                                                          step.operation == Operation::inc_wrap ||
-                                                          step.operation == Operation::dec_wrap));
+  return step.custom != nullptr || is_float(step.type) ||
+         (is_signed(step.type) &&
+          (is_arithmetic(step.operation) || step.operation == Operation::inc_wrap ||
+           step.operation == Operation::dec_wrap));
 }
 
 }  // namespace

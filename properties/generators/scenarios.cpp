@@ -61,11 +61,16 @@ Bits draw_initial(Dice& dice, const std::vector<Step>& steps, Palette palette) {
       draw_into(step);
     }
   }
-  for (const ValueType type : {ValueType::f64, ValueType::f32}) {
+  for (const ValueType type : {ValueType::f64, ValueType::f32, ValueType::f16, ValueType::bf16}) {
     for (const Step& step : steps) {
       if (step.type == type) {
         draw_into(step);
       }
+    }
+  }
+  for (const Step& step : steps) {
+    if (step.custom != nullptr) {
+      block = step.cell().write(block, draw_custom(dice, *step.custom, palette));
     }
   }
   return block;
@@ -80,6 +85,12 @@ bool changes(const Step& step, Bits block) { return block_after(step, block) != 
 /// Each step's operands suit what its thread would find if it ran alone, or what it would find if
 /// the threads ran one after the other, so that chains of CAS can succeed.
 Scenario with_values(Dice& dice, std::vector<Step> steps, Palette palette) {
+  // What the other steps leave in the cell reaches the adapter's meaning too.
+  if (std::ranges::any_of(steps, [](const Step& step) {
+        return is_user_defined(step.operation) && !step.custom->meaning.checks_its_domain;
+      })) {
+    palette = Palette::small;
+  }
   Scenario scenario{draw_initial(dice, steps, palette), std::move(steps)};
   std::array<Bits, max_threads> alone{};
   alone.fill(scenario.initial);
@@ -125,7 +136,7 @@ std::vector<Step> place_mix(Dice& dice, const Entries& entries, const Cast& cast
       int offset = hot_byte / size * size;
       if (dice.one_in(4)) {
         offset = shared.offset + draw_offset(dice, size, widest);
-      } else if (dice.one_in(12)) {
+      } else if (size < block_size && dice.one_in(12)) {
         offset = adjacent_offset(dice, {offset, size});
       }
       steps.push_back(step_of(entries, entry, thread, offset));
@@ -171,6 +182,10 @@ std::vector<Scenario> edge_scenarios(const Entries& entries, EntryIndex entry, D
   const int operands = operand_count(entries[entry].operation);
   const std::vector<Bits>& edges = edge_values(type);
   std::vector<Scenario> scenarios;
+  if (const auto& custom = entries[entry].custom;
+      custom && (entries[entry].has_user_type() || !custom->meaning.checks_its_domain)) {
+    return scenarios;
+  }
   const auto add = [&](int offset, Bits old, Operands given) {
     Step step = step_of(entries, entry, 0, offset);
     step.operands = given;

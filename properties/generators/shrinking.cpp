@@ -10,6 +10,7 @@
 #include <span>
 
 #include "generators/portability.hpp"
+#include "model/fields.hpp"
 #include "oracle/semantics.hpp"
 
 namespace atomverify {
@@ -83,13 +84,15 @@ void clear_guard(const Scenario& scenario, Candidates& candidates) {
 }
 
 /// The values that come before `value` in a short list of plain ones.
-std::vector<Bits> plainer_than(ValueType type, Bits value) {
+std::vector<Bits> plainer_than(const Step& step, Bits value) {
   std::vector<Bits> plainer;
   for (const int number : {0, 1, 2, 3, 4, 5, -1, -2}) {
-    if (number_as(type, number) == value) {
+    if (number_for(step, number) == value) {
       break;
     }
-    plainer.push_back(number_as(type, number));
+    if (number > 0 || step.custom == nullptr) {
+      plainer.push_back(number_for(step, number));
+    }
   }
   return plainer;
 }
@@ -105,7 +108,7 @@ bool owns_cell(const Scenario& scenario, const Step& step) {
 
 void simplify_initial(const Scenario& scenario, const Step& step, Candidates& candidates) {
   const Bits old = step.cell().read(scenario.initial);
-  for (const Bits plain : plainer_than(step.type, old)) {
+  for (const Bits plain : plainer_than(step, old)) {
     Scenario simpler{step.cell().write(scenario.initial, plain), scenario.steps};
     // A CAS that expected the initial value keeps doing so.
     for (Step& other : simpler.steps) {
@@ -126,7 +129,7 @@ void simplify_values(const Scenario& scenario, Candidates& candidates) {
     const std::array operands{&Operands::a, &Operands::b};
     for (const auto operand :
          std::span(operands).first(static_cast<std::size_t>(operand_count(step.operation)))) {
-      for (const Bits plain : plainer_than(step.type, step.operands.*operand)) {
+      for (const Bits plain : plainer_than(step, step.operands.*operand)) {
         candidates.push_back(scenario);
         candidates.back().steps[i].operands.*operand = plain;
       }

@@ -4,20 +4,21 @@
 #include <cmath>
 #include <limits>
 
+#include "model/fields.hpp"
 #include "model/names.hpp"
 
 namespace atomverify {
 namespace {
 
-template <std::integral T>
+template <Integer T>
 std::vector<Bits> make_edges() {
-  const ValueType type = value_type_of<T>();
+  const ValueType type = TypeName<T>::type;
   const Bits all = low_bytes(sizeof(T));
   std::vector<Bits> edges{0, 1, 2, 3, 5, 9, all, all - 1, all - 4};
   edges.insert(edges.end(), {sign_bit(type) - 2, sign_bit(type) - 1, sign_bit(type),
                              sign_bit(type) + 1, all / 3, all / 3 * 2});
   // Where a narrower integer, or a float, stops holding the value.
-  for (const unsigned bit : {7U, 8U, 15U, 16U, 24U, 31U, 32U, 53U}) {
+  for (const unsigned bit : {7U, 8U, 15U, 16U, 24U, 31U, 32U, 53U, 63U, 64U}) {
     if (bit + 1 < 8 * sizeof(T)) {
       edges.insert(edges.end(), {(Bits{1} << bit) - 1, (Bits{1} << bit) + (bit % 8 == 7 ? 0 : 1)});
     }
@@ -25,17 +26,17 @@ std::vector<Bits> make_edges() {
   return edges;
 }
 
-template <std::floating_point T>
+template <Float T>
 std::vector<Bits> make_edges() {
   using Limits = std::numeric_limits<T>;
   std::vector<Bits> edges;
   for (const T magnitude :
-       {T{0}, T{1}, T{2}, T{5}, T{0.5}, static_cast<T>(0.1), 1 + Limits::epsilon(),
-        2 / Limits::epsilon(), Limits::max(), Limits::min(), Limits::denorm_min(),
-        Limits::min() / 2, Limits::infinity(), Limits::quiet_NaN()}) {
+       {T{0}, T{1}, T{2}, T{5}, T{0.5}, static_cast<T>(0.1), static_cast<T>(1 + Limits::epsilon()),
+        static_cast<T>(2 / Limits::epsilon()), Limits::max(), Limits::min(), Limits::denorm_min(),
+        static_cast<T>(Limits::min() / 2), Limits::infinity(), Limits::quiet_NaN()}) {
     edges.insert(edges.end(), {to_bits(magnitude), to_bits(-magnitude)});
   }
-  edges.push_back(to_bits(Limits::quiet_NaN()) | 0x1A5);
+  edges.push_back(to_bits(Limits::quiet_NaN()) | (sizeof(T) > 2 ? 0x1A5 : 0x25));
   return edges;
 }
 
@@ -44,28 +45,36 @@ Bits small_number(Dice& dice, ValueType type, Palette palette) {
   return number_as(type, palette == Palette::full && dice.one_in(3) ? -magnitude : magnitude);
 }
 
+Bits any_bits(Dice& dice, ValueType type) {
+  return size_of(type) == block_size ? dice.block() : dice.word() & low_bytes(size_of(type));
+}
+
 Bits one_bit(Dice& dice, ValueType type) { return Bits{1} << dice.below(8 * size_of(type)); }
 
-template <std::integral T>
+template <Integer T>
 Bits draw_number(Dice& dice) {
-  const ValueType type = value_type_of<T>();
+  const ValueType type = TypeName<T>::type;
   switch (dice.below(4)) {
     case 0: return small_number(dice, type, Palette::full);
     case 1: return dice.pick(edge_values(type));
-    case 2: return dice.word() >> dice.below(8 * sizeof(T)) >> (64 - 8 * sizeof(T));
-    default: return dice.word() & low_bytes(sizeof(T));
+    case 2: return any_bits(dice, type) >> dice.below(8 * sizeof(T));
+    default: return any_bits(dice, type);
   }
 }
 
-template <std::floating_point T>
+template <Float T>
 Bits draw_number(Dice& dice) {
-  const ValueType type = value_type_of<T>();
+  const ValueType type = TypeName<T>::type;
   switch (dice.below(8)) {
     case 0: return dice.pick(edge_values(type));
-    case 1: return dice.word() & low_bytes(sizeof(T));
+    case 1: return any_bits(dice, type);
     case 2:
     case 3: return small_number(dice, type, Palette::full);
-    default: return to_bits(std::ldexp(static_cast<T>(dice.between(-999, 999)), -dice.below(8)));
+    default: {
+      const int largest = sizeof(T) > 2 ? 999 : 19;
+      const int whole = dice.between(-largest, largest);
+      return from_double(type, std::ldexp(whole, -dice.below(sizeof(T) > 2 ? 8 : 3)));
+    }
   }
 }
 
@@ -82,11 +91,10 @@ Bits draw_replacement(Dice& dice, ValueType type, Bits old, Palette palette) {
 }
 
 /// A float addend of the magnitude of `old`, so that the sum can be exact.
-template <std::floating_point T>
-Bits draw_addend(Dice& dice, T old) {
+Bits draw_float_addend(Dice& dice, ValueType type, double old) {
   const int scale = std::isnormal(old) ? std::ilogb(old) : 0;
-  const auto digit = static_cast<T>(dice.pick({-5, -3, -1, 1, 3, 5}));
-  return to_bits(std::ldexp(digit, scale - dice.below(10)));
+  const int digit = dice.pick({-5, -3, -1, 1, 3, 5});
+  return from_double(type, std::ldexp(digit, scale - dice.below(size_of(type) > 2 ? 10 : 5)));
 }
 
 Bits draw_addend(Dice& dice, ValueType type, Bits old, Palette palette) {
@@ -96,11 +104,7 @@ Bits draw_addend(Dice& dice, ValueType type, Bits old, Palette palette) {
   if (dice.one_in(3)) {
     return draw_value(dice, type, palette);
   }
-  switch (type) {
-    case ValueType::f32: return draw_addend(dice, from_bits<float>(old));
-    case ValueType::f64: return draw_addend(dice, from_bits<double>(old));
-    default: return one_bit(dice, type);
-  }
+  return is_float(type) ? draw_float_addend(dice, type, as_double(type, old)) : one_bit(dice, type);
 }
 
 Bits draw_operand(Dice& dice, const Step& step, Bits old, Palette palette) {
@@ -162,8 +166,22 @@ Bits draw_value(Dice& dice, ValueType type, Palette palette) {
   return with_type(type, [&]<class T>(T) { return draw_number<T>(dice); });
 }
 
+Bits draw_custom(Dice& dice, const Custom& custom, Palette palette) {
+  const bool small = palette == Palette::small || !custom.meaning.checks_its_domain;
+  return from_fields(custom, [&](ValueType type) {
+    return small ? small_number(dice, type, Palette::small) : draw_value(dice, type, palette);
+  });
+}
+
 Operands draw_operands(Dice& dice, const Step& step, Bits old, Palette palette) {
   Operands operands;
+  if (step.custom != nullptr) {
+    // The first of two operands is often one to compare with.
+    const int count = operand_count(step.operation);
+    operands.a = count == 2 && !dice.one_in(4) ? old : draw_custom(dice, *step.custom, palette);
+    operands.b = draw_custom(dice, *step.custom, palette);
+    return {count >= 1 ? operands.a : 0, count == 2 ? operands.b : 0};
+  }
   if (operand_count(step.operation) >= 1) {
     operands.a = draw_operand(dice, step, old, palette);
   }

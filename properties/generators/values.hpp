@@ -16,6 +16,9 @@ const std::vector<Bits>& edge_values(ValueType type);
 
 Bits draw_value(Dice& dice, ValueType type, Palette palette);
 
+/// Each field from 1 to 9, unless the adapter's meaning can refuse a value.
+Bits draw_custom(Dice& dice, const Custom& custom, Palette palette);
+
 /// Operands that are likely to change a cell that holds `old`.
 Operands draw_operands(Dice& dice, const Step& step, Bits old, Palette palette);
 

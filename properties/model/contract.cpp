@@ -46,7 +46,7 @@ void add_overlapping(const Entries& entries, EntryIndex first, EntryIndex second
 }  // namespace
 
 Case weakest_case(const Entry& first, const Entry& second) {
-  return join(first.operation == second.operation ? Case::nothing_mixed : Case::operations_mixed,
+  return join(same_operation(first, second) ? Case::nothing_mixed : Case::operations_mixed,
               first.cxx_type == second.cxx_type ? Case::nothing_mixed : Case::types_mixed);
 }
 
@@ -66,6 +66,9 @@ Case weakest_case(const Entries& entries, const Scenario& scenario) {
 }
 
 bool binds(Case contract, const Entry& first, const Entry& second) {
+  if ((first.has_user_type() || second.has_user_type()) && first.cxx_type != second.cxx_type) {
+    return false;
+  }
   if (size_of(first.type) != size_of(second.type) &&
       (is_plain_access(first.operation) || is_plain_access(second.operation))) {
     return false;
@@ -90,6 +93,9 @@ std::vector<Pair> pairs_to_cover(const Entries& entries, std::span<const EntryIn
           can_show_together(entries[first], entries[second])) {
         add_overlapping(entries, first, second, pairs);
       }
+    }
+    if (size_of(entries[first].type) == block_size) {
+      continue;  // It has no neighbour within the block.
     }
     pairs.push_back({.first = first, .second = bystander, .relation = Relation::adjacent});
     if (entries[first].operation != Operation::load && !may_fail_silently(entries[first])) {

@@ -40,7 +40,8 @@ Case weakest_case(const Entry& first, const Entry& second);
 Case weakest_case(const Entries& entries, const Scenario& scenario);
 
 /// Whether `contract` binds the two on overlapping bytes. No case binds a load or store to an
-/// operation of another size, because no platform promises anything there.
+/// operation of another size, because no platform promises anything there, nor an adapter's own
+/// type to another.
 bool binds(Case contract, const Entry& first, const Entry& second);
 
 enum class Relation : std::uint8_t { overlapping, adjacent };

@@ -3,6 +3,8 @@
 
 #include <cstdint>
 #include <limits>
+#include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -10,20 +12,33 @@
 
 namespace atomverify {
 
+/// What an adapter has defined for itself.
+struct Custom {
+  /// Empty if built in.
+  std::string operation_name;
+  std::string type_name;
+  /// In the order of their addresses. A built-in type is its own one field.
+  std::vector<ValueType> fields;
+  /// Only in the process that has loaded the module.
+  UserMeaning meaning{};
+};
+
 /// One operation on one C++ type, from one line of the adapter.
 struct Entry {
   Operation operation{};
+  /// For a type of the adapter's own, the unsigned integer that holds it.
   ValueType type{};
   Form form{};
   /// "Same type" in a contract means this name, so `long` and `long long` differ.
   std::string cxx_type;
   std::string file;
   int line = 0;
+  std::optional<Custom> custom;
+
+  [[nodiscard]] bool has_user_type() const { return custom && !custom->type_name.empty(); }
 };
 
-inline Entry entry_of(const EntryDescription& given) {
-  return {given.operation, given.type, given.form, given.cxx_type, given.file, given.line};
-}
+Entry entry_of(const EntryDescription& given);
 
 using Entries = std::vector<Entry>;
 using EntryIndex = std::uint16_t;
@@ -36,5 +51,23 @@ inline constexpr EntryIndex bystander = std::numeric_limits<EntryIndex>::max();
 
 /// The entries that take part in something: ascending, each once, without the bystander.
 using Cast = std::vector<EntryIndex>;
+
+/// The name of an operation or a type. The built-in ones sort first, in their usual order.
+struct Label {
+  std::size_t rank = 0;
+  std::string name;
+
+  auto operator<=>(const Label&) const = default;
+};
+
+inline const std::string& name_of(const Label& label) { return label.name; }
+
+Label operation_label(const Entry& entry);
+Label type_label(const Entry& entry);
+
+std::set<Label> labels_of(const Entries& entries, const Cast& cast, Label (*label)(const Entry&));
+
+/// "Same operation" in a contract means the same name.
+bool same_operation(const Entry& first, const Entry& second);
 
 }  // namespace atomverify

@@ -51,8 +51,8 @@ struct Naming<Operation> {
 
 template <>
 struct Naming<ValueType> {
-  static constexpr std::array names{"i8",  "u8",  "i16", "u16", "i32",
-                                    "u32", "i64", "u64", "f32", "f64"};
+  static constexpr std::array names{"i8",  "u8",  "i16", "u16", "i32",  "u32", "i64",
+                                    "u64", "f32", "f64", "f16", "bf16", "u128"};
 };
 
 template <>

@@ -28,7 +28,14 @@ Step step_of(const Entries& entries, EntryIndex index, int thread, int offset) {
           .form = entry.form,
           .thread = static_cast<std::uint8_t>(thread),
           .offset = static_cast<std::uint8_t>(offset),
+          .custom = entry.custom ? &*entry.custom : nullptr,
           .operands = {}};
+}
+
+void attach(const Entries& entries, Scenario& scenario) {
+  for (Step& step : scenario.steps) {
+    step.custom = step.entry == bystander ? nullptr : step_of(entries, step.entry, 0, 0).custom;
+  }
 }
 
 Step with_result_unused(Step step) {

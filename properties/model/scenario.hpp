@@ -24,6 +24,8 @@ struct Step {
   /// The caller drops the result, as a device compiler then picks other instructions. The form is
   /// `nothing`, whatever the entry's.
   bool result_unused = false;
+  /// That of its entry, in the process that has loaded the module. Null elsewhere.
+  const Custom* custom = nullptr;
   Operands operands;
 
   [[nodiscard]] Cell cell() const { return {offset, size_of(type)}; }
@@ -59,6 +61,9 @@ constexpr bool reveals_swap(Form form) {
 
 /// A step of `entries[index]` with zero operands.
 Step step_of(const Entries& entries, EntryIndex index, int thread, int offset);
+
+/// Points the steps at their entries' definitions again, after they have crossed between processes.
+void attach(const Entries& entries, Scenario& scenario);
 
 /// A load keeps its result, and so does a step that has none.
 Step with_result_unused(Step step);

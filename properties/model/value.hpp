@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-#include "atomverify/module/vocabulary.hpp"
+#include "model/narrow_float.hpp"
 
 namespace atomverify {
 
@@ -23,21 +23,21 @@ constexpr decltype(auto) with_type(ValueType type, Function&& function) {
     case ValueType::i64: return function(std::int64_t{});
     case ValueType::u64: return function(std::uint64_t{});
     case ValueType::f32: return function(float{});
+    case ValueType::f16: return function(Half{});
+    case ValueType::bf16: return function(BrainFloat{});
+    case ValueType::u128: return function(Bits{});
     case ValueType::f64: break;
   }
   return function(double{});
 }
 
-constexpr int size_of(ValueType type) {
-  return with_type(type, [](auto zero) { return static_cast<int>(sizeof(zero)); });
-}
-
 constexpr bool is_float(ValueType type) {
-  return with_type(type, [](auto zero) { return std::is_floating_point_v<decltype(zero)>; });
+  return with_type(type, [](auto zero) { return Float<decltype(zero)>; });
 }
 
 constexpr bool is_signed(ValueType type) {
-  return with_type(type, [](auto zero) { return std::is_signed_v<decltype(zero)>; });
+  return with_type(
+      type, [](auto zero) { return Float<decltype(zero)> || std::is_signed_v<decltype(zero)>; });
 }
 
 constexpr bool has_meaning(Operation operation, ValueType type) {
@@ -47,6 +47,16 @@ constexpr bool has_meaning(Operation operation, ValueType type) {
 /// `number` converted to `type`; integers wrap.
 inline Bits number_as(ValueType type, std::int64_t number) {
   return with_type(type, [&](auto zero) { return to_bits(static_cast<decltype(zero)>(number)); });
+}
+
+/// Exact for every float.
+inline double as_double(ValueType type, Bits value) {
+  return with_type(type, [&]<class T>(T) { return static_cast<double>(from_bits<T>(value)); });
+}
+
+/// For a float type, or a number that an integer type can hold.
+inline Bits from_double(ValueType type, double number) {
+  return with_type(type, [&]<class T>(T) { return to_bits(static_cast<T>(number)); });
 }
 
 constexpr Bits low_bytes(int count) {

@@ -36,7 +36,7 @@ bool any_effect(const Scenario& scenario, const Outcome& outcome, std::size_t in
       return true;
     }
   }
-  const Bits unseen_nan = low_bytes(size_of(step.type)) - 0x1234;
+  const Bits unseen_nan = low_bytes(size_of(step.type)) - 0x23;
   return nan_leads_on(step.cell().read(outcome.final)) || nan_leads_on(unseen_nan);
 }
 

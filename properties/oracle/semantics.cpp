@@ -14,12 +14,15 @@ bool is_extremum(Operation operation) {
 
 template <class T>
 bool subnormal(T value) {
-  return std::fpclassify(value) == FP_SUBNORMAL;
+  if constexpr (Float<T>) {
+    return value != 0 && std::abs(value) < std::numeric_limits<T>::min();
+  }
+  return false;
 }
 
 template <class T>
 T flushed(T value) {
-  return subnormal(value) ? std::copysign(T{0}, value) : value;
+  return subnormal(value) ? static_cast<T>(std::copysign(0.0, static_cast<double>(value))) : value;
 }
 
 template <class T>
@@ -107,7 +110,17 @@ void Effects::add(Effect effect) {
   }
 }
 
+std::optional<Bits> user_result(const Step& step, Bits old) {
+  const UserMeaning& meaning = step.custom->meaning;
+  Bits stored = 0;
+  return meaning.apply(meaning.closure, &old, &step.operands, &stored) ? std::optional(stored)
+                                                                       : std::nullopt;
+}
+
 Effect textbook_effect(const Step& step, Bits old) {
+  if (is_user_defined(step.operation)) {
+    return {user_result(step, old).value_or(old), false};
+  }
   return with_type(step.type, [&]<class T>(T) {
     const T value = from_bits<T>(old);
     const T a = from_bits<T>(step.operands.a);
@@ -119,11 +132,11 @@ Effect textbook_effect(const Step& step, Bits old) {
 Effects permitted_effects(const Step& step, Bits old, Company company) {
   Effects effects;
   effects.add(textbook_effect(step, old));
-  if (step.type == ValueType::f32) {
-    add_float_freedoms<float>(effects, step, old, company);
-  } else if (step.type == ValueType::f64) {
-    add_float_freedoms<double>(effects, step, old, company);
-  }
+  with_type(step.type, [&]<class T>(T) {
+    if constexpr (Float<T>) {
+      add_float_freedoms<T>(effects, step, old, company);
+    }
+  });
   if (step.operation == Operation::cas_weak) {
     effects.add({old, false});
   }
@@ -159,7 +172,7 @@ bool is_sum(Operation operation) {
 bool is_arithmetic(Operation operation) { return is_sum(operation) || operation == Operation::mul; }
 
 bool is_nan(ValueType type, Bits value) {
-  return with_type(type, [&]<class T>(T) { return std::isnan(from_bits<T>(value)); });
+  return is_float(type) && std::isnan(as_double(type, value));
 }
 
 bool is_subnormal(ValueType type, Bits value) {

@@ -39,7 +39,10 @@ class Effects {
 
 Effects permitted_effects(const Step& step, Bits old, Company company);
 
-/// The effect that the operation table gives.
+/// What an operation that the adapter defined stores. Empty outside its domain.
+std::optional<Bits> user_result(const Step& step, Bits old);
+
+/// The effect that the operation table, or the adapter's meaning, gives.
 Effect textbook_effect(const Step& step, Bits old);
 
 /// What the step's form reveals of `effect`.

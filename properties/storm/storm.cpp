@@ -36,4 +36,12 @@ Scenario outline_of(const Storm& storm) {
   return outline;
 }
 
+Scenario outline_of(const Load& load) {
+  Scenario outline{load.initial, {load.step, load.step}};
+  outline.steps.front().operands = load.operands.front();
+  outline.steps.back().operands = load.operands.back();
+  outline.steps.back().thread = 1;
+  return outline;
+}
+
 }  // namespace atomverify

@@ -48,8 +48,20 @@ struct StormOutcome {
   Bits final = 0;
 };
 
+/// Calls of one entry that are timed, not checked.
+struct Load {
+  Step step;
+  Bits initial = 0;
+  /// Lane after lane.
+  std::vector<Operands> operands;
+  std::size_t lanes = 1;
+  /// Lane n calls on cell n modulo this. On a device it is a power of two.
+  std::size_t addresses = 1;
+};
+
 /// Stands for the storm where a scenario is needed: the first call of each entry, each on a thread
 /// of its own, and at least two threads.
 Scenario outline_of(const Storm& storm);
+Scenario outline_of(const Load& load);
 
 }  // namespace atomverify

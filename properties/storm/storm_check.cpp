@@ -125,7 +125,7 @@ class StormCheck {
   /// The final value of void sums among traceable calls: nothing is lost between them.
   [[nodiscard]] Bits conserved() const {
     return with_type(narrowest_.type, [&]<class T>(T) {
-      using Sum = std::conditional_t<std::is_integral_v<T>, std::uint64_t, double>;
+      using Sum = std::conditional_t<Integer<T>, std::uint64_t, double>;
       const auto number = [](Bits bits) { return static_cast<Sum>(+from_bits<T>(bits)); };
       Sum total = number(narrowest_.cell().read(storm_.initial));
       for (std::size_t i = 0; i < storm_.calls.size(); ++i) {

@@ -5,16 +5,21 @@
 #include <random>
 
 #include "generators/values.hpp"
+#include "model/fields.hpp"
 #include "oracle/semantics.hpp"
 #include "storm/storm_check.hpp"
 
 namespace atomverify {
 namespace {
 
-/// Whether the entry could overflow, or meet a value on which platforms differ.
+/// Whether the entry could overflow, meet a value on which platforms differ, or not fit a call's
+/// record.
 bool is_unsafe(const Entry& entry, bool types_mixed) {
+  if (entry.custom || size_of(entry.type) > 8) {
+    return true;
+  }
   if (is_float(entry.type)) {
-    return types_mixed;
+    return types_mixed || size_of(entry.type) < 4;
   }
   const bool wraps =
       entry.operation == Operation::inc_wrap || entry.operation == Operation::dec_wrap;
@@ -51,8 +56,7 @@ class OperandSource {
   Bits token(ValueType type, std::int64_t rank) {
     const std::int64_t number = few_values_ ? below(4) : rank;
     if (is_float(type)) {
-      const double odd_half = static_cast<double>(2 * number + 1) / 2;
-      return type == ValueType::f32 ? to_bits(static_cast<float>(odd_half)) : to_bits(odd_half);
+      return from_double(type, static_cast<double>(2 * number + 1) / 2);
     }
     // A 64-bit token leaves room for the sums that follow it, and so keeps all values distinct.
     return number_as(type, size_of(type) == 8 && !few_values_ ? number << 23 : number);
@@ -114,6 +118,23 @@ bool can_storm_unused(const Entries& entries, const Cast& cast) {
       all_in(entries, cast, [](const Entry& each) { return is_sum(each.operation); });
   return can_storm(entries, cast) && has_one_type(entries, cast) &&
          (all_sums || folds(entries, cast));
+}
+
+Load draw_load(const Entries& entries, EntryIndex entry, std::size_t lanes,
+               std::size_t calls_per_lane, Dice& dice) {
+  const std::size_t calls = lanes * calls_per_lane;
+  Load load{.step = step_of(entries, entry, 0, 0), .lanes = lanes};
+  const Custom* custom = load.step.custom;
+  OperandSource source(calls, is_cas(load.step.operation), dice.word());
+  load.initial = custom != nullptr ? number_for(load.step, 1)
+                                   : source.token(load.step.type, static_cast<std::int64_t>(calls));
+  load.operands.resize(calls, {load.initial, load.initial});
+  for (std::size_t i = 0; custom == nullptr && i < calls; ++i) {
+    // By turns, so that no lane's min or max is outdone by another's from the start.
+    load.operands[i % lanes * calls_per_lane + i / lanes] =
+        source.operands(load.step, static_cast<std::int64_t>(i));
+  }
+  return load;
 }
 
 Storm draw_storm(const Entries& entries, const Cast& cast, StormShape shape, Dice& dice) {

@@ -20,6 +20,10 @@ struct StormShape {
   bool results_unused = false;
 };
 
+/// Calls that keep changing the cell, where the operation allows.
+Load draw_load(const Entries& entries, EntryIndex entry, std::size_t lanes,
+               std::size_t calls_per_lane, Dice& dice);
+
 Storm draw_storm(const Entries& entries, const Cast& cast, StormShape shape, Dice& dice);
 
 }  // namespace atomverify

@@ -5,8 +5,10 @@
 #include <algorithm>
 #include <cstdlib>
 #include <random>
+#include <set>
 #include <sstream>
 
+#include "system/digest.hpp"
 #include "system/errors.hpp"
 #include "system/files.hpp"
 
@@ -21,8 +23,15 @@ std::string environment(const char* name) {
   return value == nullptr ? "" : value;
 }
 
-std::string digest(std::string_view text) {
-  return fmt::format("{:016x}", std::hash<std::string_view>()(text));
+/// By contents alone, and without the system's files, so that it agrees between machines.
+std::string digest_of_sources(const std::vector<fs::path>& inputs) {
+  std::set<std::string> digests;
+  for (const fs::path& input : inputs) {
+    if (!input.string().starts_with("/usr/") && !input.string().starts_with("/lib")) {
+      digests.insert(digest(read_file(input)));
+    }
+  }
+  return digest(fmt::format("{}", fmt::join(digests, "")));
 }
 
 fs::path cache_root() {
@@ -76,12 +85,17 @@ CacheSlot::CacheSlot(const Command& recipe, const fs::path& directory,
 }
 
 std::optional<Module> CacheSlot::find() const {
-  const std::string name = fingerprint(read_list<fs::path>(folder_ / "inputs"));
+  const auto inputs = read_list<fs::path>(folder_ / "inputs");
+  const std::string name = fingerprint(inputs);
   const fs::path module = folder_ / (name + ".so");
   if (!fs::exists(module)) {
     return std::nullopt;
   }
-  return Module{module, read_list<std::string>(folder_ / (name + ".command")), true};
+  return Module{module,
+                read_list<std::string>(folder_ / (name + ".command")),
+                true,
+                {},
+                digest_of_sources(inputs)};
 }
 
 Module CacheSlot::keep(Module built, std::vector<fs::path> inputs,
@@ -105,6 +119,7 @@ Module CacheSlot::keep(Module built, std::vector<fs::path> inputs,
   fs::rename(built.path, module);
   write_list(folder_ / "inputs", inputs);
   built.path = module;
+  built.sources = digest_of_sources(inputs);
   return built;
 }
 

@@ -6,6 +6,7 @@
 
 #include "adapter/build.hpp"
 #include "adapter/commands.hpp"
+#include "system/digest.hpp"
 #include "system/errors.hpp"
 #include "system/files.hpp"
 #include "system/installation.hpp"
@@ -76,7 +77,7 @@ Module module_of(const Subject& subject, const BuildTarget& target) {
       path.replace_extension(".instrumented.so");
     }
     require_readable(path, "the module");
-    return {path};
+    return {.path = path, .sources = digest(read_file(path))};
   }
   if (subject.adapter && backend != Backend::opencl) {
     return build_adapter(*subject.adapter, target);
@@ -108,6 +109,7 @@ Module module_of(const Subject& subject, const BuildTarget& target) {
   }
   if (subject.adapter) {
     require_inputs(*subject.adapter);
+    module.sources = digest(read_file(module.source));
   }
   return module;
 }

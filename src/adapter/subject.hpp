@@ -62,6 +62,8 @@ struct Module {
   bool from_cache = false;
   /// For OpenCL, `path` is our driver, and `command` holds the arguments for this source.
   std::filesystem::path source;
+  /// A digest of the user's files that went into it. Empty if it was built with atomverify.
+  std::string sources;
 };
 
 struct BuiltinSubject {

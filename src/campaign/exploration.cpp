@@ -13,29 +13,27 @@ void Exploring::search(Plan plan) {
   const Seconds budget = plan.budget;
   const int threads = plan.target.threads;
   std::vector<Cast> avoided;
+  const auto take_lead = [&](const Defect& lead) {
+    if (const auto defect = confirm(lead)) {
+      result_.defects.push_back(*defect);
+    } else {
+      avoided.push_back(cast_of(lead.scenario));
+      note({Engine::explore, avoided.back(), "what failed on fibers did not fail on real threads"});
+    }
+  };
   for (int restart = 0, waits = 0; restart <= max_restarts && waits < max_unseen_waits; ++restart) {
     const Plan fresh = run_.instrumented_plan(Job::explore, threads);
     plan.known = fresh.known;
     plan.stalled = fresh.stalled;
     plan.stalled.insert(plan.stalled.end(), avoided.begin(), avoided.end());
     plan.budget = budget - stopwatch.elapsed();
-    std::vector<Defect> leads;
-    const JobEnd end = follow(plan, leads, [&](const Event& event) {
+    const JobEnd end = follow(plan, take_lead, [&](const Event& event) {
       if (const auto* gap = std::get_if<Gap>(&event)) {
         note(*gap);
       } else {
         result_.explore = std::get<ExploreEvidence>(event);
       }
     });
-    for (const Defect& lead : leads) {
-      if (const auto defect = confirm(lead)) {
-        result_.defects.push_back(*defect);
-      } else {
-        avoided.push_back(cast_of(lead.scenario));
-        note({Engine::explore, avoided.back(),
-              "what failed on fibers did not fail on real threads"});
-      }
-    }
     if (end.ending == Ending::finished || end.cast.empty()) {
       return;
     }
@@ -47,13 +45,13 @@ void Exploring::search(Plan plan) {
   }
 }
 
-void Exploring::explain_findings() {
+void Exploring::explain_findings(Tolerance tolerance) {
   const Entries& entries = result_.description.entries;
   const auto is_covered = [&](const Cast& cast) {
     return std::ranges::none_of(
         result_.gaps, [&](const Gap& gap) { return std::ranges::includes(cast, gap.cast); });
   };
-  for (const Finding& finding : group_into_findings(entries, result_.defects)) {
+  for (const Finding& finding : group_into_findings(entries, result_.defects, tolerance)) {
     Defect witness = finding.witness;
     if (witness.engine != Engine::stress || !witness.outcome ||
         !is_covered(cast_of(witness.scenario))) {
@@ -72,28 +70,26 @@ Exploring::Explanation Exploring::explain(const Scenario& scenario) {
   Plan plan = run_.instrumented_plan(Job::explain, scenario.threads());
   plan.witness.scenario = scenario;
   Explanation explanation;
-  std::vector<Defect> leads;
-  follow(plan, leads,
-         [&](const Event& event) { explanation.evidence = std::get<ReplayEvidence>(event); });
-  if (!leads.empty()) {
-    explanation.defect = confirm(leads.front());
-  }
+  follow(
+      plan, [&](const Defect& lead) { explanation.defect = confirm(lead); },
+      [&](const Event& event) { explanation.evidence = std::get<ReplayEvidence>(event); });
   return explanation;
 }
 
-JobEnd Exploring::follow(const Plan& plan, std::vector<Defect>& leads, const Emit& on_evidence) {
+JobEnd Exploring::follow(const Plan& plan, const std::function<void(const Defect&)>& on_lead,
+                         const Emit& on_evidence) {
   JobEnd end = run_.run(plan, "exploring", [&](const Event& event) {
     if (const auto* lead = std::get_if<Lead>(&event)) {
-      leads.push_back(lead->defect);
+      on_lead(lead->defect);
     } else {
       on_evidence(event);
     }
   });
   if (end.ending == Ending::crashed && end.schedule && !end.scenario.steps.empty()) {
-    leads.push_back({.symptom = Symptom::crash,
-                     .engine = Engine::explore,
-                     .scenario = end.scenario,
-                     .interleaving = Interleaving{*end.schedule}});
+    on_lead({.symptom = Symptom::crash,
+             .engine = Engine::explore,
+             .scenario = end.scenario,
+             .interleaving = Interleaving{*end.schedule}});
   }
   return end;
 }

@@ -15,7 +15,7 @@ class Exploring {
   void search(Plan plan);
 
   /// Adds an interleaving to each finding's witness that has none, where one can be found.
-  void explain_findings();
+  void explain_findings(Tolerance tolerance);
 
   struct Explanation {
     /// Confirmed on real threads.
@@ -27,8 +27,9 @@ class Exploring {
   Explanation explain(const Scenario& scenario);
 
  private:
-  /// Adds what the job met on fibers to `leads`. A crash is one too.
-  JobEnd follow(const Plan& plan, std::vector<Defect>& leads, const Emit& on_evidence);
+  /// A crash is a lead too.
+  JobEnd follow(const Plan& plan, const std::function<void(const Defect&)>& on_lead,
+                const Emit& on_evidence);
   std::optional<Defect> confirm(const Defect& lead);
   void note(const Gap& gap);
 

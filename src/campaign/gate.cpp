@@ -2,6 +2,7 @@
 
 #include "campaign/budget.hpp"
 #include "campaign/exploration.hpp"
+#include "campaign/investigation.hpp"
 #include "campaign/race_watch.hpp"
 #include "campaign/selection.hpp"
 #include "campaign/verdict.hpp"
@@ -9,9 +10,6 @@
 
 namespace atomverify {
 namespace {
-
-/// Each time-out costs ten seconds, and after a few the verdict will not change.
-constexpr std::size_t max_stalls = 3;
 
 class Gate {
  public:
@@ -25,11 +23,17 @@ class Gate {
     if (result_.uses(Engine::sequential)) {
       run_sequential();
     }
+    if (!request_.requirements.empty()) {
+      result_.answers = ask(run_, remaining_);
+      hold_to(request_.requirements, result_.answers, result_);
+    }
     if (result_.description.platform.threads < 2) {
       return;
     }
-    const Shares shares = share_time(
-        request_, result_, pairs_to_cover(entries(), remaining_, strongest(request_.cases)).size());
+    const Shares shares =
+        share_time(request_, result_,
+                   pairs_to_cover(entries(), remaining_, strongest(request_.cases)).size() /
+                       request_.shard.value_or(Shard{}).count);
     // Exploration goes first: it finds a deadlock at once, which would stall the others.
     Exploring exploring(run_);
     const bool explores =
@@ -37,6 +41,8 @@ class Gate {
     if (explores) {
       Plan plan = plan_for(Job::explore, shares.explore);
       plan.open_ended = request_.time || !result_.races_for_real();
+      // Alone, what it finds should not depend on how busy the machine is.
+      plan.first_round = result_.races_for_real() ? Seconds{} : request_.patience / 4;
       exploring.search(plan);
     }
     if (result_.uses(Engine::stress)) {
@@ -46,7 +52,7 @@ class Gate {
       run_races(Job::storm, shares.storm, result_.storm);
     }
     if (explores) {
-      exploring.explain_findings();
+      exploring.explain_findings(request_.tolerance);
     }
     if (result_.uses(Engine::tsan)) {
       run_to_end(Job::tsan, shares.tsan, [&] {
@@ -86,6 +92,9 @@ class Gate {
     plan.entries = remaining_;
     plan.budget = share.budget;
     plan.patience = share.patience;
+    plan.itemised = request_.inquiry == Inquiry::matrix;
+    plan.shard = request_.shard.value_or(Shard{});
+    plan.tolerance = request_.tolerance;
     return plan;
   }
 
@@ -100,7 +109,7 @@ class Gate {
       const Entry& culprit = entries().at(index);
       std::erase_if(from, [&](EntryIndex each) {
         const Entry& entry = entries()[each];
-        return each == index || (timed_out && entry.operation == culprit.operation &&
+        return each == index || (timed_out && same_operation(entry, culprit) &&
                                  entry.line == culprit.line && entry.file == culprit.file);
       });
     }
@@ -158,10 +167,12 @@ class Gate {
 
 }  // namespace
 
-Result run_gate(const Request& request, Backend backend, const Observer& observer) {
-  SubjectRun run(request, request.venue(backend), observer);
-  Result result = run.carry_out([&] { Gate(request, run).search(); });
-  conclude(result, request.cases);
+void search_for_faults(const Request& request, SubjectRun& run) { Gate(request, run).search(); }
+
+Result run_gate(const Request& request, const Venue& venue, const Observer& observer) {
+  SubjectRun run(request, venue, observer);
+  Result result = run.carry_out([&] { search_for_faults(request, run); });
+  conclude(result, request, request.cases);
   return result;
 }
 

@@ -5,6 +5,9 @@
 
 namespace atomverify {
 
-Result run_gate(const Request& request, Backend backend, const Observer& observer);
+/// Runs the engines on a subject that is loaded.
+void search_for_faults(const Request& request, SubjectRun& run);
+
+Result run_gate(const Request& request, const Venue& venue, const Observer& observer);
 
 }  // namespace atomverify

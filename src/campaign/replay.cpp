@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "campaign/exploration.hpp"
+#include "campaign/investigation.hpp"
 #include "campaign/race_watch.hpp"
 #include "campaign/verdict.hpp"
 #include "generators/portability.hpp"
@@ -15,13 +16,13 @@ namespace {
 EntryIndex find_entry(const Entries& entries, const EntryKey& key, const SavedWitness& witness) {
   int listing = 0;
   for (std::size_t i = 0; i < entries.size(); ++i) {
-    if (entries[i].operation == key.operation && entries[i].cxx_type == key.cxx_type &&
+    if (operation_label(entries[i]).name == key.operation && entries[i].cxx_type == key.cxx_type &&
         listing++ == key.listing) {
       return static_cast<EntryIndex>(i);
     }
   }
-  throw Error("cannot replay {}: the subject no longer lists {} for {}", witness.id,
-              name_of(key.operation), key.cxx_type);
+  throw Error("cannot replay {}: the subject no longer lists {} for {}", witness.id, key.operation,
+              key.cxx_type);
 }
 
 Defect bound_to(const Description& subject, const SavedWitness& witness) {
@@ -31,6 +32,7 @@ Defect bound_to(const Description& subject, const SavedWitness& witness) {
     if (step.entry != bystander) {
       step.entry = find_entry(entries, witness.keys.at(step.entry), witness);
       step.form = entries[step.entry].form;
+      step.operation = entries[step.entry].operation;
       if (std::exchange(step.result_unused, false) && subject.platform.is_device()) {
         step = with_result_unused(step);
       }
@@ -40,7 +42,11 @@ Defect bound_to(const Description& subject, const SavedWitness& witness) {
       }
     }
   }
-  if (defect.engine != Engine::storm && !is_portable(defect.scenario)) {
+  // Only the worker can follow an adapter's own meanings.
+  const bool is_custom = std::ranges::any_of(
+      cast_of(defect.scenario), [&](EntryIndex each) { return entries[each].custom.has_value(); });
+  if (defect.engine != Engine::storm && !defect.unmet && !is_custom &&
+      !is_portable(defect.scenario)) {
     throw Error("cannot replay {}: platforms may differ on its operands", witness.id);
   }
   return defect;
@@ -61,6 +67,11 @@ ReplayEvidence run_again(const Request& request, const Defect& witness, SubjectR
   Result& result = run.result();
   if (witness.symptom == Symptom::data_race) {
     return watch_again(witness, run);
+  }
+  if (witness.unmet) {
+    const std::vector<Answer> answers = ask(run, cast_of(witness.scenario));
+    hold_to({witness.unmet->required}, answers, result);
+    return {.totals = {}, .sufficient = !answers.empty()};
   }
   if (witness.interleaving && supports(result.backend, Engine::explore) && run.can_instrument()) {
     // The same search finds the same schedule, and still means something once the code has changed.
@@ -105,9 +116,9 @@ EntryKey key_of(const Entries& entries, EntryIndex index) {
   const Entry& entry = entries.at(index);
   const auto earlier =
       std::count_if(entries.begin(), entries.begin() + index, [&](const Entry& each) {
-        return each.operation == entry.operation && each.cxx_type == entry.cxx_type;
+        return same_operation(each, entry) && each.cxx_type == entry.cxx_type;
       });
-  return {entry.operation, entry.cxx_type, static_cast<int>(earlier)};
+  return {operation_label(entry).name, entry.cxx_type, static_cast<int>(earlier)};
 }
 
 Result run_replay(const Request& request, const SavedResult& saved, const Observer& observer) {
@@ -117,7 +128,7 @@ Result run_replay(const Request& request, const SavedResult& saved, const Observ
       replay_witness(request, witness, run);
     }
   });
-  conclude(result, {});
+  conclude(result, request, {});
   return result;
 }
 

@@ -7,7 +7,7 @@ namespace atomverify {
 
 /// Finds an entry again after the adapter's lines have moved.
 struct EntryKey {
-  Operation operation{};
+  std::string operation;
   std::string cxx_type;
   /// Which of the adapter's listings of this operation and type, from 0.
   int listing = 0;

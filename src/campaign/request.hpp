@@ -6,6 +6,7 @@
 
 #include "adapter/subject.hpp"
 #include "engines/plan.hpp"
+#include "saved/expectations.hpp"
 
 namespace atomverify {
 
@@ -18,24 +19,42 @@ struct Venue {
   std::string architecture;
 };
 
+/// The commands that run a subject.
+enum class Inquiry : std::uint8_t { gate, matrix, probe, bench, replay };
+
+template <>
+struct Naming<Inquiry> {
+  static constexpr std::array names{"gate", "matrix", "probe", "bench", "replay"};
+};
+
 struct Request {
+  Inquiry inquiry = Inquiry::gate;
   std::vector<Case> cases{Case::operations_mixed};
   /// In a replay: empty, unless the witnesses are to run elsewhere than the report says.
   std::vector<Backend> backends{Backend::omp};
   /// Under `--backend all`, a backend that is unavailable is skipped.
   bool any_backend = false;
-  Subject subject;
+  /// Several only in a benchmark.
+  std::vector<Subject> subjects = {Subject{}};
   DeviceOptions device;
+  /// In a probe: every kind of memory is asked, and one that is unavailable is skipped.
+  bool any_memory = false;
   /// If empty, the device's own.
   std::string architecture;
-  /// An empty filter keeps everything.
-  std::vector<Operation> operations;
-  std::vector<ValueType> types;
+  /// Names in lower case, since an adapter may add its own. An empty filter keeps everything.
+  std::vector<std::string> operations;
+  std::vector<std::string> types;
   /// If empty, the backend's default engines.
   std::vector<Engine> engines;
   /// Under `--engine all`, an engine that cannot run is left out.
   bool any_engine = false;
   bool fail_on_race = false;
+  std::vector<Requirement> requirements;
+  std::vector<Expectation> expectations;
+  Tolerance tolerance = Tolerance::none;
+  std::optional<Shard> shard;
+  /// In each run of a benchmark.
+  std::optional<std::size_t> calls;
   std::optional<Seconds> time;
   Seconds patience{60};
   int threads = 2;
@@ -43,9 +62,13 @@ struct Request {
   int explored_threads = 3;
   std::uint64_t seed = 0;
 
-  [[nodiscard]] Venue venue(Backend backend) const {
-    return {backend, subject, device, has_architecture(backend, architecture) ? architecture : ""};
+  /// Empty if it is another vendor's.
+  [[nodiscard]] std::string architecture_for(Backend backend) const {
+    return has_architecture(backend, architecture) ? architecture : "";
   }
+
+  /// All that is to run, in order.
+  [[nodiscard]] std::vector<Venue> venues() const;
 };
 
 constexpr bool supports(Backend backend, Engine engine) {

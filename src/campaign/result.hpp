@@ -59,6 +59,8 @@ struct Result : Venue {
   std::optional<TsanEvidence> tsan;
   std::vector<Gap> gaps;
   std::vector<DataRace> races;
+  std::vector<Answer> answers;
+  std::vector<Timing> timings;
   /// Why nothing could run here.
   std::optional<std::string> unavailable;
   /// Unavailable, but not asked for by name.
@@ -68,6 +70,7 @@ struct Result : Venue {
   bool interrupted = false;
 
   std::vector<Finding> findings;
+  std::vector<Expectation> gone;
   std::vector<CaseVerdict> cases;
   std::vector<ReplayVerdict> replays;
   Verdict verdict = Verdict::inconclusive;
@@ -89,6 +92,8 @@ struct Report {
   /// Why nothing was run.
   std::optional<std::string> error;
   Seconds elapsed{};
+  /// False while the run is still going on.
+  bool complete = true;
 
   [[nodiscard]] Verdict verdict() const;
 };

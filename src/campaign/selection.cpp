@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <boost/algorithm/string/predicate.hpp>
 #include <map>
 #include <set>
 
@@ -12,15 +13,32 @@
 namespace atomverify {
 namespace {
 
-template <class T>
-bool passes(const std::vector<T>& filter, T value) {
-  return filter.empty() || std::ranges::find(filter, value) != filter.end();
+bool passes(const std::vector<std::string>& filter, const Label& label) {
+  return filter.empty() || std::ranges::any_of(filter, [&](const std::string& name) {
+           return boost::iequals(name, label.name);
+         });
+}
+
+template <Named Enum>
+void require_known(std::string_view what, const std::vector<std::string>& filter,
+                   const Entries& entries, Label (*label)(const Entry&)) {
+  std::set<Label> choices;
+  for (const Enum value : all_of<Enum>()) {
+    choices.insert({static_cast<std::size_t>(value), std::string(name_of(value))});
+  }
+  std::ranges::transform(entries, std::inserter(choices, choices.end()), label);
+  for (const std::string& name : filter) {
+    if (std::ranges::none_of(choices,
+                             [&](const Label& choice) { return passes({name}, choice); })) {
+      throw Error("unknown {} '{}'; choose from: {}, all", what, name, list_names(choices));
+    }
+  }
 }
 
 std::string offer_of(const Entries& entries) {
-  std::map<Operation, std::set<ValueType>> offered;
+  std::map<Label, std::set<Label>> offered;
   for (const Entry& entry : entries) {
-    offered[entry.operation].insert(entry.type);
+    offered[operation_label(entry)].insert(type_label(entry));
   }
   std::string text;
   for (const auto& [operation, types] : offered) {
@@ -31,40 +49,46 @@ std::string offer_of(const Entries& entries) {
 
 }  // namespace
 
+void require_known_names(const Entries& entries, const Request& request) {
+  require_known<Operation>("operation", request.operations, entries, operation_label);
+  require_known<ValueType>("type", request.types, entries, type_label);
+}
+
 std::vector<EntryIndex> select_entries(const Entries& entries, const Request& request) {
+  require_known_names(entries, request);
   if (entries.empty()) {
     throw Error("nothing is left to test: the adapter lists no operation");
   }
   std::vector<EntryIndex> selected;
   for (std::size_t i = 0; i < entries.size(); ++i) {
-    if (passes(request.operations, entries[i].operation) &&
-        passes(request.types, entries[i].type)) {
+    if (passes(request.operations, operation_label(entries[i])) &&
+        passes(request.types, type_label(entries[i]))) {
       selected.push_back(static_cast<EntryIndex>(i));
     }
   }
   if (selected.empty()) {
-    throw Error("nothing is left to test after{}{}; the subject offers:{}",
-                request.operations.empty() ? "" : " --ops " + list_names(request.operations, ","),
-                request.types.empty() ? "" : " --types " + list_names(request.types, ","),
-                offer_of(entries));
+    throw Error(
+        "nothing is left to test after{}{}; the subject offers:{}",
+        request.operations.empty() ? ""
+                                   : fmt::format(" --ops {}", fmt::join(request.operations, ",")),
+        request.types.empty() ? "" : fmt::format(" --types {}", fmt::join(request.types, ",")),
+        offer_of(entries));
   }
   return selected;
 }
 
-std::vector<std::string_view> unmatched_filters(const Entries& entries,
-                                                const std::vector<EntryIndex>& selected,
-                                                const Request& request) {
-  std::vector<std::string_view> names;
-  const auto check = [&](const auto& filter, auto member) {
-    for (const auto wanted : filter) {
-      if (std::ranges::none_of(selected,
-                               [&](EntryIndex i) { return entries[i].*member == wanted; })) {
-        names.push_back(name_of(wanted));
-      }
-    }
+std::vector<std::string> unmatched_filters(const Entries& entries,
+                                           const std::vector<EntryIndex>& selected,
+                                           const Request& request) {
+  std::vector<std::string> names;
+  const auto check = [&](const std::vector<std::string>& filter, Label (*label)(const Entry&)) {
+    std::ranges::copy_if(filter, std::back_inserter(names), [&](const std::string& wanted) {
+      return std::ranges::none_of(
+          selected, [&](EntryIndex i) { return passes({wanted}, label(entries[i])); });
+    });
   };
-  check(request.operations, &Entry::operation);
-  check(request.types, &Entry::type);
+  check(request.operations, operation_label);
+  check(request.types, type_label);
   return names;
 }
 

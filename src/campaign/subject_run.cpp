@@ -137,7 +137,9 @@ Result SubjectRun::carry_out(const std::function<void()>& body) {
     const bool started =
         !result_.selected.empty() || !result_.replays.empty() || !result_.defects.empty();
     (started ? result_.error : result_.unavailable) = reason.what();
-    result_.skipped = !started && request_.any_backend;
+    result_.skipped =
+        !started &&
+        (request_.any_backend || (request_.any_memory && result_.device.memory != Memory::global));
   } catch (const std::exception& error) {
     result_.error = error.what();
   }
@@ -171,8 +173,8 @@ JobEnd SubjectRun::run(const Plan& plan, std::string_view activity, const Emit& 
       record(event);
     } else {
       on_evidence(event);
-      observer_(activity, result_);
     }
+    observer_(activity, result_);
   };
   JobEnd end = supervise(plan, sort_event);
   if (end.ending == Ending::spun) {

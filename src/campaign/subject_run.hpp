@@ -12,6 +12,9 @@ namespace atomverify {
 /// Told what is going on, for a progress line.
 using Observer = std::function<void(std::string_view activity, const Result&)>;
 
+/// Each time-out costs ten seconds, and after a few the verdict will not change.
+inline constexpr std::size_t max_stalls = 3;
+
 class SubjectRun {
  public:
   SubjectRun(const Request& request, const Venue& venue, Observer observer);

@@ -24,6 +24,7 @@ Seconds longest_wait(Activity activity) {
     case Activity::explore: return Seconds(2);
     case Activity::alone:
     case Activity::race: return Seconds(10);
+    case Activity::timing: return Seconds(300);
     default: return Seconds(60);
   }
 }

@@ -2,8 +2,7 @@
 
 #include <fmt/format.h>
 
-#include <set>
-
+#include "campaign/expected.hpp"
 #include "report/notation.hpp"
 
 namespace atomverify {
@@ -21,11 +20,7 @@ void add_mishaps(const Result& result, Reasons& reasons) {
     if (!stall.scenario.steps.empty()) {
       where = scenario_text(entries, stall.scenario);
     } else if (!stall.cast.empty()) {
-      std::set<Operation> operations;
-      for (const EntryIndex index : stall.cast) {
-        operations.insert(entries.at(index).operation);
-      }
-      where = "a kernel that ran " + list_names(operations);
+      where = "a kernel that ran " + list_names(labels_of(entries, stall.cast, operation_label));
     }
     reasons.push_back(
         fmt::format("Did not finish {}: {}. That proves no hang.", where, stall.cause));
@@ -113,8 +108,9 @@ Reasons missing_evidence(const Result& result, Case contract) {
 }
 
 Verdict verdict_on(Result& result, Case contract) {
-  if (std::ranges::any_of(result.findings,
-                          [&](const Finding& each) { return implies(contract, each.weakest); })) {
+  if (std::ranges::any_of(result.findings, [&](const Finding& each) {
+        return !each.expected && implies(contract, each.weakest);
+      })) {
     return Verdict::violation;
   }
   if (result.error) {
@@ -131,12 +127,14 @@ Verdict verdict_on(Result& result, Case contract) {
 
 }  // namespace
 
-void conclude(Result& result, const std::vector<Case>& cases) {
+void conclude(Result& result, const Request& request, const std::vector<Case>& cases) {
   if (result.unavailable) {
     result.verdict = Verdict::unavailable;
     return;
   }
-  result.findings = group_into_findings(result.description.entries, result.defects);
+  result.findings =
+      group_into_findings(result.description.entries, result.defects, request.tolerance);
+  mark_expected(request, result);
   add_mishaps(result, result.reasons);
   result.verdict = result.error ? Verdict::error : Verdict::pass;
   if (!result.reasons.empty()) {
@@ -145,6 +143,10 @@ void conclude(Result& result, const std::vector<Case>& cases) {
   for (const Case contract : cases) {
     result.cases.push_back({contract, verdict_on(result, contract)});
     result.verdict = worse(result.verdict, result.cases.back().verdict);
+  }
+  result.gone = gone_expectations(request, result);
+  if (request.inquiry == Inquiry::probe && !result.findings.empty()) {
+    result.verdict = Verdict::violation;
   }
   for (const ReplayVerdict& replay : result.replays) {
     result.verdict = worse(result.verdict, replay.verdict);

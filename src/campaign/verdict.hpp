@@ -7,6 +7,6 @@ namespace atomverify {
 
 /// Fills in the findings, and a verdict for each case and for the whole. A case passes only if
 /// every engine that was asked for has its evidence.
-void conclude(Result& result, const std::vector<Case>& cases);
+void conclude(Result& result, const Request& request, const std::vector<Case>& cases);
 
 }  // namespace atomverify

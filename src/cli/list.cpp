@@ -7,6 +7,7 @@
 #include "adapter/subject.hpp"
 #include "campaign/subject_run.hpp"
 #include "host/cores.hpp"
+#include "probe/questions.hpp"
 #include "report/notation.hpp"
 #include "system/errors.hpp"
 
@@ -50,12 +51,21 @@ std::string subjects_text() {
   return text;
 }
 
+std::string policies_text() {
+  std::string text = "Policies\n";
+  for (const Policy policy : all_of<Policy>()) {
+    text += fmt::format("  {:<15} {}\n", name_of(policy), list_names(sides_of(policy), " "));
+  }
+  return text;
+}
+
 }  // namespace
 
 std::string list_text() {
-  return fmt::format("{}\n{}\nOperations\n  {}\n\nTypes\n  {}\n\nEngines\n  {}\n", backends_text(),
-                     subjects_text(), list_names(all_of<Operation>(), " "),
-                     list_names(all_of<ValueType>(), " "), list_names(all_of<Engine>(), " "));
+  return fmt::format("{}\n{}\nOperations\n  {}\n\nTypes\n  {}\n\nEngines\n  {}\n\n{}",
+                     backends_text(), subjects_text(), list_names(all_of<Operation>(), " "),
+                     list_names(all_of<ValueType>(), " "), list_names(all_of<Engine>(), " "),
+                     policies_text());
 }
 
 }  // namespace atomverify

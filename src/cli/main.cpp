@@ -1,12 +1,9 @@
-#include <cstdio>
-
-#include "campaign/gate.hpp"
-#include "campaign/replay.hpp"
+#include "cli/campaign_command.hpp"
 #include "cli/list.hpp"
-#include "cli/options.hpp"
+#include "diff/diff.hpp"
 #include "report/json_report.hpp"
-#include "report/terminal.hpp"
-#include "report/text_report.hpp"
+#include "saved/merge.hpp"
+#include "starter/starter.hpp"
 #include "system/errors.hpp"
 #include "system/files.hpp"
 #include "system/interrupt.hpp"
@@ -14,82 +11,58 @@
 namespace atomverify {
 namespace {
 
-void complain(const std::string& message) {
-  std::fputs(("error: " + message + '\n').c_str(), stderr);
-}
-
-void print(const std::string& text) {
-  std::fputs(text.c_str(), stdout);
-  std::fflush(stdout);
-}
-
-/// The report's results, moved to the subject and backends that the user names instead.
-std::vector<SavedResult> results_to_replay(const Invocation& invocation) {
-  const Request& request = invocation.request;
-  std::vector<SavedResult> results;
-  for (SavedResult saved : read_witnesses(invocation.report_to_replay)) {
-    saved.subject = request.subject.name.empty() ? saved.subject : request.subject;
-    for (const Backend backend :
-         request.backends.empty() ? std::vector{saved.backend} : request.backends) {
-      results.push_back(saved);
-      results.back().backend = backend;
-      if (!request.architecture.empty() || !has_architecture(backend, saved.architecture)) {
-        results.back().architecture = request.venue(backend).architecture;
-      }
-    }
+void write_starter(const std::string& header, const std::string& adapter) {
+  const std::string text = starter_adapter(header);
+  if (adapter == "-") {
+    print(text);
+    return;
   }
-  if (results.empty()) {
-    throw Error("nothing is left to test: {} holds no witness", invocation.report_to_replay);
+  if (std::filesystem::exists(adapter)) {
+    throw Error("{} exists already; name another file with -o", adapter);
   }
-  return results;
+  write_whole(adapter, text);
+  print(fmt::format("Wrote {}. Check its guesses, then run: {}\n", adapter,
+                    shell_text({"verify", "--adapter", adapter, "-I", "."})));
 }
 
-void run_campaign(const Invocation& invocation, Report& report) {
-  const Request& request = report.request = invocation.request;
-  const TextStyle style{wants_colour(), invocation.all_findings};
-  const bool with_text = invocation.json != "-";
-  const Stopwatch stopwatch;
-  const auto add_result = [&](const std::function<Result(const Observer&)>& run) {
-    {
-      ProgressLine progress;
-      report.results.push_back(run([&](std::string_view activity, const Result& so_far) {
-        progress.show(activity, so_far, strongest(request.cases));
-      }));
-    }
-    const Result& result = report.results.back();
-    if (with_text) {
-      print(result_text(request, result, style));
-    }
-    if (result.error) {
-      complain(*result.error);
-    }
+struct Conclusion {
+  Verdict verdict = Verdict::pass;
+  /// Empty if the command has no report.
+  std::string json;
+};
+
+Conclusion carry_out(const Invocation& invocation, Report& report) {
+  const std::vector<std::string>& inputs = invocation.inputs;
+  const auto say = [&](const std::string& text) {
+    print(invocation.outputs.takes_standard_output() ? "" : text);
   };
-
-  if (invocation.action == Verb::replay) {
-    for (const SavedResult& saved : results_to_replay(invocation)) {
-      add_result([&](const Observer& observer) { return run_replay(request, saved, observer); });
+  switch (invocation.verb) {
+    case Verb::print: print(invocation.text); return {};
+    case Verb::list: print(list_text()); return {};
+    case Verb::init: write_starter(inputs.at(0), invocation.starter); return {};
+    case Verb::diff: {
+      const Difference difference = diff_reports(inputs.at(0), inputs.at(1));
+      say(difference.text);
+      return {difference.same ? Verdict::pass : Verdict::violation, difference.json};
     }
-  } else {
-    for (const Backend backend : request.backends) {
-      add_result([&](const Observer& observer) { return run_gate(request, backend, observer); });
+    case Verb::merge: {
+      const Merged merged = merge_reports({inputs.begin(), inputs.end()});
+      say(merged.text);
+      return {static_cast<Verdict>(merged.exit_code), merged.json};
     }
+    case Verb::run: break;
   }
-  report.elapsed = stopwatch.elapsed();
-  if (with_text && (report.verdict() != Verdict::error || report.results.size() > 1)) {
-    print(summary_text(report, style));
-  }
+  run_campaign(invocation, report);
+  return {report.verdict(), json_text(report)};
 }
 
 Verdict run(const Command& arguments) {
   Invocation invocation;
   Report report{.command = arguments};
+  Conclusion conclusion;
   try {
     parse_command_line(arguments, invocation);
-    if (invocation.action == Verb::list || invocation.action == Verb::print) {
-      print(invocation.action == Verb::list ? list_text() : invocation.text);
-      return Verdict::pass;
-    }
-    run_campaign(invocation, report);
+    conclusion = carry_out(invocation, report);
   } catch (const Interrupted&) {
     report.error = "interrupted";
   } catch (const std::exception& error) {
@@ -97,19 +70,24 @@ Verdict run(const Command& arguments) {
     complain(error.what());
   }
   try {
-    if (invocation.json == "-") {
-      print(json_text(report));
-    } else if (invocation.json) {
-      write_whole(*invocation.json, json_text(report));
+    if (report.error) {
+      conclusion = {Verdict::error, json_text(report)};
     }
-    if (std::ferror(stdout) != 0) {
-      throw Error("cannot write the report to standard output");
+    if (conclusion.verdict == Verdict::error) {
+      // A run that failed says nothing of which findings to expect.
+      invocation.outputs.expectations.reset();
+    }
+    if (!conclusion.json.empty()) {
+      if (invocation.verb != Verb::diff) {
+        tell_github(invocation.outputs, conclusion.json);
+      }
+      invocation.outputs.write(conclusion.json);
     }
   } catch (const std::exception& error) {
     complain(error.what());
-    return worse(report.verdict(), Verdict::error);
+    return worse(conclusion.verdict, Verdict::error);
   }
-  return report.verdict();
+  return conclusion.verdict;
 }
 
 }  // namespace

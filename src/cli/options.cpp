@@ -4,9 +4,9 @@
 
 #include <CLI/CLI.hpp>
 
+#include "cli/shard_option.hpp"
 #include "cli/typed_options.hpp"
 #include "cli/values.hpp"
-#include "system/files.hpp"
 
 namespace atomverify {
 namespace {
@@ -31,7 +31,9 @@ Examples:
   verify --case 4 --backend omp
   verify --subject omp-atomic-and-critical
   verify --adapter my_adapter.cpp -I include --json report.json
-  verify replay report.json)";
+  verify replay report.json
+  verify matrix --subject lock-table --html page.html
+  verify bench --subject cas-loop,exchange-float-add --ops add --types f32)";
 
 CLI::Option* add_list(CLI::App& app, const std::string& name, Words& words, const char* kind,
                       const std::string& help) {
@@ -54,20 +56,23 @@ void declare_options(CLI::App& app, Typed& typed, Invocation& invocation) {
   add_list(app, "--case", typed.cases, "1|2|3|4|all", "The contract (default: 4)");
   add_list(app, "--backend", typed.backends, "LIST",
            list_names(all_of<Backend>()) + " or all (default: omp)");
-  add_value(app, "--subject", typed.subject, "NAME",
-            "A built-in implementation (default: the backend's native one)");
+  add_list(app, "--subject", typed.subjects, "NAME",
+           "A built-in implementation (default: the backend's native one)");
   add_list(app, "--ops", typed.operations, "LIST", "Only these operations, such as add,min");
   add_list(app, "--types", typed.types, "LIST", "Only these types, such as i32,f64");
+  add_list(app, "--require", typed.requirements, "POLICY=SIDE",
+           "Make a side that probe reports binding, such as subnormals=kept");
+  add_value(app, "--expect", typed.expect, "FILE", "Known findings, which do not fail the run");
 
   app.option_defaults()->group("Your own implementation");
-  add_value(app, "--adapter", typed.adapter, "FILE", "The adapter, compiled on the spot");
+  add_list(app, "--adapter", typed.adapters, "FILE", "The adapter, compiled on the spot");
   add_list(app, "-I", typed.build.include_folders, "DIR", "Search this folder for headers");
   add_list(app, "-D", typed.build.definitions, "NAME[=VALUE]", "Define a macro");
   add_list(app, "--source", typed.build.sources, "FILE", "Compile and link this file too");
   add_value(app, "--compiler", typed.build.compiler, "PATH",
             "The host compiler (default: $CXX, or c++)");
   add_list(app, "--flags", typed.flags, "\"...\"", "More flags and libraries; they come last");
-  add_value(app, "--module", typed.module, "FILE", "An adapter that your own build has compiled");
+  add_list(app, "--module", typed.modules, "FILE", "An adapter that your own build has compiled");
 
   app.option_defaults()->group("On a device");
   add_value(app, "--device", typed.device, "N|NAME",
@@ -94,10 +99,18 @@ void declare_options(CLI::App& app, Typed& typed, Invocation& invocation) {
             "More time, while evidence is short (default: 60s)");
   add_value(app, "--threads", typed.threads, "N", "Default: the cores that this process may use");
   add_value(app, "--seed", typed.seed, "N", "Default: a fresh one, always printed");
+  add_value(app, "--shard", typed.shard, "I/N|auto",
+            "This process's part of a campaign; auto asks Slurm or MPI");
+  add_value(app, "--items", typed.items, "N",
+            "Calls in each run of bench (default: 262144; 1048576 on a device)");
 
   app.option_defaults()->group("Reports");
-  add_value(app, "--json", typed.json, "FILE",
+  add_value(app, "--json", typed.outputs.json, "FILE",
             "Also write JSON; - writes only JSON, to standard output");
+  add_value(app, "--junit", typed.outputs.junit, "FILE", "Also write JUnit XML");
+  add_value(app, "--html", typed.outputs.html, "FILE", "Also write one self-contained page");
+  add_value(app, "--write-expect", typed.outputs.expectations, "FILE",
+            "Write the findings as a file for --expect");
   app.add_flag("--all-findings", invocation.all_findings,
                "Print every proof, not only the first five");
 }
@@ -117,23 +130,106 @@ void declare_options(CLI::App& app, Typed& typed, Invocation& invocation) {
               word, in_words(choices));
 }
 
-/// A report must not take the place of something that the run reads.
-void accept_report_path(const Typed& typed, Invocation& invocation) {
-  if (typed.json && *typed.json != "-") {
-    if (typed.json->empty()) {
-      throw Error("--json takes a file, or - for standard output");
-    }
-    Words inputs = typed.build.sources;
-    inputs.insert(inputs.end(), {typed.adapter.value_or(""), invocation.report_to_replay});
-    for (const std::string& input : inputs) {
-      std::error_code missing;
-      if (std::filesystem::equivalent(*typed.json, input, missing)) {
-        throw Error("--json {} would overwrite an input", *typed.json);
-      }
-    }
-    require_writable(*typed.json);
+void accept_outputs(const Typed& typed, Invocation& invocation) {
+  Outputs outputs = typed.outputs;
+  if (typed.shard) {
+    outputs.number_for(parse_shard(*typed.shard), normalised(*typed.shard) == "auto");
   }
-  invocation.json = typed.json;
+  Words inputs = invocation.inputs;
+  for (const Words& more : {typed.build.sources, typed.adapters, typed.modules}) {
+    inputs.insert(inputs.end(), more.begin(), more.end());
+  }
+  outputs.check(inputs);
+  // The file of expectations may be brought up to date, but nothing else may take its place.
+  Outputs{outputs.json, outputs.junit, outputs.html}.check({typed.expect.value_or("")});
+  if (const auto& path = outputs.expectations; path && std::filesystem::is_regular_file(*path)) {
+    outputs.earlier = read_expectations(*path);
+  } else if (path && typed.expect) {
+    outputs.earlier = read_expectations(*typed.expect);
+  }
+  invocation.outputs = outputs;
+}
+
+struct Subcommand {
+  const char* name;
+  const char* summary;
+  Verb verb;
+  Inquiry inquiry;
+  /// For a command that runs a subject, the options that it refuses; for another, those it takes.
+  Words options;
+  const char* details;
+};
+
+const std::vector<Subcommand> subcommands{
+    {"list", "Show the backends, built-in subjects, operations and types", Verb::list, {}, {}, ""},
+    {"init", "Write a starter adapter for a header", Verb::init, {}, {}, ""},
+    {"replay",
+     "Run a report's witnesses again",
+     Verb::run,
+     Inquiry::replay,
+     {"--case", "--ops", "--types", "--engine", "--fail-on-race", "--device", "--memory", "--scope",
+      "--require", "--expect", "--write-expect", "--shard", "--items"},
+     "Takes --time, --patience, --seed and the report options as the gate does.\n"
+     "Builds the adapter as the report says, unless --adapter or --subject names another."},
+    {"matrix",
+     "Show which cases hold, and which operations and types may meet",
+     Verb::run,
+     Inquiry::matrix,
+     {"--case", "--expect", "--write-expect", "--shard", "--items"},
+     "Takes the gate's options, and runs all four cases."},
+    {"probe",
+     "Show what the subject does where platforms may differ",
+     Verb::run,
+     Inquiry::probe,
+     {"--case", "--engine", "--fail-on-race", "--expect", "--write-expect", "--shard", "--items"},
+     "Takes the gate's options for the subject and the reports. On a device it asks each kind of "
+     "memory."},
+    {"bench",
+     "Time operations, from one shared address to none shared",
+     Verb::run,
+     Inquiry::bench,
+     {"--expect", "--write-expect", "--shard"},
+     "Takes the gate's options, --items, and several subjects: --subject a,b --adapter c.cpp "
+     "--adapter d.cpp.\n"
+     "Each is gated first, on all its operations of the types chosen."},
+    {"diff",
+     "Show what changed between two reports",
+     Verb::diff,
+     {},
+     {"--json"},
+     "Takes --json. Exits with 0 if the results are the same, and with 1 if not."},
+    {"merge",
+     "Make one report and one exit code from shards",
+     Verb::merge,
+     {},
+     {"--json", "--junit", "--html", "--write-expect"},
+     "Takes --json, --junit, --html and --write-expect."}};
+
+void declare_subcommands(CLI::App& app, Invocation& invocation) {
+  for (const Subcommand& command : subcommands) {
+    app.add_subcommand(command.name, command.summary)->footer(command.details);
+  }
+  const auto add_files = [&](const char* command, const char* name, const char* help) {
+    return app.get_subcommand(command)->add_option(name, invocation.inputs, help)->required();
+  };
+  add_files("init", "header", "The library's header")->expected(1)->allow_extra_args(false);
+  add_files("replay", "report", "A report written by --json")->expected(1)->allow_extra_args(false);
+  add_files("diff", "reports", "Two reports written by --json")->expected(2);
+  add_files("merge", "reports", "Reports written by --json");
+  app.get_subcommand("init")
+      ->add_option("-o,--output", invocation.starter, "Default: adapter.cpp; - prints it")
+      ->option_text("FILE");
+}
+
+void refuse_unfit_options(const Typed& typed, const Subcommand& command) {
+  Words unfit = command.options;
+  if (command.verb != Verb::run) {
+    unfit.assign(typed.given.begin(), typed.given.end());
+    std::erase_if(unfit, [&](const std::string& name) {
+      return name == "--seed" || std::ranges::count(command.options, name) > 0;
+    });
+  }
+  typed.refuse(unfit, fmt::format("does not apply to {}", command.name));
 }
 
 }  // namespace
@@ -144,14 +240,7 @@ void parse_command_line(const Command& arguments, Invocation& invocation) {
   app.allow_extras()->fallthrough()->ignore_case()->require_subcommand(0, 1);
   app.get_formatter()->column_width(24);
   app.set_version_flag("--version", "atomverify " ATOMVERIFY_VERSION);
-  const CLI::App* list =
-      app.add_subcommand("list", "Show the backends, built-in subjects, operations and types");
-  CLI::App* replay = app.add_subcommand("replay", "Run a report's witnesses again");
-  replay->add_option("report", invocation.report_to_replay, "A report written by --json")
-      ->required();
-  replay->footer(
-      "Takes --time, --patience, --seed, --json and --all-findings as the gate does.\n"
-      "Builds the adapter as the report says, unless --adapter or --subject names another.");
+  declare_subcommands(app, invocation);
   Typed typed;
   declare_options(app, typed, invocation);
 
@@ -161,7 +250,7 @@ void parse_command_line(const Command& arguments, Invocation& invocation) {
   } catch (const CLI::Success& request) {
     std::ostringstream text;
     app.exit(request, text);
-    invocation = {.action = Verb::print, .text = text.str()};
+    invocation = {.verb = Verb::print, .text = text.str()};
     return;
   } catch (const CLI::ParseError& error) {
     complaint = error.what();
@@ -171,24 +260,26 @@ void parse_command_line(const Command& arguments, Invocation& invocation) {
       typed.given.insert(option->get_name());
     }
   }
-  if (*list) {
-    invocation.action = Verb::list;
-    typed.refuse({"--json"}, "does not apply to list");
+  const auto command = std::ranges::find_if(
+      subcommands, [&](const Subcommand& each) { return app.got_subcommand(each.name); });
+  const bool is_gate = command == subcommands.end();
+  invocation.verb = is_gate ? Verb::run : command->verb;
+  if (invocation.verb == Verb::list) {
+    typed.refuse({"--json", "--junit", "--html", "--write-expect"}, "does not apply to list");
   }
-  accept_report_path(typed, invocation);
+  accept_outputs(typed, invocation);
   if (complaint) {
     throw Error("{}; see verify --help", *complaint);
   }
   if (const Words extras = app.remaining(true); !extras.empty()) {
     refuse_extra(app, extras.front());
   }
-  if (*replay) {
-    invocation.action = Verb::replay;
-    typed.refuse({"--case", "--ops", "--types", "--engine", "--fail-on-race", "--device",
-                  "--memory", "--scope"},
-                 "does not apply to replay: the report decides");
+  if (is_gate) {
+    typed.refuse({"--items"}, "applies only to bench");
+  } else if (command->verb != Verb::list) {
+    refuse_unfit_options(typed, *command);
   }
-  invocation.request = request_from(typed, invocation.action);
+  invocation.request = request_from(typed, is_gate ? Inquiry::gate : command->inquiry);
 }
 
 }  // namespace atomverify

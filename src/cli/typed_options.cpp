@@ -1,121 +1,40 @@
 #include "cli/typed_options.hpp"
 
-#include <fmt/format.h>
-
 #include <random>
 
-#include "adapter/build.hpp"
+#include "campaign/selection.hpp"
+#include "cli/shard_option.hpp"
+#include "cli/subject_options.hpp"
 #include "cli/values.hpp"
 #include "host/cores.hpp"
-#include "system/files.hpp"
+#include "probe/questions.hpp"
 
 namespace atomverify {
 namespace {
 
 constexpr std::uint64_t max_thread_option = 1024;
 
-Subject subject_from(const Typed& typed) {
-  if (!typed.adapter) {
-    typed.refuse(
-        {"-I", "-D", "--source", "--compiler", "--flags", "--device-compiler", "--device-flags"},
-        "needs --adapter");
-    if (typed.module) {
-      typed.refuse({"--subject"}, "and --module exclude each other");
-      require_readable(*typed.module, "the module");
-      return {*typed.module, std::nullopt, std::filesystem::absolute(*typed.module)};
-    }
-    if (typed.subject && normalised(*typed.subject).empty()) {
-      throw Error("--subject takes a name; see verify list");
-    }
-    return {normalised(typed.subject.value_or("")), std::nullopt};
-  }
-  typed.refuse({"--subject", "--module"}, "and --adapter exclude each other");
-  AdapterOptions adapter = typed.build;
-  adapter.file = *typed.adapter;
-  adapter.directory = std::filesystem::current_path();
-  adapter.flags = split_words(fmt::format("{}", fmt::join(typed.flags, " ")));
-  adapter.device_flags = split_words(fmt::format("{}", fmt::join(typed.device_flags, " ")));
-  require_inputs(adapter);
-  return {adapter.file, adapter};
-}
+constexpr std::uint64_t max_items = std::uint64_t{1} << 24;
 
-DeviceOptions device_from(const Typed& typed) {
-  DeviceOptions device{.name = typed.device};
-  if (typed.scope) {
-    device.scope = parse_name<Scope>("scope", *typed.scope);
-  }
-  if (typed.memory) {
-    device.memory = parse_name<Memory>("memory", *typed.memory);
-  } else if (device.scope == Scope::system) {
-    device.memory = Memory::managed;
-  }
-  if (device.memory == Memory::shared) {
-    if (typed.scope && device.scope != Scope::block) {
-      throw Error("shared memory belongs to one block, so --scope can only be block");
-    }
-    device.scope = Scope::block;
-  }
-  if (device.scope == Scope::system && device.memory == Memory::global) {
-    throw Error(
-        "the host cannot reach global memory; with --scope system choose from: managed, pinned");
-  }
-  return device;
-}
+bool has_all(const Words& lists) { return std::ranges::count(items_of(lists), "all") > 0; }
 
-/// Under `all`, a subject runs wherever it is written for. Named backends must all suit it.
-void match_backends(const Typed& typed, Request& request) {
-  const Subject& subject = request.subject;
-  const auto unsuited = [&](Backend backend) { return !suits(subject, backend); };
-  if (request.any_backend && !std::ranges::all_of(request.backends, unsuited)) {
-    std::erase_if(request.backends, unsuited);
-  }
-  for (const Backend backend : request.backends) {
-    if (subject.is_builtin()) {
-      builtin_subject(subject.name, backend);
-    } else if (unsuited(backend)) {
-      throw Error("{} does not suit --backend {}: opencl takes a .cl adapter, and the others C++",
-                  subject.name, name_of(backend));
-    }
-  }
-  if (request.backends.empty()) {
-    return;
-  }
-  const auto takes_architecture = [&](Backend backend) {
-    return has_architecture(backend, request.architecture);
-  };
-  if (!request.architecture.empty() && std::ranges::none_of(request.backends, takes_architecture)) {
-    throw Error("--arch {0} needs --backend {1} or {1}-emulated", request.architecture,
-                takes_architecture(Backend::cuda) ? "cuda" : "hip");
-  }
-  if (std::ranges::none_of(request.backends, is_device)) {
-    typed.refuse({"--device", "--memory", "--scope"},
-                 "needs a device backend: cuda, hip or opencl");
-  }
-}
+Words filter_from(const Words& lists) { return has_all(lists) ? Words{} : items_of(lists); }
 
-/// Each backend runs those of the engines that it supports. Each must have one, and the reverse.
-void match_engines(Request& request) {
-  const auto is_idle = [&](Backend backend) {
-    return !request.engines.empty() && std::ranges::none_of(request.engines, [&](Engine engine) {
-      return supports(backend, engine);
-    });
-  };
-  if (request.any_backend && !std::ranges::all_of(request.backends, is_idle)) {
-    std::erase_if(request.backends, is_idle);
-  }
-  std::vector<Engine> named = request.any_engine ? std::vector<Engine>{} : request.engines;
-  if (request.fail_on_race) {
-    named.push_back(Engine::tsan);
-  }
-  for (const Engine engine : named) {
-    const auto lacks_it = [&](Backend backend) { return !supports(backend, engine); };
-    if (std::ranges::any_of(request.backends, is_idle) ||
-        std::ranges::all_of(request.backends, lacks_it)) {
-      throw Error(
-          "the {} engine runs on the CPU only; for a device header try --backend cuda-emulated",
-          name_of(engine));
+std::vector<Requirement> requirements_from(const Words& lists) {
+  std::vector<Requirement> requirements;
+  for (const std::string& item : items_of(lists)) {
+    const std::size_t equals = item.find('=');
+    const auto policy = parse_name<Policy>("policy", item.substr(0, equals));
+    const std::vector<Side> sides = sides_of(policy);
+    const auto side =
+        equals == std::string::npos ? std::nullopt : named<Side>(item.substr(equals + 1));
+    if (!side || std::ranges::count(sides, *side) == 0) {
+      throw Error("--require takes POLICY=SIDE, not '{}'; the sides of {} are: {}", item,
+                  name_of(policy), list_names(sides));
     }
+    requirements.push_back({policy, *side});
   }
+  return requirements;
 }
 
 }  // namespace
@@ -128,10 +47,12 @@ void Typed::refuse(const Words& names, std::string_view why) const {
   }
 }
 
-Request request_from(const Typed& typed, Verb action) {
-  Request request;
-  if (action == Verb::replay) {
+Request request_from(const Typed& typed, Inquiry inquiry) {
+  Request request{.inquiry = inquiry};
+  if (inquiry == Inquiry::replay) {
     request.backends.clear();
+  } else if (inquiry == Inquiry::matrix) {
+    request.cases = all_of<Case>();
   }
   if (!typed.cases.empty()) {
     request.cases = parse_names<Case>("case", typed.cases);
@@ -139,8 +60,8 @@ Request request_from(const Typed& typed, Verb action) {
   if (!typed.backends.empty()) {
     request.backends = parse_names<Backend>("backend", typed.backends);
   }
-  request.operations = parse_names<Operation>("operation", typed.operations);
-  request.types = parse_names<ValueType>("type", typed.types);
+  request.operations = filter_from(typed.operations);
+  request.types = filter_from(typed.types);
   request.engines = parse_names<Engine>("engine", typed.engines);
   if (typed.time) {
     request.time = parse_duration("--time", *typed.time);
@@ -159,14 +80,28 @@ Request request_from(const Typed& typed, Verb action) {
   }
   request.seed = typed.seed ? parse_number("--seed", *typed.seed, 0, UINT64_MAX)
                             : std::random_device()() % 1'000'000'000;
-  request.subject = subject_from(typed);
-  request.device = device_from(typed);
-  request.architecture = typed.architecture.empty() ? "" : parse_architecture(typed.architecture);
-  request.any_backend = std::ranges::count(items_of(typed.backends), "all") > 0;
-  request.any_engine = std::ranges::count(items_of(typed.engines), "all") > 0;
+  request.any_backend = has_all(typed.backends);
+  request.any_engine = has_all(typed.engines);
   request.fail_on_race = typed.fail_on_race;
-  match_backends(typed, request);
-  match_engines(request);
+  request.requirements = requirements_from(typed.requirements);
+  if (typed.items) {
+    request.calls = parse_number("--items", *typed.items, 1, max_items);
+  }
+  if (typed.expect) {
+    request.expectations = read_expectations(*typed.expect);
+  }
+  if (typed.expect || typed.outputs.expectations) {
+    request.tolerance = Tolerance::expected_findings;
+  }
+  if (typed.shard) {
+    request.shard = parse_shard(*typed.shard);
+  }
+  choose_venues(typed, request);
+  // Only an adapter on the host can add names, and that takes building it to know.
+  if (std::ranges::all_of(request.subjects, &Subject::is_builtin) ||
+      std::ranges::all_of(request.backends, is_device)) {
+    require_known_names({}, request);
+  }
   return request;
 }
 

@@ -14,10 +14,12 @@ using Words = std::vector<std::string>;
 
 /// The options as typed.
 struct Typed {
-  Words cases, backends, operations, types, engines, flags, device_flags;
+  Words cases, backends, operations, types, engines, flags, device_flags, requirements;
+  Words subjects, adapters, modules;
   std::optional<std::string> memory, scope;
   std::string device, architecture;
-  std::optional<std::string> subject, adapter, module, time, patience, threads, seed, json;
+  std::optional<std::string> time, patience, threads, seed, items, shard, expect;
+  Outputs outputs;
   bool fail_on_race = false;
   AdapterOptions build;
   /// The names of the options that were given.
@@ -28,6 +30,6 @@ struct Typed {
 };
 
 /// Throws Error, naming the cause and the valid choices.
-Request request_from(const Typed& typed, Verb action);
+Request request_from(const Typed& typed, Inquiry inquiry);
 
 }  // namespace atomverify

@@ -17,12 +17,15 @@ void add_venue(const Result& result, Rows& rows) {
   if (const Platform& platform = result.description.platform; platform.is_device()) {
     const bool in_block =
         result.device.memory == Memory::shared || result.device.scope == Scope::block;
-    rows.push_back({"device", fmt::format("{}, {} memory; evidence counts {}", platform.device,
-                                          name_of(result.device.memory),
-                                          result.device.scope == Scope::system
-                                              ? "against the host, which is the last thread"
-                                          : in_block ? "across warps"
-                                                     : "across blocks")});
+    rows.push_back({"device", result.engines.empty()
+                                  ? fmt::format("{}, {} memory", platform.device,
+                                                name_of(result.device.memory))
+                                  : fmt::format("{}, {} memory; evidence counts {}",
+                                                platform.device, name_of(result.device.memory),
+                                                result.device.scope == Scope::system
+                                                    ? "against the host, which is the last thread"
+                                                : in_block ? "across warps"
+                                                           : "across blocks")});
   } else if (is_emulated(result.backend)) {
     rows.push_back(
         {"emulated", result.architecture +
@@ -112,6 +115,10 @@ void add_gaps(const Result& result, Rows& rows) {
 Rows evidence_rows(const Request& request, const Result& result) {
   Rows rows;
   add_venue(result, rows);
+  if (request.shard) {
+    rows.push_back({"shard", fmt::format("{}/{}: this speaks only of its share of the pairs",
+                                         request.shard->index, request.shard->count)});
+  }
   if (result.uses(Engine::sequential)) {
     rows.push_back({"sequential", fmt::format("{} on one thread, to {} of {} operations and types",
                                               counted(result.sequential.calls, "call"),
@@ -134,6 +141,14 @@ Rows evidence_rows(const Request& request, const Result& result) {
                              counted(tsan->scenarios, "scenario"), grouped(tsan->pairs_watched),
                              counted(tsan->pairs, "pair"), tsan->control_caught ? "" : "not ")});
   }
+  for (const Requirement& required : request.requirements) {
+    const auto asked = static_cast<std::uint64_t>(
+        std::ranges::count(result.answers, required.policy, &Answer::policy));
+    rows.push_back(
+        {"required", fmt::format("{}={} of {}", name_of(required.policy), name_of(required.side),
+                                 asked == 0 ? "nothing: no operation is concerned"
+                                            : grouped(asked) + " operations and types")});
+  }
   add_gaps(result, rows);
   const auto unmatched = unmatched_filters(result.description.entries, result.selected, request);
   if (!result.selected.empty() && !unmatched.empty()) {
@@ -145,7 +160,9 @@ Rows evidence_rows(const Request& request, const Result& result) {
 
 std::string what_a_pass_means(const Result& result) {
   if (result.stress) {
-    return "A fault like the controls' would have shown; a much rarer one might not.\n";
+    return result.findings.empty()
+               ? "A fault like the controls' would have shown; a much rarer one might not.\n"
+               : "Only expected findings showed. The pairs left out for them were not tested.\n";
   }
   if (result.storm) {
     return "This vouches only for what a storm can see: it has no evidence for each pair.\n";

@@ -5,27 +5,21 @@
 #include <map>
 #include <set>
 
-#include "oracle/serial_orders.hpp"
 #include "report/interleaving_text.hpp"
 #include "report/notation.hpp"
+#include "report/probe_text.hpp"
 #include "report/storm_text.hpp"
 
 namespace atomverify {
 namespace {
 
-template <class Member>
-auto set_of(const Entries& entries, const Cast& cast, Member Entry::* member) {
-  std::set<Member> values;
-  for (const EntryIndex index : cast) {
-    values.insert(entries.at(index).*member);
-  }
-  return values;
-}
-
 /// By C++ name where the sizes alone would not tell them apart.
 std::string types_text(const Entries& entries, const Cast& cast) {
-  const auto types = set_of(entries, cast, &Entry::type);
-  const auto cxx_types = set_of(entries, cast, &Entry::cxx_type);
+  const std::set<Label> types = labels_of(entries, cast, type_label);
+  std::set<std::string> cxx_types;
+  for (const EntryIndex index : cast) {
+    cxx_types.insert(entries.at(index).cxx_type);
+  }
   return types.size() == cxx_types.size() ? list_names(types, " with ")
                                           : fmt::format("{}", fmt::join(cxx_types, " with "));
 }
@@ -34,7 +28,7 @@ std::string claim(const Entries& entries, const Finding& finding) {
   const Defect& witness = finding.witness;
   const Cast cast = cast_of(witness.scenario);
   std::vector<std::string> names;
-  for (const Operation operation : set_of(entries, cast, &Entry::operation)) {
+  for (const Label& operation : labels_of(entries, cast, operation_label)) {
     names.emplace_back(name_of(operation));
   }
   const std::string who = in_words(names);
@@ -51,6 +45,9 @@ std::string claim(const Entries& entries, const Finding& finding) {
     case Symptom::deadlock:
       return who + (names.size() == 1 ? " deadlocks with itself" : " deadlock");
     case Symptom::data_race: return verb(" has", " have") + " a data race";
+    case Symptom::requirement:
+      return fmt::format("{} does not have {}={}", who, name_of(witness.unmet->required.policy),
+                         name_of(witness.unmet->required.side));
     case Symptom::not_atomic: break;
   }
   if (names.size() > 1) {
@@ -124,12 +121,12 @@ std::string difference(const Scenario& scenario, const Outcome& seen, const Seri
   return text + "final " + notation.memory(run.outcome.final);
 }
 
-std::string refutation(const Scenario& scenario, const Outcome& seen, const Notation& notation) {
-  constexpr std::size_t shown_orders = 12;
-  std::vector<SerialRun> runs = serial_runs(scenario, shown_orders + 1);
+std::string refutation(const Defect& witness, const Notation& notation) {
+  const Scenario& scenario = witness.scenario;
+  const Outcome& seen = witness.outcome.value();
+  std::vector<SerialRun> runs = witness.orders;
   if (scenario.threads() == 1) {
-    return fmt::format("If it were right: {}\n",
-                       difference(scenario, seen, runs.front(), notation));
+    return fmt::format("If it were right: {}\n", difference(scenario, seen, runs.at(0), notation));
   }
   const bool more = runs.size() > shown_orders;
   runs.resize(std::min(runs.size(), shown_orders));
@@ -152,7 +149,7 @@ std::string objection(const Defect& witness, const Notation& notation) {
                        grouped(witness.rounds));
   }
   if (witness.outcome) {
-    return refutation(witness.scenario, *witness.outcome, notation);
+    return refutation(witness, notation);
   }
   if (witness.race) {
     return fmt::format("ThreadSanitizer: {}.\n", race_text(*witness.race));
@@ -169,11 +166,11 @@ std::string objection(const Defect& witness, const Notation& notation) {
 }
 
 std::string places_text(const Entries& entries, const Finding& finding) {
-  std::map<std::tuple<std::string, int, Operation>, std::set<ValueType>> places;
+  std::map<std::tuple<std::string, int, Label>, std::set<Label>> places;
   for (const Cast& cast : finding.casts) {
     for (const EntryIndex index : cast) {
       const Entry& entry = entries.at(index);
-      places[{entry.file, entry.line, entry.operation}].insert(entry.type);
+      places[{entry.file, entry.line, operation_label(entry)}].insert(type_label(entry));
     }
   }
   std::string text;
@@ -194,9 +191,15 @@ std::string headline(const Entries& entries, const Finding& finding) {
 std::string proof_text(const Entries& entries, const Finding& finding) {
   const Defect& witness = finding.witness;
   if (witness.breach) {
-    return fmt::format("{}\nShown by:\n{}", storm_text(witness), places_text(entries, finding));
+    return fmt::format("{}\nShown by:\n{}", storm_text(entries, witness),
+                       places_text(entries, finding));
   }
-  const Notation notation(witness.scenario,
+  if (witness.unmet) {
+    return fmt::format("  {}\n\nThat is the side '{}'.\n\nShown by:\n{}",
+                       observations_text(entries, witness.unmet->answer),
+                       name_of(witness.unmet->answer.side), places_text(entries, finding));
+  }
+  const Notation notation(entries, witness.scenario,
                           witness.outcome ? std::optional(witness.outcome->final) : std::nullopt);
   return fmt::format("{}\n{}\n{}Shown by:\n{}", table_text(witness, notation),
                      objection(witness, notation),
@@ -228,7 +231,11 @@ Command command_to_repeat(const Request& request, const Result& result, const Fi
   } else {
     add(result.subject.module ? "--module" : "--subject", result.subject.name);
   }
-  add("--arch", request.venue(result.backend).architecture);
+  add("--arch", request.architecture_for(result.backend));
+  if (const auto& unmet = finding.witness.unmet) {
+    add("--require",
+        fmt::format("{}={}", name_of(unmet->required.policy), name_of(unmet->required.side)));
+  }
   if (finding.witness.symptom == Symptom::data_race) {
     command.emplace_back("--fail-on-race");
   }
@@ -238,8 +245,8 @@ Command command_to_repeat(const Request& request, const Result& result, const Fi
     add("--scope", result.device.scope == Scope::device ? "" : name_of(result.device.scope));
   }
   const Cast cast = cast_of(finding.witness.scenario);
-  add("--ops", list_names(set_of(result.description.entries, cast, &Entry::operation), ","));
-  add("--types", list_names(set_of(result.description.entries, cast, &Entry::type), ","));
+  add("--ops", list_names(labels_of(result.description.entries, cast, operation_label), ","));
+  add("--types", list_names(labels_of(result.description.entries, cast, type_label), ","));
   if (const int threads = finding.witness.scenario.threads();
       threads > 2 && !is_device(result.backend)) {
     add("--threads", std::to_string(threads));

@@ -36,9 +36,14 @@ Bits bits_of(const Json& json) {
 }
 
 Step read_step(const Json& json, std::size_t thread, std::vector<EntryKey>& keys) {
+  // What an adapter defines is known by its name and its number of operands, or by its storage.
+  constexpr std::array user_operations{Operation::user_nullary, Operation::user_unary,
+                                       Operation::user_binary};
   Step step{.entry = bystander,
-            .operation = enum_at<Operation>(json, "operation"),
-            .type = enum_at<ValueType>(json, "type"),
+            .operation = json.value("user_operation", false)
+                             ? user_operations.at(json.at("operands").size())
+                             : enum_at<Operation>(json, "operation"),
+            .type = enum_at<ValueType>(json, json.contains("stored_as") ? "stored_as" : "type"),
             .form = Form::nothing,
             .thread = static_cast<std::uint8_t>(std::min<std::size_t>(thread, max_threads)),
             .offset = static_cast<std::uint8_t>(
@@ -51,7 +56,7 @@ Step read_step(const Json& json, std::size_t thread, std::vector<EntryKey>& keys
     step.operation = Operation::store;
   } else {
     step.entry = static_cast<EntryIndex>(keys.size());
-    keys.push_back({step.operation, json.at("cxx_type"), json.at("listing")});
+    keys.push_back({json.at("operation"), json.at("cxx_type"), json.at("listing")});
   }
   return step;
 }
@@ -66,6 +71,10 @@ SavedWitness read_witness(const Json& finding) {
             .seen = json.at("seen"),
             .rounds = json.at("rounds"),
             .shrunk = json.at("shrunk")};
+  if (json.contains("required")) {
+    defect.unmet = Unmet{{enum_at<Policy>(json.at("required"), "policy"),
+                          enum_at<Side>(json.at("required"), "side")}};
+  }
   if (json.contains("interleaving")) {
     defect.interleaving.emplace();
   }

@@ -1,149 +1,16 @@
 #include <fmt/format.h>
 #include <sys/utsname.h>
 
-#include <nlohmann/json.hpp>
-
 #include "host/cores.hpp"
 #include "report/evidence_text.hpp"
-#include "report/finding_text.hpp"
-#include "report/interleaving_text.hpp"
+#include "report/json_parts.hpp"
 #include "report/json_report.hpp"
 #include "report/notation.hpp"
 #include "saved/report_file.hpp"
+#include "system/digest.hpp"
 
 namespace atomverify {
 namespace {
-
-using OrderedJson = nlohmann::ordered_json;
-
-template <class Range, class Convert>
-OrderedJson array_of(const Range& range, Convert convert) {
-  OrderedJson array = OrderedJson::array();
-  for (const auto& item : range) {
-    array.push_back(convert(item));
-  }
-  return array;
-}
-
-/// A string, because many JSON readers round integers above 2^53.
-std::string hex(Bits bits) { return fmt::format("0x{:x}", bits); }
-
-OrderedJson entry_json(const Entries& entries, EntryIndex index) {
-  const Entry& entry = entries.at(index);
-  return {{"operation", name_of(entry.operation)},
-          {"type", name_of(entry.type)},
-          {"cxx_type", entry.cxx_type},
-          {"listing", key_of(entries, index).listing},
-          {"returns", name_of(entry.form)},
-          {"file", entry.file},
-          {"line", entry.line}};
-}
-
-OrderedJson step_json(const Entries& entries, const Step& step, const Reply* reply,
-                      const Notation& notation) {
-  OrderedJson json = step.entry == bystander ? OrderedJson{{"operation", name_of(step.operation)},
-                                                           {"type", name_of(step.type)},
-                                                           {"bystander", true}}
-                                             : entry_json(entries, step.entry);
-  if (step.result_unused) {
-    json["result_unused"] = true;
-  }
-  json["offset"] = step.offset;
-  std::vector operands{hex(step.operands.a), hex(step.operands.b)};
-  operands.resize(static_cast<std::size_t>(operand_count(step.operation)));
-  json["operands"] = operands;
-  if (reply != nullptr && reveals_value(step.form)) {
-    json["returned"] = hex(reply->value);
-  }
-  if (reply != nullptr && reveals_swap(step.form)) {
-    json["swapped"] = reply->swapped;
-  }
-  json["text"] = reply != nullptr ? notation.call(step, *reply) : notation.call(step);
-  return json;
-}
-
-OrderedJson breach_json(const Entries& entries, const Breach& breach, const Notation& notation) {
-  const auto call_json = [&](const WitnessCall& call) {
-    OrderedJson json = step_json(entries, call.step, &call.reply, notation);
-    json["thread"] = call.lane;
-    return json;
-  };
-  return {{"flaw", name_of(breach.flaw)}, {"threads", breach.lanes},
-          {"calls", breach.calls},        {"final", hex(breach.final)},
-          {"type", name_of(breach.type)}, {"offset", breach.offset},
-          {"value", hex(breach.value)},   {"taken", breach.taken},
-          {"given", breach.given},        {"steps", array_of(breach.witnesses, call_json)}};
-}
-
-OrderedJson interleaving_json(const Defect& defect, const Notation& notation) {
-  const Interleaving& interleaving = defect.interleaving.value();
-  const auto move_json = [&](const Move& move) {
-    const Step& step = defect.scenario.steps.at(move.step);
-    return OrderedJson{
-        {"thread", step.thread},          {"call", notation.call(step)},
-        {"action", name_of(move.action)}, {"text", move_text(defect.scenario, move, notation)},
-        {"file", move.source.file},       {"line", move.source.line}};
-  };
-  return {{"switches", switches_in(interleaving.schedule.turns)},
-          {"fewest", interleaving.fewest_switches},
-          {"steps", array_of(interleaving.moves, move_json)}};
-}
-
-OrderedJson cast_json(const Entries& entries, const Cast& cast) {
-  return array_of(cast, [&](EntryIndex index) { return entry_json(entries, index); });
-}
-
-OrderedJson race_json(const Entries& entries, const DataRace& race) {
-  const auto access_json = [](const RacingAccess& access) {
-    return OrderedJson{{"access", name_of(access.action)},
-                       {"file", access.source.file},
-                       {"line", access.source.line}};
-  };
-  return {{"summary", race_text(race.accesses)},
-          {"entries", cast_json(entries, cast_of(race.scenario))},
-          {"accesses", array_of(race.accesses, access_json)}};
-}
-
-OrderedJson witness_json(const Entries& entries, const Defect& defect) {
-  const Scenario& scenario = defect.scenario;
-  const Notation notation(scenario);
-  OrderedJson json{{"initial", hex(scenario.initial)}, {"threads", OrderedJson::array()}};
-  for (std::size_t i = 0; i < scenario.steps.size(); ++i) {
-    const Step& step = scenario.steps[i];
-    json["threads"][step.thread].push_back(
-        step_json(entries, step, defect.outcome ? &defect.outcome->replies[i] : nullptr, notation));
-  }
-  if (defect.outcome) {
-    json["final"] = hex(defect.outcome->final);
-  }
-  json.update({{"seen", defect.seen}, {"rounds", defect.rounds}, {"shrunk", defect.shrunk}});
-  if (defect.breach) {
-    json["storm"] = breach_json(entries, *defect.breach, notation);
-  }
-  if (defect.interleaving) {
-    json["interleaving"] = interleaving_json(defect, notation);
-  }
-  if (!defect.detail.empty()) {
-    json["detail"] = defect.detail;
-  }
-  return json;
-}
-
-OrderedJson finding_json(const Request& request, const Result& result, const Finding& finding) {
-  const Entries& entries = result.description.entries;
-  std::vector<Case> broken = all_of<Case>();
-  std::erase_if(broken, [&](Case contract) { return !implies(contract, finding.weakest); });
-  return {{"id", finding.id},
-          {"kind", name_of(finding.witness.symptom)},
-          {"summary", headline(entries, finding)},
-          {"breaks", array_of(broken, number_of)},
-          {"engine", name_of(finding.witness.engine)},
-          {"witness", witness_json(entries, finding.witness)},
-          {"shown_by",
-           array_of(finding.casts, [&](const Cast& cast) { return cast_json(entries, cast); })},
-          {"proof", proof_text(entries, finding)},
-          {"again", shell_text(command_to_repeat(request, result, finding))}};
-}
 
 OrderedJson totals_json(const RaceTotals& totals) {
   return {{"scenarios", totals.scenarios},
@@ -247,6 +114,9 @@ OrderedJson result_json(const Request& request, const Result& result) {
   if (is_emulated(result.backend)) {
     json.update({{"emulated", true}, {"architecture", result.architecture}});
   }
+  if (!result.module.sources.empty()) {
+    json["sources"] = result.module.sources;
+  }
   json["compiler"] = result.description.platform.compiler;
   json["engines"] = array_of(result.engines, name_of<Engine>);
   json["cases"] = array_of(result.cases, [&](CaseVerdict each) { return case_json(result, each); });
@@ -273,8 +143,39 @@ OrderedJson result_json(const Request& request, const Result& result) {
   }
   json["findings"] = array_of(
       result.findings, [&](const Finding& each) { return finding_json(request, result, each); });
+  if (!result.gone.empty()) {
+    json["gone"] = array_of(result.gone, [](const Expectation& gone) {
+      return OrderedJson{{"id", gone.id}, {"reason", gone.reason}};
+    });
+  }
+  if (request.inquiry == Inquiry::matrix && !result.selected.empty()) {
+    json["matrix"] = matrix_json(result);
+  }
+  if (!result.answers.empty()) {
+    json["probe"] = probe_json(result);
+  }
+  if (!result.timings.empty()) {
+    json["bench"] = bench_json(result);
+  }
   json["entries"] = cast_json(entries, result.selected);
   return json;
+}
+
+/// Of all that the shards of one campaign must agree in, apart from what each result records.
+std::string campaign_digest(const Request& request) {
+  const Subject& subject = request.subjects.front();
+  const AdapterOptions adapter = subject.adapter.value_or(AdapterOptions{});
+  const auto requirement_json = [](Requirement each) { return std::pair(each.policy, each.side); };
+  const auto expectation_json = [](const Expectation& each) {
+    return std::tuple(each.id, each.types, each.backends);
+  };
+  const OrderedJson facts = OrderedJson::array(
+      {ATOMVERIFY_VERSION, subject.name, adapter.definitions, adapter.flags, adapter.device_flags,
+       request.cases, request.backends, request.engines, request.operations, request.types,
+       request.architecture, request.device.memory, request.device.scope, request.fail_on_race,
+       array_of(request.requirements, requirement_json),
+       array_of(request.expectations, expectation_json)});
+  return digest(facts.dump(-1, ' ', false, OrderedJson::error_handler_t::replace));
 }
 
 OrderedJson machine_json() {
@@ -292,12 +193,22 @@ std::string json_text(const Report& report) {
   if (report.error) {
     json["error"] = *report.error;
   }
-  json.update({{"version", ATOMVERIFY_VERSION},
+  json.update({{"action", name_of(report.request.inquiry)},
+               {"version", ATOMVERIFY_VERSION},
                {"command", shell_text(report.command)},
                {"seed", report.request.seed},
                {"threads", report.request.threads},
                {"seconds", report.elapsed.count()},
                {"machine", machine_json()}});
+  if (!report.complete) {
+    json["complete"] = false;
+  }
+  if (const auto& shard = report.request.shard) {
+    json["shard"] = {{"index", shard->index},
+                     {"part", shard->part()},
+                     {"count", shard->count},
+                     {"campaign", campaign_digest(report.request)}};
+  }
   json["results"] = array_of(report.results,
                              [&](const Result& each) { return result_json(report.request, each); });
   return json.dump(2, ' ', false, OrderedJson::error_handler_t::replace) + '\n';

@@ -6,6 +6,7 @@
 #include <map>
 #include <set>
 
+#include "model/fields.hpp"
 #include "oracle/semantics.hpp"
 
 namespace atomverify {
@@ -32,8 +33,11 @@ std::string bytes_text(Bits block, Cell cell) {
   return text;
 }
 
-Notation::Notation(const Scenario& scenario, std::optional<Bits> final)
-    : hexadecimal_(mixes_types(scenario)) {
+Notation::Notation(const Entries& entries, const Scenario& scenario, std::optional<Bits> final)
+    : entries_(entries), hexadecimal_(mixes_types(scenario)) {
+  for (const EntryIndex index : cast_of(scenario)) {
+    user_type_ = entries.at(index).has_user_type() ? &*entries[index].custom : user_type_;
+  }
   const Bits relevant =
       touched_bytes(scenario) | (scenario.initial ^ final.value_or(scenario.initial));
   int begin = block_size;
@@ -61,17 +65,28 @@ Notation::Notation(const Scenario& scenario, std::optional<Bits> final)
 }
 
 std::string Notation::value(ValueType type, Bits bits) const {
+  if (user_type_ == nullptr) {
+    return number(type, bits);
+  }
+  std::vector<std::string> fields;
+  for_each_field(*user_type_, bits,
+                 [&](ValueType field, Bits part) { fields.push_back(number(field, part)); });
+  return fmt::format("{{{}}}", fmt::join(fields, ", "));
+}
+
+std::string Notation::number(ValueType type, Bits bits) const {
   const std::string hexadecimal = fmt::format("0x{:0{}x}", bits, 2 * size_of(type));
   if (is_nan(type, bits)) {
     return fmt::format("NaN({})", hexadecimal);
   }
   return with_type(type, [&]<class T>(T) {
-    const T number = from_bits<T>(bits);
-    if constexpr (std::is_floating_point_v<T>) {
-      const std::string text = fmt::format("{}", number);
+    const auto promoted = +from_bits<T>(bits);
+    if constexpr (Float<T>) {
+      const std::string text = fmt::format("{}", promoted);
       return text.find_first_of(".ei") == std::string::npos ? text + ".0" : text;
     } else {
-      return hexadecimal_ && bits > 9 ? hexadecimal : fmt::format("{}", +number);
+      return (hexadecimal_ && bits > 9) || bits >> 64 != 0 ? hexadecimal
+                                                           : fmt::format("{}", promoted);
     }
   });
 }
@@ -85,10 +100,13 @@ std::string Notation::memory_legend() const {
 }
 
 std::string Notation::name(const Step& step) const {
-  const std::string_view operation =
-      step.entry == bystander ? "plain_store" : name_of(step.operation);
-  return common_type_ ? std::string(operation)
-                      : fmt::format("{}.{}@{}", operation, name_of(step.type), step.offset);
+  const std::string operation =
+      step.entry == bystander ? "plain_store" : operation_label(entries_.at(step.entry)).name;
+  return common_type_
+             ? operation
+             : fmt::format("{}.{}@{}", operation,
+                           user_type_ != nullptr ? user_type_->type_name : name_of(step.type),
+                           step.offset);
 }
 
 std::string Notation::call(const Step& step) const {
@@ -119,7 +137,7 @@ std::string Notation::call(const Step& step, const Reply& given) const {
 std::string place_of(const Entry& entry) { return fmt::format("{}:{}", entry.file, entry.line); }
 
 std::string scenario_text(const Entries& entries, const Scenario& scenario) {
-  const Notation notation(scenario);
+  const Notation notation(entries, scenario);
   std::string text;
   std::uint8_t thread = 0;
   for (const Step& step : scenario.steps) {
@@ -127,20 +145,19 @@ std::string scenario_text(const Entries& entries, const Scenario& scenario) {
     text += notation.call(step);
     thread = step.thread;
   }
-  std::set<ValueType> types;
   std::set<std::string> places;
   for (const EntryIndex index : cast_of(scenario)) {
-    types.insert(entries.at(index).type);
     places.insert(place_of(entries.at(index)));
   }
   return fmt::format("{} on {} ({}; {})", text, notation.memory(scenario.initial),
-                     list_names(types), fmt::join(places, ", "));
+                     list_names(labels_of(entries, cast_of(scenario), type_label)),
+                     fmt::join(places, ", "));
 }
 
 std::string cast_text(const Entries& entries, const Cast& cast) {
-  std::map<Operation, std::set<ValueType>> types;
+  std::map<Label, std::set<Label>> types;
   for (const EntryIndex index : cast) {
-    types[entries.at(index).operation].insert(entries.at(index).type);
+    types[operation_label(entries.at(index))].insert(type_label(entries.at(index)));
   }
   std::string text;
   for (const auto& [operation, its_types] : types) {
@@ -153,8 +170,8 @@ std::string cast_text(const Entries& entries, const Cast& cast) {
 std::string pair_text(const Entries& entries, const Pair& pair) {
   const auto entry_text = [&](EntryIndex index) {
     return index == bystander ? std::string("a plain store")
-                              : fmt::format("{} {}", name_of(entries.at(index).operation),
-                                            name_of(entries.at(index).type));
+                              : fmt::format("{} {}", operation_label(entries.at(index)).name,
+                                            type_label(entries.at(index)).name);
   };
   return fmt::format("{} {} {}", entry_text(pair.first),
                      pair.relation == Relation::adjacent ? "next to" : "with",

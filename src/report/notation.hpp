@@ -18,7 +18,7 @@ std::string counted(std::uint64_t number, std::string_view noun);
 template <class Range>
 std::string list_names(const Range& values, std::string_view separator = ", ") {
   std::string text;
-  for (const auto value : values) {
+  for (const auto& value : values) {
     text.append(text.empty() ? "" : separator).append(name_of(value));
   }
   return text;
@@ -35,7 +35,8 @@ std::string bytes_text(Bits block, Cell cell = {0, block_size});
 class Notation {
  public:
   /// `final` widens the memory shown to the bytes that changed.
-  explicit Notation(const Scenario& scenario, std::optional<Bits> final = std::nullopt);
+  Notation(const Entries& entries, const Scenario& scenario,
+           std::optional<Bits> final = std::nullopt);
 
   [[nodiscard]] std::string memory(Bits block) const;
   /// Empty if memory is shown as a number.
@@ -51,6 +52,11 @@ class Notation {
   [[nodiscard]] std::string value(ValueType type, Bits bits) const;
 
  private:
+  [[nodiscard]] std::string number(ValueType type, Bits bits) const;
+
+  const Entries& entries_;
+  /// Set if the steps are on a type of the adapter's own, which meets no other.
+  const Custom* user_type_ = nullptr;
   Cell shown_;
   /// Set if memory is shown as a number.
   std::optional<ValueType> common_type_;

@@ -26,11 +26,12 @@ std::string objection(const Breach& breach, const std::string& value) {
 
 }  // namespace
 
-std::string storm_text(const Defect& defect) {
+std::string storm_text(const Entries& entries, const Defect& defect) {
   const Breach& breach = defect.breach.value();
   // The bytes around a storm's cell matter only if they changed.
   const bool strayed = breach.flaw == Flaw::stray_write;
-  const Notation notation(defect.scenario, strayed ? std::optional(breach.final) : std::nullopt);
+  const Notation notation(entries, defect.scenario,
+                          strayed ? std::optional(breach.final) : std::nullopt);
   std::string text =
       fmt::format("  {} from {} on one address\n  initial {}\n", counted(breach.calls, "call"),
                   counted(breach.lanes, "thread"), notation.memory(defect.scenario.initial));

@@ -4,10 +4,13 @@
 
 #include <cctype>
 
+#include "report/bench_text.hpp"
 #include "report/evidence_text.hpp"
 #include "report/finding_text.hpp"
 #include "report/interleaving_text.hpp"
+#include "report/matrix_text.hpp"
 #include "report/notation.hpp"
+#include "report/probe_text.hpp"
 
 namespace atomverify {
 namespace {
@@ -28,13 +31,19 @@ std::string badge(Verdict verdict, TextStyle style, std::size_t width = 0) {
 }
 
 std::string title(const Result& result) {
-  return fmt::format("{} on {}", result.subject.name, name_of(result.backend));
+  const Memory memory = result.device.memory;
+  return fmt::format("{} on {}{}", result.subject.name, name_of(result.backend),
+                     is_device(result.backend) && result.engines.empty() && memory != Memory::global
+                         ? fmt::format(", {} memory", name_of(memory))
+                         : "");
 }
 
 std::string findings_text(const Request& request, const Result& result, TextStyle style) {
-  constexpr std::size_t proofs_by_default = 5;
+  const std::size_t proofs_by_default = request.inquiry == Inquiry::matrix ? 0 : 5;
   const Entries& entries = result.description.entries;
-  const std::span findings(result.findings);
+  std::vector<Finding> unexpected = result.findings;
+  std::erase_if(unexpected, [](const Finding& finding) { return finding.expected.has_value(); });
+  const std::span findings(unexpected);
   const std::size_t proofs =
       style.all_findings ? findings.size() : std::min(findings.size(), proofs_by_default);
   std::string text;
@@ -54,8 +63,9 @@ std::string findings_text(const Request& request, const Result& result, TextStyl
     text += fmt::format("Again: {}\n\n", shell_text(command_to_repeat(request, result, finding)));
   }
   if (proofs < findings.size()) {
-    text += fmt::format("{}, whose proofs --all-findings and --json give:\n",
-                        counted(findings.size() - proofs, "more finding"));
+    text +=
+        fmt::format("{}, whose proofs --all-findings and --json give:\n",
+                    counted(findings.size() - proofs, proofs == 0 ? "finding" : "more finding"));
     for (const Finding& finding : findings.subspan(proofs)) {
       text += fmt::format("  {}\n", headline(entries, finding));
     }
@@ -73,6 +83,19 @@ std::string evidence_text(const Request& request, const Result& result) {
     text += what_a_pass_means(result);
   }
   return text;
+}
+
+std::string expectations_text(const Request& request, const Result& result) {
+  std::string text;
+  for (const Finding& finding : result.findings) {
+    text +=
+        finding.expected ? fmt::format("EXPECTED  {}: {}\n", finding.id, *finding.expected) : "";
+  }
+  // One shard cannot tell: the finding may be in another's share.
+  for (const Expectation& gone : request.shard ? std::vector<Expectation>{} : result.gone) {
+    text += fmt::format("GONE  {} was expected ({}), but was not found\n", gone.id, gone.reason);
+  }
+  return text.empty() ? text : text + '\n';
 }
 
 std::string warnings_text(const Result& result) {
@@ -108,14 +131,25 @@ std::string result_text(const Request& request, const Result& result, TextStyle 
     return fmt::format("{}  {}: {}\n\n", result.skipped ? "SKIPPED" : badge(result.verdict, style),
                        title(result), *result.unavailable);
   }
-  std::string text = findings_text(request, result, style);
+  // A benchmark's table gives the verdicts.
+  if (request.inquiry == Inquiry::bench && !result.timings.empty()) {
+    return "";
+  }
+  std::string text;
+  if (request.inquiry == Inquiry::matrix) {
+    text = fmt::format("MATRIX  {}\n\n{}", title(result), matrix_text(result));
+  } else if (request.inquiry == Inquiry::probe) {
+    text = fmt::format("PROBE  {}\n{}", title(result), probe_text(result));
+  }
+  text += findings_text(request, result, style) + expectations_text(request, result);
   if (!request.fail_on_race && result.replays.empty()) {
     text += warnings_text(result);
   }
   for (const auto& [contract, verdict] : result.cases) {
-    const auto broken_by = static_cast<std::uint64_t>(std::ranges::count_if(
-        result.findings,
-        [asked = contract](const Finding& each) { return implies(asked, each.weakest); }));
+    const auto broken_by = static_cast<std::uint64_t>(
+        std::ranges::count_if(result.findings, [asked = contract](const Finding& each) {
+          return !each.expected && implies(asked, each.weakest);
+        }));
     text += fmt::format("{}  case {}  {}{}\n", badge(verdict, style), name_of(contract),
                         title(result), broken_by > 0 ? ": " + counted(broken_by, "finding") : "");
   }
@@ -131,7 +165,9 @@ std::string result_text(const Request& request, const Result& result, TextStyle 
 
 std::string summary_text(const Report& report, TextStyle style) {
   std::string text;
-  if (report.results.size() > 1) {
+  if (report.request.inquiry == Inquiry::bench) {
+    text = bench_text(report);
+  } else if (report.results.size() > 1 && report.request.inquiry != Inquiry::probe) {
     const std::size_t width =
         std::ranges::any_of(report.results, is_emulated, &Result::backend) ? 14 : 9;
     for (const Result& result : report.results) {

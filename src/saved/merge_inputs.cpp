@@ -117,7 +117,7 @@ Inputs read_inputs(const std::vector<std::filesystem::path>& paths) {
   }
   require_distinct(inputs);
   if (inputs.front().shard) {
-    std::ranges::sort(inputs, {}, [](const Input& input) { return input.shard->index; });
+    std::ranges::sort(inputs, {}, [](const Input& input) { return input.shard.value().index; });
   }
   return inputs;
 }

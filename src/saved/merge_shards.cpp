@@ -43,14 +43,14 @@ Shares shares_of(const Inputs& shards, const std::string& backend) {
   return shares;
 }
 
-/// The same options can mean another compiler or card on another node.
+/// The same options can mean another compiler, card or state of the sources on another node.
 void require_same_build(const Share& first, const Share& other) {
-  for (const char* field : {"/compiler", "/device/architecture"}) {
+  for (const char* field : {"/compiler", "/device/architecture", "/sources"}) {
     const std::string a = first.result->value(Json::json_pointer(field), "");
     const std::string b = other.result->value(Json::json_pointer(field), "");
     if (a != b) {
-      throw Error("{} tested a build of {}, but {} one of {}", first.shard->file, a,
-                  other.shard->file, b);
+      throw Error("{} and {} tested different builds: {} is {} and {}", first.shard->file, other.shard->file, field + 1, a,
+b);
     }
   }
 }

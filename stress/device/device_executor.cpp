@@ -69,7 +69,9 @@ Platform platform_of(const DeviceInfo& info, const Target& target) {
           .architecture = info.architecture,
           .scenarios_per_batch =
               shape.lanes_take_turns || widest == Placement::against_host ? 64U : 2048U,
-          .storm_lanes = one_group ? shape.group_size : max_storm_calls};
+          .storm_lanes = one_group ? shape.group_size : max_storm_calls,
+          .most_addresses =
+              target.device.memory == Memory::global ? max_storm_calls : max_host_visible_blocks};
 }
 
 template <class T>
@@ -139,8 +141,7 @@ std::vector<Outcome> DeviceExecutor::run_alone(std::span<const Scenario> scenari
     LaunchPlan plan{.lanes = std::vector<AtomverifyLane>(info_.shape.group_size)};
     for (const Scenario& scenario : part) {
       for (const Step& step : scenario.steps) {
-        plan.calls.push_back(call_of(step));
-        plan.calls.back().offset += static_cast<unsigned short>(block_size * plan.blocks.size());
+        append_call(plan.calls, step, std::nullopt, plan.blocks.size());
       }
       plan.blocks.push_back(scenario.initial);
       breadcrumb_.include(scenario);
@@ -152,11 +153,11 @@ std::vector<Outcome> DeviceExecutor::run_alone(std::span<const Scenario> scenari
     launch(plan);
     breadcrumb_.leave();
 
-    auto reply = plan.replies.begin();
+    const CallReply* records = plan.replies.data();
     for (std::size_t i = 0; i < part.size(); ++i) {
       outcomes.push_back({{}, plan.blocks[i]});
-      while (outcomes.back().replies.size() < part[i].steps.size()) {
-        outcomes.back().replies.push_back(reply_of(*reply++));
+      for (const Step& step : part[i].steps) {
+        outcomes.back().replies.push_back(read_reply(step, records));
       }
     }
   }
@@ -237,6 +238,31 @@ StormOutcome DeviceExecutor::storm(const Storm& storm, std::optional<Control> co
   require(module_.launch(&launch));
   breadcrumb_.leave();
   return outcome;
+}
+
+double DeviceExecutor::time(const Load& load) {
+  std::vector<Call> calls;
+  calls.reserve(load.operands.size());
+  for (Step step = load.step; const Operands& operands : load.operands) {
+    step.operands = operands;
+    calls.push_back(call_of(step));
+  }
+  std::vector<Bits> blocks(load.addresses, load.initial);
+  std::vector<CallReply> replies(calls.size());
+  const std::size_t group_size = info_.shape.group_size;
+  double seconds = 0;
+  const DeviceLaunch launch{
+      .groups = static_cast<unsigned>((load.lanes + group_size - 1) / group_size),
+      .calls = table<const Call>(calls),
+      .blocks = table<Bits>(blocks),
+      .replies = table<CallReply>(replies),
+      .calls_per_lane = static_cast<unsigned>(calls.size() / load.lanes),
+      .spread = static_cast<unsigned>(load.addresses - 1),
+      .seconds = &seconds};
+  breadcrumb_.enter(Activity::timing, outline_of(load));
+  require(module_.launch(&launch));
+  breadcrumb_.leave();
+  return seconds;
 }
 
 }  // namespace atomverify

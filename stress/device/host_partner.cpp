@@ -25,8 +25,7 @@ Reply perform_atomically(const Step& step, void* address) {
   });
 }
 
-Reply perform(const Call& call, void* address) {
-  const Step step = step_of(call, 0);
+Reply perform_as(const Call& call, const Step& step, void* address) {
   if (call.performer <= atomverify_by_subject_unused) {
     return perform_atomically(step, address);
   }
@@ -52,8 +51,19 @@ std::vector<CallReply> play_on_host(const LaunchPlan& plan, Bits* blocks) {
   for (unsigned round = 0; round < lane.rounds; ++round) {
     atomverify_meet(&lane, round, memory);
     unsigned char* block = memory + sizeof(Bits) * (lane.first_block + round * lane.stride);
-    for (const Call& call : std::span(plan.calls).subspan(lane.first_call, lane.calls)) {
-      replies.push_back(compact(perform(call, block + call.offset)));
+    for (unsigned i = lane.first_call; i < lane.first_call + lane.calls; ++i) {
+      const Call& call = plan.calls[i];
+      Step step = step_of(call, 0);
+      const bool wide = records_of(step) == 2;
+      if (wide) {
+        step.operands.a |= Bits{plan.calls[++i].a} << 64;
+        step.operands.b |= Bits{plan.calls[i].b} << 64;
+      }
+      const Reply reply = perform_as(call, step, block + call.offset);
+      replies.push_back(compact(reply));
+      if (wide) {
+        replies.push_back(compact({reply.value >> 64}));
+      }
     }
   }
   return replies;

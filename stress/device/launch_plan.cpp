@@ -41,6 +41,14 @@ AtomverifyLane timing_of(const Trial& trial, const Party& party, const LaunchSty
   return lane;
 }
 
+std::array<unsigned, max_threads> records_by_thread(const Scenario& scenario) {
+  std::array<unsigned, max_threads> records{};
+  for (const Step& step : scenario.steps) {
+    records.at(step.thread) += records_of(step);
+  }
+  return records;
+}
+
 class Planner {
  public:
   Planner(std::span<const Trial> trials, const LaunchStyle& style, unsigned width)
@@ -106,12 +114,12 @@ class Planner {
     }
     const auto [known, is_new] = first_call_.try_emplace(party.trial, plan_.calls.size());
     for (std::size_t i = 0; is_new && i < scenario.steps.size(); ++i) {
-      plan_.calls.push_back(call_by(call_of(scenario.steps[i]), trial.control));
+      append_call(plan_.calls, scenario.steps[i], trial.control);
     }
     lane.first_call = known->second;
     for (int member = 0; member < scenario.threads(); ++member) {
       lane.member = static_cast<unsigned>(member);
-      lane.calls = static_cast<unsigned>(std::ranges::count(scenario.steps, member, &Step::thread));
+      lane.calls = records_by_thread(scenario).at(lane.member);
       lane.first_reply = static_cast<unsigned>(plan_.replies.size());
       plan_.replies.resize(plan_.replies.size() + std::size_t{lane.calls} * party.rounds);
       if (style_.placement == Placement::against_host && member > 0 &&
@@ -152,6 +160,24 @@ std::vector<Party> parties_for(std::span<const Trial> trials, std::span<const st
   return parties;
 }
 
+void append_call(std::vector<Call>& calls, const Step& step, std::optional<Control> control,
+                 std::size_t block) {
+  calls.push_back(call_by(call_of(step), control));
+  calls.back().offset += static_cast<unsigned short>(block_size * block);
+  if (records_of(step) == 2) {
+    calls.push_back({.a = static_cast<AtomverifyWord>(step.operands.a >> 64),
+                     .b = static_cast<AtomverifyWord>(step.operands.b >> 64)});
+  }
+}
+
+Reply read_reply(const Step& step, const CallReply*& records) {
+  Reply reply = reply_of(*records++);
+  if (records_of(step) == 2) {
+    reply.value |= Bits{records++->value} << 64;
+  }
+  return reply;
+}
+
 Call call_by(Call call, std::optional<Control> control) {
   if (control && call.performer != atomverify_by_bystander) {
     call.performer =
@@ -177,20 +203,19 @@ void decode_launch(const LaunchPlan& plan, std::span<const Trial> trials,
                    std::span<Tally> tallies) {
   Outcome outcome;
   for (const LaunchPlan::Seated& seated : plan.seated) {
-    const std::vector<Step>& steps = trials[seated.party.trial].scenario->steps;
-    std::array<std::size_t, max_threads> lengths{};
-    for (const Step& step : steps) {
-      ++lengths.at(step.thread);
+    const Scenario& scenario = *trials[seated.party.trial].scenario;
+    // Where each member's next reply is.
+    std::array<const CallReply*, max_threads> next{};
+    std::size_t start = seated.first_reply;
+    for (std::size_t member = 0; const unsigned records : records_by_thread(scenario)) {
+      next.at(member++) = plan.replies.data() + start;
+      start += std::size_t{records} * seated.party.rounds;
     }
     for (std::size_t round = 0; round < seated.party.rounds; ++round) {
       outcome.replies.clear();
       outcome.final = plan.blocks[seated.first_block + round * seated.stride];
-      std::size_t member_start = seated.first_reply;
-      for (const std::size_t length : lengths) {
-        for (std::size_t i = 0; i < length; ++i) {
-          outcome.replies.push_back(reply_of(plan.replies[member_start + round * length + i]));
-        }
-        member_start += length * seated.party.rounds;
+      for (const Step& step : scenario.steps) {
+        outcome.replies.push_back(read_reply(step, next[step.thread]));
       }
       count_outcome(tallies[seated.party.trial], outcome, 1);
     }

@@ -35,6 +35,16 @@ struct LaunchStyle {
 std::vector<Party> parties_for(std::span<const Trial> trials, std::span<const std::size_t> chosen,
                                const LaunchStyle& style);
 
+/// How many records the step's call, and its reply, take in a race.
+inline unsigned records_of(const Step& step) { return size_of(step.type) == block_size ? 2 : 1; }
+
+/// Adds the step's records, for a cell in the block so many after the round's own.
+void append_call(std::vector<Call>& calls, const Step& step, std::optional<Control> control,
+                 std::size_t block = 0);
+
+/// Reads the step's reply, and moves on past it.
+Reply read_reply(const Step& step, const CallReply*& records);
+
 /// The call by the subject, or by a control in its place.
 Call call_by(Call call, std::optional<Control> control);
 

@@ -34,8 +34,9 @@ std::vector<Scenario> solos_of(const Entries& entries, EntryIndex entry, Dice& d
 
 class ExploreSearch {
  public:
-  ExploreSearch(Explorer& explorer, const Executor& executor, const Plan& plan, const Emit& emit)
+  ExploreSearch(Explorer& explorer, Executor& executor, const Plan& plan, const Emit& emit)
       : explorer_(explorer),
+        executor_(executor),
         entries_(executor.entries()),
         plan_(plan),
         emit_(emit),
@@ -48,9 +49,10 @@ class ExploreSearch {
     for (const EntryIndex entry : plan_.entries) {
       try_alone(entry);
     }
-    sweep(Depth::pair, plan_.budget + plan_.patience);
-    sweep(Depth::series, plan_.budget);
-    sweep(Depth::trio, plan_.budget);
+    for (const Depth depth : {Depth::pair, Depth::series, Depth::trio}) {
+      sweep(depth, depth == Depth::pair ? plan_.budget + plan_.patience
+                                        : std::max(plan_.budget, plan_.first_round));
+    }
     first_round_ = false;
     dice_ = Dice(plan_.seed);
     for (bool any = plan_.open_ended; any && stopwatch_.elapsed() < plan_.budget;) {
@@ -59,7 +61,7 @@ class ExploreSearch {
         any = sweep(depth, plan_.budget) || any;
       }
     }
-    report();
+    report(true);
   }
 
  private:
@@ -83,12 +85,12 @@ class ExploreSearch {
     bool any = false;
     for (PairAccount& account : ledger_.accounts()) {
       const Cast cast = cast_of(account.pair);
-      if (ledger_.settles(cast) ||
+      if (ledger_.settles(cast) || account.set_aside || !(account.own || first_round_) ||
           (depth >= Depth::trio && account.pair.relation == Relation::adjacent)) {
         continue;
       }
       any = true;
-      stage.pairs += first_round_ ? 1 : 0;
+      stage.pairs += first_round_ && account.own ? 1 : 0;
       if (stopwatch_.elapsed() >= deadline) {
         continue;
       }
@@ -97,9 +99,11 @@ class ExploreSearch {
       if (std::ranges::any_of(cast, [&](EntryIndex each) { return unseen_.contains(each); })) {
         continue;
       }
+      // What is wrong alone fails on the first schedule, so the others cannot be judged.
+      account.set_aside = ledger_.tolerates_any(cast) && exhausted < scenarios.size();
       stage.scenarios += exhausted;
       if (first_round_ && exhausted == scenarios.size() && exhausted > 0) {
-        ++stage.pairs_exhausted;
+        stage.pairs_exhausted += account.own ? 1 : 0;
         account.exhausted = account.exhausted || depth == Depth::pair;
       }
       if (stopwatch_.elapsed() - Seconds(evidence_.seconds) > Seconds(0.2)) {
@@ -142,7 +146,14 @@ class ExploreSearch {
       }
       Exploration found = explorer_.explore(scenario, dice_.below(WatchedBlock::places));
       if (found.fault) {
+        const bool tolerated = ledger_.tolerates_any(cast_of(scenario));
+        if (tolerated && is_wrong_in_turn(executor_, scenario)) {
+          continue;
+        }
         const Defect lead = explorer_.with_fewest_switches(explorer_.shrunk(*found.fault));
+        if (tolerated && is_wrong_alone(lead)) {
+          continue;
+        }
         emit_(Lead{lead});
         ledger_.record(lead);
         break;
@@ -167,8 +178,8 @@ class ExploreSearch {
     }
   }
 
-  void report() {
-    static_cast<PairEvidence&>(evidence_) = ledger_.evidence();
+  void report(bool last = false) {
+    static_cast<PairEvidence&>(evidence_) = ledger_.evidence(last);
     evidence_.schedules = explorer_.schedules();
     evidence_.spurious_failures = explorer_.execution().spurious_failures();
     evidence_.seconds = stopwatch_.elapsed().count();
@@ -176,6 +187,7 @@ class ExploreSearch {
   }
 
   Explorer& explorer_;
+  Executor& executor_;
   const Entries& entries_;
   const Plan& plan_;
   const Emit& emit_;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "engines/pair_ledger.hpp"
+#include "generators/scenarios.hpp"
 #include "generators/shrinking.hpp"
 #include "oracle/oracle.hpp"
 
@@ -58,7 +59,10 @@ void warm_up(Executor& executor, EntryIndex entry) {
   const int operands = operand_count(step.operation);
   const Bits one = number_as(step.type, 1);
   step.operands = {operands >= 1 ? one : 0, operands == 2 ? number_as(step.type, 2) : 0};
-  const Scenario scenario{one, {step}};
+  Scenario scenario{one, {step}};
+  if (Dice dice(1); step.custom != nullptr) {
+    scenario = solo_scenarios(executor.entries(), entry)(dice.split(), 0).value();
+  }
   executor.run_alone({&scenario, 1}, Pace::warm_up);
 }
 
@@ -82,6 +86,18 @@ std::optional<Defect> check_alone(Executor& executor, std::span<const Scenario> 
     }
   }
   return std::nullopt;
+}
+
+bool is_wrong_in_turn(Executor& executor, const Scenario& scenario) {
+  constexpr std::size_t most_orders = 128;
+  std::vector<Scenario> orders;
+  for (const SerialRun& run : serial_runs(scenario, most_orders)) {
+    orders.push_back({scenario.initial, {}});
+    for (const std::size_t index : run.order) {
+      orders.back().steps.emplace_back(scenario.steps[index]).thread = 0;
+    }
+  }
+  return check_alone(executor, orders).has_value();
 }
 
 std::optional<Defect> check_weak_cas_succeeds(Executor& executor, const Scenario& scenario) {

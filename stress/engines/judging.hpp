@@ -31,6 +31,9 @@ void warm_up(Executor& executor, const Plan& plan);
 /// The first defect among one-thread scenarios.
 std::optional<Defect> check_alone(Executor& executor, std::span<const Scenario> scenarios);
 
+/// Whether one of the scenario's first serial orders goes wrong even on one thread.
+bool is_wrong_in_turn(Executor& executor, const Scenario& scenario);
+
 /// A weak CAS that should swap, and fails at every one of many attempts.
 std::optional<Defect> check_weak_cas_succeeds(Executor& executor, const Scenario& scenario);
 

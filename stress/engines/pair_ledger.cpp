@@ -28,7 +28,9 @@ void count(Coverage& coverage, const PairAccount& account) {
 FaultIndex known_faults(const Entries& entries, const Plan& plan) {
   FaultIndex faults = unsafe_casts(entries, plan);
   for (const Defect& defect : plan.known) {
-    faults.add(cast_of(defect.scenario));
+    if (breaks_atomicity(defect)) {
+      faults.add(cast_of(defect.scenario));
+    }
   }
   return faults;
 }
@@ -39,20 +41,33 @@ FaultIndex unsafe_casts(const Entries& entries, const Plan& plan) {
     faults.add(cast);
   }
   for (const Defect& defect : plan.known) {
-    if (!defect.outcome && !defect.breach) {
+    if (!defect.outcome && !defect.breach && breaks_atomicity(defect)) {
       faults.add(cast_of(defect.scenario));
     }
   }
   return faults;
 }
 
+std::vector<Pair> own_pairs(const Entries& entries, const Plan& plan) {
+  std::vector<Pair> pairs = pairs_to_cover(entries, plan.entries, strongest(plan.cases));
+  std::erase_if(pairs, [&](const Pair& pair) { return !plan.shard.owns(pair); });
+  return pairs;
+}
+
 PairLedger::PairLedger(const Entries& entries, const Plan& plan)
     : entries_(entries),
       faults_(unsafe_casts(entries, plan)),
       undecided_(plan.cases),
+      tolerance_(plan.tolerance),
       itemised_(plan.itemised) {
-  for (const Pair& pair : pairs_to_cover(entries, plan.entries, strongest(plan.cases))) {
-    accounts_.push_back({.pair = pair});
+  const Case contract = strongest(plan.cases);
+  for (const Pair& pair : pairs_to_cover(entries, plan.entries, contract)) {
+    // Without the simpler pairs, a shard would report their faults again under other ids.
+    const bool may_explain = cast_of(pair).size() == 1 ||
+                             (contract == Case::everything_mixed && pair.weakest != contract);
+    if (const bool own = plan.shard.owns(pair); own || may_explain) {
+      accounts_.push_back({.pair = pair, .own = own});
+    }
   }
   for (const Defect& defect : plan.known) {
     record(defect);
@@ -61,9 +76,15 @@ PairLedger::PairLedger(const Entries& entries, const Plan& plan)
 }
 
 void PairLedger::record(const Defect& defect) {
-  faults_.add(cast_of(defect.scenario));
+  if (settles_its_cast(defect, tolerance_)) {
+    faults_.add(cast_of(defect.scenario));
+  } else if (is_wrong_alone(defect)) {
+    std::ranges::copy(cast_of(defect.scenario), std::back_inserter(wrong_alone_));
+  }
   const Case broken = weakest_case(entries_, defect.scenario);
-  std::erase_if(undecided_, [&](Case contract) { return implies(contract, broken); });
+  if (tolerance_ == Tolerance::none) {
+    std::erase_if(undecided_, [&](Case contract) { return implies(contract, broken); });
+  }
   stale_ = true;
 }
 
@@ -81,19 +102,23 @@ bool PairLedger::is_awaited(const PairAccount& account) const {
                              [&](Case each) { return implies(each, account.pair.weakest); });
 }
 
-PairEvidence PairLedger::evidence() {
+bool PairLedger::tolerates_any(const Cast& cast) const {
+  return std::ranges::find_first_of(cast, wrong_alone_) != cast.end();
+}
+
+PairEvidence PairLedger::evidence(bool last) {
   refresh();
   PairEvidence evidence;
   for (const PairAccount& account : accounts_) {
     for (std::size_t i = 0; i < evidence.by_case.size(); ++i) {
-      if (implies(static_cast<Case>(i), account.pair.weakest)) {
+      if (account.own && implies(static_cast<Case>(i), account.pair.weakest)) {
         count(evidence.by_case[i], account);
       }
     }
-    if (itemised_) {
-      evidence.standings.push_back(account.set_aside        ? Standing::set_aside
-                                   : account.has_evidence() ? Standing::held
-                                                            : Standing::lacking);
+    if (last && itemised_ && account.has_evidence() && !account.set_aside &&
+        account.pair.relation == Relation::overlapping &&
+        account.pair.weakest != Case::everything_mixed) {
+      evidence.held.push_back(account.pair);
     }
   }
   return evidence;

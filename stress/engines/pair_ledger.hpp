@@ -16,6 +16,8 @@ struct PairAccount {
   /// one need not show the other.
   std::array<std::uint64_t, 2> catches{};
   std::uint32_t visits = 0;
+  /// If not, it is another shard's, and is raced only because it could explain one of ours.
+  bool own = true;
   bool set_aside = false;
   /// Every schedule of its scenarios was run.
   bool exhausted = false;
@@ -30,6 +32,9 @@ FaultIndex known_faults(const Entries& entries, const Plan& plan);
 
 /// Those of them that did not return.
 FaultIndex unsafe_casts(const Entries& entries, const Plan& plan);
+
+/// The plan's pairs that belong to its shard.
+std::vector<Pair> own_pairs(const Entries& entries, const Plan& plan);
 
 class PairLedger {
  public:
@@ -48,7 +53,10 @@ class PairLedger {
   /// Whether a verdict is waiting for evidence on this pair.
   [[nodiscard]] bool is_awaited(const PairAccount& account) const;
 
-  [[nodiscard]] PairEvidence evidence();
+  [[nodiscard]] PairEvidence evidence(bool last);
+
+  /// Whether an entry of the cast is wrong alone, and raced all the same.
+  [[nodiscard]] bool tolerates_any(const Cast& cast) const;
 
  private:
   const Entries& entries_;
@@ -56,6 +64,8 @@ class PairLedger {
   FaultIndex faults_;
   /// The planned cases that no defect has broken.
   std::vector<Case> undecided_;
+  Cast wrong_alone_;
+  Tolerance tolerance_;
   bool itemised_;
   bool stale_ = true;
 };

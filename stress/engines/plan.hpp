@@ -8,6 +8,7 @@
 #include "backend.hpp"
 #include "findings/defect.hpp"
 #include "findings/evidence.hpp"
+#include "model/shard.hpp"
 
 namespace atomverify {
 
@@ -23,13 +24,16 @@ enum class Job : std::uint8_t {
   explore,
   explain,
   confirm,
-  tsan
+  tsan,
+  probe,
+  bench
 };
 
 template <>
 struct Naming<Job> {
-  static constexpr std::array names{"find device", "describe", "sequential", "stress",  "storm",
-                                    "replay",      "explore",  "explain",    "confirm", "tsan"};
+  static constexpr std::array names{"find device", "describe", "sequential", "stress",
+                                    "storm",       "replay",   "explore",    "explain",
+                                    "confirm",     "tsan",     "probe",      "bench"};
 };
 
 struct Plan {
@@ -47,10 +51,16 @@ struct Plan {
   Seconds budget{};
   /// How long past the budget to wait for missing evidence.
   Seconds patience{};
+  /// How long the deeper stages of exploration's first round may take, if that exceeds the budget.
+  Seconds first_round{};
   /// Whether exploration goes on with fresh scenarios until the budget ends.
   bool open_ended = false;
-  /// Whether evidence is to give the standing of each pair.
+  /// Whether the last evidence is to list the pairs that held.
   bool itemised = false;
+  Shard shard;
+  Tolerance tolerance = Tolerance::none;
+  /// In each run of a benchmark.
+  std::size_t calls = 0;
   /// What to replay, explain or confirm.
   Defect witness;
 };
@@ -79,9 +89,9 @@ struct Failure {
 struct Finished {};
 
 /// Each piece of evidence replaces the last one of its kind.
-using Event = std::variant<Description, Defect, Shrunk, Lead, Gap, DataRace, SequentialEvidence,
-                           StressEvidence, StormEvidence, ExploreEvidence, TsanEvidence,
-                           ReplayEvidence, Failure, Finished>;
+using Event = std::variant<Description, Defect, Shrunk, Lead, Gap, DataRace, Answer, Timing,
+                           SequentialEvidence, StressEvidence, StormEvidence, ExploreEvidence,
+                           TsanEvidence, ReplayEvidence, Failure, Finished>;
 
 using Emit = std::function<void(const Event&)>;
 

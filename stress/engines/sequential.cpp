@@ -2,6 +2,7 @@
 
 #include "engines/judging.hpp"
 #include "generators/scenarios.hpp"
+#include "model/fields.hpp"
 
 namespace atomverify {
 namespace {
@@ -26,7 +27,7 @@ void repeat_with_results_unused(std::vector<Scenario>& scenarios) {
 
 Scenario matching_cas(const Entries& entries, EntryIndex entry) {
   Step step = step_of(entries, entry, 0, 0);
-  step.operands = {0, number_as(step.type, 1)};
+  step.operands = {0, number_for(step, 1)};
   return {0, {step}};
 }
 

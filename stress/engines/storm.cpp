@@ -68,7 +68,7 @@ class StormSearch {
 
  private:
   void choose_pairs() {
-    for (const Pair& pair : pairs_to_cover(entries_, plan_.entries, strongest(plan_.cases))) {
+    for (const Pair& pair : own_pairs(entries_, plan_)) {
       if (pair.relation == Relation::overlapping && pair.offset == 0) {
         casts_.push_back(cast_of(pair));
       }

@@ -44,7 +44,9 @@ class StressSearch {
   void run() {
     warm_up(executor_, plan_);
     stopwatch_ = {};
-    const auto is_open = [](const PairAccount& account) { return !account.set_aside; };
+    const auto is_open = [](const PairAccount& account) {
+      return !account.set_aside && (account.own || !account.has_evidence());
+    };
     const auto is_awaited = [&](const PairAccount& each) { return ledger_.is_awaited(each); };
     const Seconds overtime = platform_.parallel ? plan_.budget + plan_.patience : plan_.budget;
 
@@ -55,7 +57,7 @@ class StressSearch {
     mixing_ = false;
     while (stopwatch_.elapsed() < overtime && visit_pairs(is_awaited, 1, overtime)) {
     }
-    report();
+    report(true);
   }
 
  private:
@@ -200,7 +202,9 @@ class StressSearch {
   }
 
   void found(Defect defect) {
-    if (ledger_.settles(cast_of(defect.scenario))) {
+    const Cast cast = cast_of(defect.scenario);
+    if (ledger_.settles(cast) ||
+        (ledger_.tolerates_any(cast) && is_wrong_in_turn(executor_, defect.scenario))) {
       return;
     }
     emit_(defect);
@@ -219,9 +223,9 @@ class StressSearch {
     }
   }
 
-  void report() {
+  void report(bool last = false) {
     totals_.seconds = stopwatch_.elapsed().count();
-    emit_(StressEvidence{ledger_.evidence(), totals_});
+    emit_(StressEvidence{ledger_.evidence(last), totals_});
   }
 
   Executor& executor_;

@@ -1,6 +1,9 @@
 #include "host/host_controls.hpp"
 
+#include <algorithm>
 #include <array>
+#include <map>
+#include <tuple>
 
 namespace atomverify {
 namespace {
@@ -8,32 +11,40 @@ namespace {
 struct Manner {
   Control control;
   Form form;
+  const Custom* custom;
 };
 
-/// A closure for each manner.
-void* closure_for(Control control, Form form) {
-  constexpr std::size_t controls = 3;
-  constexpr std::size_t forms = 5;
-  static auto manners = [] {
-    std::array<Manner, controls * forms> all{};
-    for (std::size_t i = 0; i < all.size(); ++i) {
-      all[i] = {static_cast<Control>(i / forms), static_cast<Form>(i % forms)};
-    }
-    return all;
-  }();
-  return &manners.at(static_cast<std::size_t>(control) * forms + static_cast<std::size_t>(form));
+/// Lives as long as the calling thread.
+void* closure_for(Control control, const Step& step) {
+  thread_local std::map<std::tuple<Control, Form, const Custom*>, Manner> manners;
+  return &manners
+              .try_emplace({control, step.form, step.custom},
+                           Manner{control, step.form, step.custom})
+              .first->second;
 }
 
 // One function for each operation and type keeps a control's window as narrow as plain code's.
 template <Operation operation, class T>
 void perform(void* closure, void* cell, const Operands* operands, Reply* reply) {
-  const Manner manner = *static_cast<const Manner*>(closure);
-  *reply = perform_control<T>(manner.control, operation, manner.form, cell, *operands);
+  const Manner& manner = *static_cast<const Manner*>(closure);
+  *reply =
+      perform_control<T>(manner.control, operation, manner.form, cell, *operands, [&](Bits old) {
+        if constexpr (is_user_defined(operation)) {
+          const UserMeaning& meaning = manner.custom->meaning;
+          Bits stored = 0;
+          meaning.apply(meaning.closure, &old, operands, &stored);
+          return stored;
+        } else {
+          return to_bits(stored_value(operation, from_bits<T>(old), from_bits<T>(operands->a),
+                                      from_bits<T>(operands->b)));
+        }
+      });
 }
 
 template <class T>
 void store(void*, void* cell, const Operands* operands, Reply* reply) {
-  *static_cast<volatile T*>(cell) = from_bits<T>(operands->a);
+  using Word = detail::UnsignedLike<T>;
+  *static_cast<volatile Word*>(cell) = static_cast<Word>(operands->a);
   *reply = {};
 }
 
@@ -42,10 +53,12 @@ void store(void*, void* cell, const Operands* operands, Reply* reply) {
 HostFunction control_function(Control control, const Step& step) {
   return with_type(step.type, [&]<class T>(T) {
 #define ATOMVERIFY_ROW(name, operands, domain, stored) &perform<Operation::name, T>,
-    static constexpr std::array by_operation{ATOMVERIFY_OPERATIONS(ATOMVERIFY_ROW)};
+    static constexpr std::array by_operation{ATOMVERIFY_OPERATIONS(ATOMVERIFY_ROW) &
+                                             perform<Operation::user_nullary, T>};
 #undef ATOMVERIFY_ROW
-    return HostFunction{by_operation.at(static_cast<std::size_t>(step.operation)),
-                        closure_for(control, step.form)};
+    return HostFunction{by_operation.at(static_cast<std::size_t>(
+                            std::min(step.operation, Operation::user_nullary))),
+                        closure_for(control, step)};
   });
 }
 

@@ -1,6 +1,7 @@
 #include "host/host_executor.hpp"
 
 #include <algorithm>
+#include <chrono>
 #include <random>
 
 #include "host/cores.hpp"
@@ -94,6 +95,34 @@ StormOutcome HostExecutor::storm(const Storm& storm, std::optional<Control> cont
   breadcrumb_.leave();
   outcome.final = block.bits;
   return outcome;
+}
+
+double HostExecutor::time(const Load& load) {
+  using Clock = std::chrono::steady_clock;
+  // Far enough apart to share no cache line, and odd so as to share no lock of a table.
+  constexpr std::size_t stride = 17;
+  std::vector<Bits> memory(stride * (load.addresses + 1), load.initial);
+  const HostFunction function = subject_.function_for(load.step, std::nullopt);
+  const std::size_t calls = load.operands.size() / load.lanes;
+  const auto threads = static_cast<int>(load.lanes);
+  SpinBarrier barrier(threads, std::ssize(cores_) < threads);
+  std::vector<Clock::time_point> starts(load.lanes);
+  std::vector<Clock::time_point> ends(load.lanes);
+  breadcrumb_.enter(Activity::timing, outline_of(load));
+  run_pinned(threads, [&](int rank) {
+    const auto lane = static_cast<std::size_t>(rank);
+    Bits* cell = &memory[stride * (lane % load.addresses) + stride / 2];
+    Reply reply;
+    SpinBarrier::Seat(barrier).wait();
+    const Clock::time_point start = Clock::now();
+    for (const Operands& operands : std::span(load.operands).subspan(lane * calls, calls)) {
+      function.perform(function.closure, cell, &operands, &reply);
+    }
+    ends[lane] = Clock::now();
+    starts[lane] = start;
+  });
+  breadcrumb_.leave();
+  return std::chrono::duration<double>(std::ranges::max(ends) - std::ranges::min(starts)).count();
 }
 
 void HostExecutor::run_pinned(int threads, const Team::Body& body) {

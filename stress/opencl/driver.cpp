@@ -169,6 +169,11 @@ class Driver {
                    static_cast<cl_uint>(launch.calls.size / std::max(launch.calls_per_lane, 1U)));
     kernel_.setArg(6, static_cast<cl_uint>(launch.calls_per_lane));
     kernel_.setArg(7, static_cast<cl_uint>(launch.uniform));
+    kernel_.setArg(8, static_cast<cl_uint>(launch.spread));
+    if (launch.seconds != nullptr) {
+      queue_.finish();
+    }
+    const detail::KernelTimer timer;
     cl::Event run;
     queue_.enqueueNDRangeKernel(kernel_, cl::NullRange, launch.groups * group_size_, group_size_,
                                 nullptr, &run);
@@ -177,6 +182,10 @@ class Driver {
       launch.meanwhile(launch.context, shared_with_host_);
     }
     try {
+      if (launch.seconds != nullptr) {
+        run.wait();
+        timer.report(launch);
+      }
       if (shared_with_host_ == nullptr) {
         blocks_.download(queue_, launch.blocks);
       }

@@ -54,7 +54,7 @@ class RaceWatch {
  private:
   void watch_pairs() {
     const Entries& entries = executor_.entries();
-    std::vector<Pair> pairs = pairs_to_cover(entries, plan_.entries, strongest(plan_.cases));
+    std::vector<Pair> pairs = own_pairs(entries, plan_);
     // A word-sized CAS beside our own plain store is a race on paper only.
     std::erase_if(pairs, [](const Pair& pair) { return pair.second == bystander; });
     const FaultIndex unsafe = unsafe_casts(entries, plan_);

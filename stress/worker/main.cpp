@@ -1,7 +1,9 @@
 // The worker for every job but ThreadSanitizer's.
 
+#include "engines/bench.hpp"
 #include "engines/confirm.hpp"
 #include "engines/explore.hpp"
+#include "engines/probe.hpp"
 #include "engines/replay.hpp"
 #include "engines/sequential.hpp"
 #include "engines/storm.hpp"
@@ -22,6 +24,8 @@ void work(Executor& executor, Breadcrumb& breadcrumb, const Plan& plan, const Em
     case Job::explore: run_explore(host(), breadcrumb, plan, emit); break;
     case Job::explain: run_explain(host(), breadcrumb, plan, emit); break;
     case Job::confirm: run_confirm(host(), breadcrumb, plan, emit); break;
+    case Job::probe: run_probe(executor, plan, emit); break;
+    case Job::bench: run_bench(executor, plan, emit); break;
     case Job::find_device:
     case Job::tsan: throw std::logic_error("this job is not for this worker");
   }

@@ -37,7 +37,8 @@ namespace atomverify {
 #define ATOMVERIFY_FIELDS NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE
 ATOMVERIFY_FIELDS(Operands, a, b)
 ATOMVERIFY_FIELDS(Reply, value, swapped)
-ATOMVERIFY_FIELDS(Entry, operation, type, form, cxx_type, file, line)
+ATOMVERIFY_FIELDS(Custom, operation_name, type_name, fields)
+ATOMVERIFY_FIELDS(Entry, operation, type, form, cxx_type, file, line, custom)
 ATOMVERIFY_FIELDS(Step, entry, operation, type, form, thread, offset, result_unused, operands)
 ATOMVERIFY_FIELDS(Scenario, initial, steps)
 ATOMVERIFY_FIELDS(Outcome, replies, final)
@@ -53,8 +54,15 @@ ATOMVERIFY_FIELDS(Move, step, action, cell, object, before, after, failed, spuri
 ATOMVERIFY_FIELDS(Interleaving, schedule, moves, fewest_switches)
 ATOMVERIFY_FIELDS(RacingAccess, source, action)
 ATOMVERIFY_FIELDS(DataRace, accesses, scenario)
+ATOMVERIFY_FIELDS(SerialRun, order, outcome)
+ATOMVERIFY_FIELDS(Requirement, policy, side)
+ATOMVERIFY_FIELDS(Observation, scenario, outcome)
+ATOMVERIFY_FIELDS(Answer, policy, side, shown_by)
+ATOMVERIFY_FIELDS(Unmet, required, answer)
+ATOMVERIFY_FIELDS(Timing, entry, addresses, lanes, calls, seconds)
+ATOMVERIFY_FIELDS(Shard, index, count)
 ATOMVERIFY_FIELDS(Defect, symptom, engine, scenario, outcome, seen, rounds, detail, shrunk, breach,
-                  interleaving, race)
+                  interleaving, race, unmet, orders)
 ATOMVERIFY_FIELDS(Lead, defect)
 ATOMVERIFY_FIELDS(Gap, engine, cast, why)
 ATOMVERIFY_FIELDS(Shrunk, defect)
@@ -63,22 +71,22 @@ ATOMVERIFY_FIELDS(Coverage, pairs, held, set_aside, fewest_catches, lacking_exam
 ATOMVERIFY_FIELDS(RaceTotals, scenarios, rounds, operations, control_rounds, control_catches,
                   seconds)
 ATOMVERIFY_FIELDS(SequentialEvidence, entries_finished, calls)
-ATOMVERIFY_FIELDS(StressEvidence, totals, by_case, standings)
+ATOMVERIFY_FIELDS(StressEvidence, totals, by_case, held)
 ATOMVERIFY_FIELDS(StageEvidence, pairs, pairs_exhausted, scenarios)
-ATOMVERIFY_FIELDS(ExploreEvidence, by_case, standings, stages, threads, schedules,
-                  spurious_failures, seconds)
+ATOMVERIFY_FIELDS(ExploreEvidence, by_case, held, stages, threads, schedules, spurious_failures,
+                  seconds)
 ATOMVERIFY_FIELDS(TsanEvidence, pairs, pairs_watched, scenarios, control_caught)
 ATOMVERIFY_FIELDS(StormEvidence, totals, pairs, pairs_stormed, most_calls, most_lanes)
 ATOMVERIFY_FIELDS(ReplayEvidence, totals, sufficient, schedules)
 ATOMVERIFY_FIELDS(Platform, compiler, threads, parallel, device, architecture, scenarios_per_batch,
-                  storm_lanes)
+                  storm_lanes, most_addresses)
 ATOMVERIFY_FIELDS(Description, entries, platform)
 ATOMVERIFY_FIELDS(Failure, kind, message)
 ATOMVERIFY_FIELDS(DeviceOptions, name, memory, scope)
 ATOMVERIFY_FIELDS(Target, backend, module, built_in_module, source, arguments, instrumented,
                   threads, device, one_at_a_time)
 ATOMVERIFY_FIELDS(Plan, job, target, seed, entries, cases, known, stalled, budget, patience,
-                  open_ended, itemised, witness)
+                  first_round, open_ended, itemised, shard, tolerance, calls, witness)
 #undef ATOMVERIFY_FIELDS
 
 inline void to_json(json& out, const Finished&) { out = nullptr; }

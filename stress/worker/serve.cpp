@@ -23,6 +23,15 @@ void send(const Event& event) {
   }
 }
 
+Event with_serial_orders(Event event) {
+  auto* shrunk = std::get_if<Shrunk>(&event);
+  Defect* defect = shrunk != nullptr ? &shrunk->defect : std::get_if<Defect>(&event);
+  if (defect != nullptr && defect->outcome) {
+    defect->orders = serial_runs(defect->scenario, shown_orders + 1);
+  }
+  return event;
+}
+
 [[noreturn]] void end_with(const Event& event) {
   std::fflush(nullptr);
   send(event);
@@ -41,7 +50,7 @@ void send(const Event& event) {
 void carry_out(Work work, Breadcrumb& breadcrumb) {
   std::string line;
   std::getline(std::cin, line);
-  const Plan plan = decode_plan(line);
+  Plan plan = decode_plan(line);
 
   breadcrumb.enter(Activity::setup);
   if (plan.job == Job::find_device) {
@@ -51,7 +60,8 @@ void carry_out(Work work, Breadcrumb& breadcrumb) {
   // Never destroyed: the process ends without running the subject's destructors.
   static Executor& executor = *open_executor(plan.target, breadcrumb).release();
   breadcrumb.leave();
-  work(executor, breadcrumb, plan, send);
+  attach(executor.entries(), plan.witness.scenario);
+  work(executor, breadcrumb, plan, [](const Event& event) { send(with_serial_orders(event)); });
 }
 
 }  // namespace

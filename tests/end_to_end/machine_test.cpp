@@ -8,7 +8,6 @@
 namespace atomverify::testing {
 namespace {
 
-std::string on_one_core() { return "taskset -c " + std::to_string(usable_cores().front()); }
 
 template <class Condition>
 bool eventually(Condition holds) {

@@ -9,9 +9,9 @@ namespace {
 
 template <class T>
 T next_value(Operation operation, T old, T a) {
-  if constexpr (std::is_integral_v<T>) {
-    const auto x = static_cast<unsigned long long>(old);  // NOLINT(bugprone-signed-char-misuse)
-    const auto y = static_cast<unsigned long long>(a);    // NOLINT(bugprone-signed-char-misuse)
+  if constexpr (Integer<T>) {
+    const auto x = static_cast<Bits>(old);  // NOLINT(bugprone-signed-char-misuse)
+    const auto y = static_cast<Bits>(a);    // NOLINT(bugprone-signed-char-misuse)
     switch (operation) {
       case Operation::bit_and: return static_cast<T>(x & y);
       case Operation::bit_or: return static_cast<T>(x | y);

@@ -1,5 +1,7 @@
 #include "support/running.hpp"
 
+#include <sched.h>
+
 namespace atomverify::testing {
 
 std::vector<std::string> Run::ids() const {
@@ -11,6 +13,8 @@ std::vector<std::string> Run::ids() const {
   std::ranges::sort(ids);
   return ids;
 }
+
+std::string on_one_core() { return "taskset -c " + std::to_string(sched_getcpu()); }
 
 Workspace::Workspace()
     : scratch_(std::filesystem::temp_directory_path()), folder_(scratch_.path() / "my project") {

@@ -27,6 +27,9 @@ struct Run {
   [[nodiscard]] std::vector<std::string> ids() const;
 };
 
+/// A wrapper that leaves `verify` one core.
+std::string on_one_core();
+
 class Workspace {
  public:
   Workspace();

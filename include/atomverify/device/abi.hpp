@@ -63,6 +63,10 @@ struct DeviceLaunch {
   /// For a storm: the calls of each thread, and whether all their offsets are zero.
   unsigned calls_per_lane;
   bool uniform;
+  /// For a storm on several blocks: their number, a power of two, less one.
+  unsigned spread;
+  /// If set, takes the time of the kernel alone, without any copying.
+  double* seconds;
   /// If set, runs on the host while the kernel does, on the host's view of the blocks.
   void (*meanwhile)(void* context, Bits* blocks);
   void* context;

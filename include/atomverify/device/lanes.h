@@ -14,18 +14,24 @@
 #include "atomverify/device/meeting.h"
 
 // `cell` is `block + call.offset`, given apart so that a caller can make it provably uniform.
-ATOMVERIFY_INLINE AtomverifyReply atomverify_call(AtomverifyCall call,
-                                                  ATOMVERIFY_SPACE unsigned char* block,
-                                                  ATOMVERIFY_SPACE unsigned char* cell) {
-  const AtomverifyReply nothing = {0, 0};
+ATOMVERIFY_INLINE AtomverifyResult atomverify_call(AtomverifyCall call, AtomverifyBits a,
+                                                   AtomverifyBits b,
+                                                   ATOMVERIFY_SPACE unsigned char* block,
+                                                   ATOMVERIFY_SPACE unsigned char* cell) {
+  const AtomverifyResult nothing = {0, 0};
   if (call.performer == atomverify_by_subject) {
-    return atomverify_perform(call.entry, cell, call.a, call.b);
+    return atomverify_perform(call.entry, cell, a, b);
   }
   if (call.performer == atomverify_by_subject_unused) {
-    atomverify_perform(call.entry, cell, call.a, call.b);
+    atomverify_perform(call.entry, cell, a, b);
     return nothing;
   }
-  return atomverify_control(call, block);
+  return atomverify_control(call, a, b, block);
+}
+
+ATOMVERIFY_INLINE AtomverifyReply atomverify_reply(AtomverifyBits value, AtomverifyWord swapped) {
+  const AtomverifyReply reply = {(AtomverifyWord)value, swapped};
+  return reply;
 }
 
 ATOMVERIFY_INLINE void atomverify_race_lane(AtomverifyLane lane,
@@ -39,24 +45,44 @@ ATOMVERIFY_INLINE void atomverify_race_lane(AtomverifyLane lane,
         memory + 16 * (size_t)(lane.first_block + round * lane.stride);
     for (unsigned i = 0; i < lane.calls; ++i) {
       const AtomverifyCall call = calls[lane.first_call + i];
-      replies[reply++] = atomverify_call(call, block, block + call.offset);
+      const int wide = call.type == atomverify_u128;
+      AtomverifyBits a = call.a, b = call.b;
+      if (wide) {
+        ++i;
+        a |= (AtomverifyBits)calls[lane.first_call + i].a << 32 << 32;
+        b |= (AtomverifyBits)calls[lane.first_call + i].b << 32 << 32;
+      }
+      const AtomverifyResult result = atomverify_call(call, a, b, block, block + call.offset);
+      replies[reply++] = atomverify_reply(result.value, result.swapped);
+      if (wide) {
+        replies[reply++] = atomverify_reply(result.value >> 32 >> 32, 0);
+      }
     }
   }
 }
 
-// All threads call on the one block. If `uniform`, every offset is zero, and the compiler can see
-// that a whole warp uses one address; nvcc then merges its atomics into one.
-ATOMVERIFY_INLINE void atomverify_storm_lane(size_t first, unsigned count, unsigned uniform,
+// All threads call on the one block, unless `spread` keeps some bits of the lane's number to pick
+// among several. If `uniform`, every offset is zero, and the compiler can see that a whole warp
+// uses one address; nvcc then merges its atomics into one.
+ATOMVERIFY_INLINE void atomverify_storm_lane(size_t lane, unsigned count, unsigned uniform,
+                                             unsigned spread,
                                              const ATOMVERIFY_GLOBAL AtomverifyCall* calls,
-                                             ATOMVERIFY_SPACE unsigned char* block,
+                                             ATOMVERIFY_SPACE unsigned char* memory,
                                              ATOMVERIFY_GLOBAL AtomverifyReply* replies) {
+  const size_t first = lane * count;
   if (uniform != 0) {
     for (size_t i = first; i < first + count; ++i) {
-      replies[i] = atomverify_call(calls[i], block, block);
+      const AtomverifyCall call = calls[i];
+      const AtomverifyResult result = atomverify_call(call, call.a, call.b, memory, memory);
+      replies[i] = atomverify_reply(result.value, result.swapped);
     }
   } else {
+    ATOMVERIFY_SPACE unsigned char* block = memory + 16 * (lane & spread);
     for (size_t i = first; i < first + count; ++i) {
-      replies[i] = atomverify_call(calls[i], block, block + calls[i].offset);
+      const AtomverifyCall call = calls[i];
+      const AtomverifyResult result =
+          atomverify_call(call, call.a, call.b, block, block + call.offset);
+      replies[i] = atomverify_reply(result.value, result.swapped);
     }
   }
 }

@@ -4,8 +4,10 @@
 
 #ifdef __OPENCL_VERSION__
 typedef ulong AtomverifyWord;
+typedef ulong AtomverifyBits;
 #else
 typedef unsigned long long AtomverifyWord;
+typedef __uint128_t AtomverifyBits;
 #endif
 
 // The three controls come last, in the order of `Control`.
@@ -19,7 +21,8 @@ enum AtomverifyPerformer {
   atomverify_by_wide_write
 };
 
-// One call. `operation`, `type` and `form` hold the values of their enumerations.
+// One call. `operation`, `type` and `form` hold the values of their enumerations. In a race, a
+// call on 16 bytes is followed by a record of its operands' upper halves, and so is its reply.
 typedef struct {
   AtomverifyWord a;
   AtomverifyWord b;
@@ -35,6 +38,12 @@ typedef struct {
   AtomverifyWord value;
   AtomverifyWord swapped;
 } AtomverifyReply;
+
+// A reply, before it is written down.
+typedef struct {
+  AtomverifyBits value;
+  AtomverifyWord swapped;
+} AtomverifyResult;
 
 // What one device thread does in a race: the same calls on one fresh 16-byte block after another.
 // Blocks are counted from the start of the memory that the thread's group uses.

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cctype>
+#include <chrono>
 #include <exception>
 #include <string>
 
@@ -27,6 +28,19 @@ DeviceStatus status_of(Action action) {
   }
   return {last.state, last.message.c_str()};
 }
+
+class KernelTimer {
+ public:
+  void report(const DeviceLaunch& launch) const {
+    if (launch.seconds != nullptr) {
+      *launch.seconds =
+          std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
+    }
+  }
+
+ private:
+  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+};
 
 /// Whether `wanted`, a number or part of a name in any letter case, picks this device.
 inline bool picks_device(std::string wanted, int number, std::string name) {

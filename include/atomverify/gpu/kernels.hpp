@@ -14,11 +14,11 @@ ATOMVERIFY_INLINE void run_adapter(Listing& listing) {
   atomverify_adapter(operations);
 }
 
-ATOMVERIFY_INLINE AtomverifyReply atomverify_perform(unsigned entry, unsigned char* cell,
-                                                     AtomverifyWord a, AtomverifyWord b) {
+ATOMVERIFY_INLINE AtomverifyResult atomverify_perform(unsigned entry, unsigned char* cell, Bits a,
+                                                      Bits b) {
   Listing listing{nullptr, entry, cell, {a, b}, {}, 0};
   run_adapter(listing);
-  return {static_cast<AtomverifyWord>(listing.reply.value), listing.reply.swapped ? 1U : 0U};
+  return {listing.reply.value, listing.reply.swapped ? 1U : 0U};
 }
 
 #define ATOMVERIFY_GLOBAL
@@ -42,6 +42,7 @@ struct KernelArguments {
   unsigned storm_lanes;
   unsigned calls_per_lane;
   unsigned uniform;
+  unsigned spread;
 };
 
 ATOMVERIFY_INLINE void run_lane(const KernelArguments& arguments, AtomverifyWord* words) {
@@ -50,8 +51,8 @@ ATOMVERIFY_INLINE void run_lane(const KernelArguments& arguments, AtomverifyWord
   if (arguments.calls_per_lane == 0) {
     atomverify_race_lane(arguments.lanes[lane], arguments.calls, memory, arguments.replies);
   } else if (lane < arguments.storm_lanes) {
-    atomverify_storm_lane(std::size_t{lane} * arguments.calls_per_lane, arguments.calls_per_lane,
-                          arguments.uniform, arguments.calls, memory, arguments.replies);
+    atomverify_storm_lane(lane, arguments.calls_per_lane, arguments.uniform, arguments.spread,
+                          arguments.calls, memory, arguments.replies);
   }
 }
 

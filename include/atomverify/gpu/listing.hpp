@@ -26,6 +26,9 @@ __device__ void copy_text(char (&to)[size], const char* from) {
 }
 
 struct Listing {
+  /// The adapter's body is device code, so the oracle could not call a meaning.
+  static constexpr bool takes_definitions = false;
+
   /// If set, entries are described here and none is called.
   CatalogRow* catalog;
   unsigned wanted;

@@ -74,16 +74,19 @@ class Gpu {
                               static_cast<unsigned>(2 * launch.blocks.size / launch.groups),
                               static_cast<unsigned>(storm_lanes),
                               launch.calls_per_lane,
-                              launch.uniform ? 1U : 0U};
+                              launch.uniform ? 1U : 0U,
+                              launch.spread};
     // A copy may return before it has landed, and the host partner must not overtake it.
     ATOMVERIFY_CHECKED(StreamSynchronize, nullptr);
     void* pointers[] = {&arguments};
+    const KernelTimer timer;
     launch_kernel(memory_ == Memory::shared ? shared_kernel : global_kernel, launch.groups,
                   group_size, pointers);
     if (launch.meanwhile != nullptr) {
       launch.meanwhile(launch.context, blocks);
     }
     ATOMVERIFY_CHECKED(StreamSynchronize, nullptr);
+    timer.report(launch);
     blocks_.download(launch.blocks.data, launch.blocks.size);
     replies_.download(launch.replies.data, launch.replies.size);
   }

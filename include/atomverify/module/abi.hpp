@@ -6,6 +6,24 @@
 
 namespace atomverify {
 
+/// The sequential meaning of an operation that an adapter defines.
+struct UserMeaning {
+  /// Returns false if the operation is not defined for these values.
+  bool (*apply)(const void* closure, const Bits* old, const Operands* operands, Bits* stored);
+  const void* closure;
+  /// Whether `apply` can return false. If not, it gets only small numbers.
+  bool checks_its_domain;
+};
+
+/// The parts that are built in are null.
+struct UserDefinition {
+  const char* operation_name;
+  UserMeaning meaning;
+  const char* type_name;
+  const ValueType* fields;
+  unsigned field_count;
+};
+
 /// One operation on one type, from one line of the adapter.
 struct EntryDescription {
   Operation operation;
@@ -14,6 +32,8 @@ struct EntryDescription {
   int line;
   const char* cxx_type;
   const char* file;
+  /// Null if both operation and type are built in.
+  const UserDefinition* definition;
 };
 
 struct HostFunction {

@@ -1,7 +1,7 @@
 // Calls one of the adapter's lambdas, and reads its form from its return type.
 #pragma once
 
-#include "atomverify/module/vocabulary.hpp"
+#include "atomverify/module/types.hpp"
 
 namespace atomverify {
 
@@ -48,10 +48,11 @@ ATOMVERIFY_FUNCTION constexpr Form form_of() {
                   "atomverify: only cas and cas_weak may return bool or cas_result");
     return is_cas_result<Result> ? Form::swapped_and_seen : Form::swapped;
   } else {
-    static_assert(std::is_arithmetic_v<Result> &&
-                      std::is_floating_point_v<Result> == std::is_floating_point_v<T>,
-                  "atomverify: return the cell's value or nothing; a CAS may also return bool or "
-                  "atomverify::cas_result");
+    static_assert(
+        std::is_same_v<Result, T> || (std::is_arithmetic_v<Result> && !is_user_type<T> &&
+                                      std::is_floating_point_v<Result> == is_float_type<T>),
+        "atomverify: return the cell's value or nothing; a CAS may also return bool or "
+        "atomverify::cas_result");
     return marked_new ? Form::new_value : Form::old_value;
   }
 }

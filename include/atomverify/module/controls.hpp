@@ -17,8 +17,10 @@ namespace detail {
 template <class T>
 using UnsignedLike = std::conditional_t<
     sizeof(T) == 1, std::uint8_t,
-    std::conditional_t<sizeof(T) == 2, std::uint16_t,
-                       std::conditional_t<sizeof(T) == 4, std::uint32_t, std::uint64_t>>>;
+    std::conditional_t<
+        sizeof(T) == 2, std::uint16_t,
+        std::conditional_t<sizeof(T) == 4, std::uint32_t,
+                           std::conditional_t<sizeof(T) == 8, std::uint64_t, Bits>>>>;
 
 template <class Word>
 void write_in_two_steps(volatile Word* cell, Word value) {
@@ -48,17 +50,17 @@ void write_with_block(volatile Word* cell, Word value) {
 
 }  // namespace detail
 
-/// Performs `operation` as `control` does, revealing only what `form` reveals.
-template <class T>
+/// Performs `operation` as `control` does, revealing only what `form` reveals. `meaning(old)` gives
+/// the bits to store.
+template <class T, class Meaning>
 inline Reply perform_control(Control control, Operation operation, Form form, void* address,
-                             const Operands& operands) {
+                             const Operands& operands, Meaning meaning) {
   using Word = detail::UnsignedLike<T>;
   auto* cell = static_cast<volatile Word*>(address);
   const T a = from_bits<T>(operands.a);
-  const T b = from_bits<T>(operands.b);
 
   const Word old = *cell;
-  const auto next = static_cast<Word>(to_bits(stored_value(operation, from_bits<T>(old), a, b)));
+  const auto next = static_cast<Word>(meaning(old));
   const bool swapped = from_bits<T>(old) == a;
   if (control == Control::wide_write) {
     detail::write_with_block(cell, next);

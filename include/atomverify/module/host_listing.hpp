@@ -6,6 +6,8 @@
 namespace atomverify::detail {
 
 struct Listing {
+  static constexpr bool takes_definitions = true;
+
   void* context;
   OfferEntry offer_entry;
 

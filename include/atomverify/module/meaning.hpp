@@ -1,7 +1,7 @@
 // The operation table as C++.
 #pragma once
 
-#include "atomverify/module/vocabulary.hpp"
+#include "atomverify/module/types.hpp"
 
 namespace atomverify {
 
@@ -9,17 +9,18 @@ namespace atomverify {
 /// the permitted results.
 template <class T>
 inline T stored_value(Operation operation, T old, T a, T b) {
-  using Wide = std::conditional_t<std::is_integral_v<T>, std::uint64_t, T>;
+  using Wide = std::conditional_t<is_float_type<T> || sizeof(T) == sizeof(Bits), T, std::uint64_t>;
   // NOLINTBEGIN(bugprone-signed-char-misuse, bugprone-branch-clone)
   switch (operation) {
-#define ATOMVERIFY_CASE(name, operands, domain, stored)                         \
-  case Operation::name:                                                         \
-    if constexpr (std::is_integral_v<T> || Domain::domain == Domain::numbers) { \
-      return static_cast<T>(stored);                                            \
-    }                                                                           \
+#define ATOMVERIFY_CASE(name, operands, domain, stored)                     \
+  case Operation::name:                                                     \
+    if constexpr (!is_float_type<T> || Domain::domain == Domain::numbers) { \
+      return static_cast<T>(stored);                                        \
+    }                                                                       \
     break;
     ATOMVERIFY_OPERATIONS(ATOMVERIFY_CASE)
 #undef ATOMVERIFY_CASE
+    default: break;
   }
   // NOLINTEND(bugprone-signed-char-misuse, bugprone-branch-clone)
   return old;

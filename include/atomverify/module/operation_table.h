@@ -1,7 +1,8 @@
 // Every operation, defined once: X(name, operand count, domain, the value it stores).
 //
 // The expression sees the cell's value `old` and the operands `a` and `b`. `Wide` is an unsigned
-// 64-bit integer for integer cells, so that arithmetic wraps, and the cell's type otherwise.
+// integer of 64 bits or more for integer cells, so that arithmetic wraps, and the cell's type
+// otherwise.
 #ifndef ATOMVERIFY_OPERATION_TABLE_H
 #define ATOMVERIFY_OPERATION_TABLE_H
 

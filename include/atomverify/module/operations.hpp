@@ -1,39 +1,26 @@
 // The adapter's `ops`: one member per operation, which hands each listed type to a listing.
 #pragma once
 
-#include "atomverify/module/abi.hpp"
 #include "atomverify/module/call.hpp"
+#include "atomverify/module/user_meaning.hpp"
 
-namespace atomverify {
+namespace atomverify::detail {
 
-/// Stands for a list of types: `ops.add<types<int, long>, float>(...)`.
-template <class... Types>
-struct types {};
+/// What `ops.define` adds to a listing.
+template <class Meaning>
+struct Defined {
+  const char* name;
+  const Meaning& meaning;
+};
 
-namespace detail {
+struct BuiltIn {};
 
-/// Tells apart types of one size, such as `long` and `long long`. Null for an unsupported type.
-template <class T>
-ATOMVERIFY_FUNCTION constexpr const char* cxx_name_of() {
-#define ATOMVERIFY_NAME(type) std::is_same_v<T, type> ? #type:
-#ifdef __cpp_char8_t
-  if (std::is_same_v<T, char8_t>) {
-    return "char8_t";
-  }
-#endif
-  // clang-format off
-  return ATOMVERIFY_NAME(char) ATOMVERIFY_NAME(signed char) ATOMVERIFY_NAME(unsigned char)
-         ATOMVERIFY_NAME(short) ATOMVERIFY_NAME(unsigned short)
-         ATOMVERIFY_NAME(int) ATOMVERIFY_NAME(unsigned)
-         ATOMVERIFY_NAME(long) ATOMVERIFY_NAME(unsigned long)
-         ATOMVERIFY_NAME(long long) ATOMVERIFY_NAME(unsigned long long)
-         ATOMVERIFY_NAME(wchar_t) ATOMVERIFY_NAME(char16_t) ATOMVERIFY_NAME(char32_t)
-         ATOMVERIFY_NAME(float) ATOMVERIFY_NAME(double) nullptr;
-  // clang-format on
-#undef ATOMVERIFY_NAME
-}
+struct AdapterLine {
+  const char* file;
+  int line;
+};
 
-/// `Listing` has `offer<operation, T>(function, EntryDescription)`.
+/// `Listing` has `offer<operation, T>(function, EntryDescription)` and `takes_definitions`.
 template <class Listing>
 class BasicOperations {
  public:
@@ -45,36 +32,75 @@ class BasicOperations {
                               int line = __builtin_LINE()) {                                       \
     static_assert(sizeof...(Types) > 0,                                                            \
                   "atomverify: list the types, as in ops." #name "<int>(...)");                    \
-    offer<Operation::name, Marker>(static_cast<types<Types...>*>(nullptr), function, file, line);  \
+    offer<Operation::name, Marker>(static_cast<types<Types...>*>(nullptr), function, BuiltIn{},    \
+                                   {file, line});                                                  \
   }
   ATOMVERIFY_OPERATIONS(ATOMVERIFY_MEMBER)
 #undef ATOMVERIFY_MEMBER
 
- private:
-  template <Operation operation, class Marker, class Function, class... Types>
-  ATOMVERIFY_INLINE void offer(types<Types...>*, Function& function, const char* file, int line) {
-    (offer<operation, Marker>(static_cast<Types*>(nullptr), function, file, line), ...);
+  /// An operation of the adapter's own. `meaning(old, operands...)` gives the value that it stores.
+  template <class... Types, class Function, class Meaning, class Marker = ReturnsOld>
+  ATOMVERIFY_INLINE void define(const char* name, Function function, Meaning meaning, Marker = {},
+                                const char* file = __builtin_FILE(), int line = __builtin_LINE()) {
+    static_assert(sizeof...(Types) > 0, "atomverify: list the types, as in ops.define<int>(...)");
+    offer<Operation::user_nullary, Marker>(static_cast<types<Types...>*>(nullptr), function,
+                                           Defined<Meaning>{name, meaning}, {file, line});
   }
 
-  template <Operation operation, class Marker, class Function, class T>
-  ATOMVERIFY_INLINE void offer(T* cell, Function& function, const char* file, int line) {
-    constexpr const char* cxx_type = cxx_name_of<T>();
-    if constexpr (cxx_type == nullptr) {
+ private:
+  template <Operation operation, class Marker, class Function, class Origin, class... Types>
+  ATOMVERIFY_INLINE void offer(types<Types...>*, Function& function, Origin origin,
+                               AdapterLine line) {
+    (offer<operation, Marker>(static_cast<Types*>(nullptr), function, origin, line), ...);
+  }
+
+  template <Operation operation, class Marker, class Function, class Origin, class T>
+  ATOMVERIFY_INLINE void offer(T*, Function& function, [[maybe_unused]] Origin origin,
+                               AdapterLine line) {
+    constexpr bool built_in = std::is_same_v<Origin, BuiltIn>;
+    if constexpr (TypeName<T>::cxx_name == nullptr) {
       constexpr bool is_bool = std::is_same_v<T, bool>;
       constexpr bool is_long_double =
           std::is_floating_point_v<T> && std::is_same_v<T, std::remove_cv_t<T>>;
       static_assert(!is_bool, "atomverify: bool is not supported: most byte values are no bool");
       static_assert(!is_long_double, "atomverify: long double is not supported: it has padding");
       static_assert(is_bool || is_long_double,
-                    "atomverify: the types are the built-in integers, float and double");
-    } else {
-      static_assert(std::is_integral_v<T> || domain_of(operation) == Domain::numbers,
+                    "atomverify: the types are the built-in integers and floats, and those that "
+                    "ATOMVERIFY_TYPE describes");
+    } else if constexpr (built_in && !is_user_type<T>) {
+      static_assert(!is_float_type<T> || domain_of(operation) == Domain::numbers,
                     "atomverify: this operation is for integer types only");
-      using Result = decltype(invoke<operation>(function, cell, T{}, T{}));
-      constexpr Form form = form_of<operation, T, Result, Marker>();
-      listing_.template offer<operation, T>(
-          function, EntryDescription{operation, value_type_of<T>(), form, line, cxx_type, file});
+      describe<operation, Marker, T>(function, line, nullptr);
+    } else if constexpr (!Listing::takes_definitions) {
+      static_assert(Listing::takes_definitions && sizeof(T) != 0,
+                    "atomverify: an adapter's own types and operations run on the CPU and emulated "
+                    "backends only");
+    } else if constexpr (built_in) {
+      static_assert(operation == Operation::exch || operation == Operation::load ||
+                        operation == Operation::store || is_cas(operation),
+                    "atomverify: give this operation's meaning on your type with ops.define");
+      const UserDefinition definition = definition_of<T>(nullptr, {});
+      describe<operation, Marker, T>(function, line, &definition);
+    } else {
+      constexpr Operation own = user_operation_for<T, decltype(origin.meaning)>();
+      const UserDefinition definition =
+          definition_of<T>(origin.name, erase_meaning<own, T>(origin.meaning));
+      describe<own, Marker, T>(function, line, &definition);
     }
+  }
+
+  template <Operation operation, class Marker, class T, class Function>
+  ATOMVERIFY_INLINE void describe(Function& function, AdapterLine line,
+                                  const UserDefinition* definition) {
+    using Result = decltype(invoke<operation>(function, static_cast<T*>(nullptr), T{}, T{}));
+    constexpr Form form = form_of<operation, T, Result, Marker>();
+    constexpr ValueType type = TypeName<T>::type;
+    constexpr const char* cxx_name = TypeName<T>::cxx_name;
+    static_assert(is_user_type<T> || sizeof(T) == size_of(type),
+                  "atomverify: the class has not the size of the type that it stands for");
+    listing_.template offer<operation, T>(
+        function,
+        EntryDescription{operation, type, form, line.line, cxx_name, line.file, definition});
   }
 
   Listing& listing_;
@@ -83,5 +109,4 @@ class BasicOperations {
 /// Set by ATOMVERIFY_SETUP.
 [[gnu::visibility("hidden")]] inline void (*setup_hook)() = nullptr;
 
-}  // namespace detail
-}  // namespace atomverify
+}  // namespace atomverify::detail

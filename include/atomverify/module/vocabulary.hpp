@@ -13,9 +13,27 @@ enum class Operation : std::uint8_t {
 #define ATOMVERIFY_ENUMERATOR(name, operands, domain, stored) name,
   ATOMVERIFY_OPERATIONS(ATOMVERIFY_ENUMERATOR)
 #undef ATOMVERIFY_ENUMERATOR
+  // Defined by an adapter, with so many operands.
+  user_nullary,
+  user_unary,
+  user_binary,
 };
 
-enum class ValueType : std::uint8_t { i8, u8, i16, u16, i32, u32, i64, u64, f32, f64 };
+enum class ValueType : std::uint8_t {
+  i8,
+  u8,
+  i16,
+  u16,
+  i32,
+  u32,
+  i64,
+  u64,
+  f32,
+  f64,
+  f16,
+  bf16,
+  u128
+};
 
 /// What a call gives back, and so what can be checked.
 enum class Form : std::uint8_t { old_value, new_value, nothing, swapped, swapped_and_seen };
@@ -38,9 +56,13 @@ struct Reply {
   bool swapped = false;
 };
 
+ATOMVERIFY_FUNCTION constexpr bool is_user_defined(Operation operation) {
+  return operation >= Operation::user_nullary;
+}
+
 ATOMVERIFY_FUNCTION constexpr int operand_count(Operation operation) {
 #define ATOMVERIFY_ROW(name, operands, domain, stored) operands,
-  constexpr int counts[] = {ATOMVERIFY_OPERATIONS(ATOMVERIFY_ROW)};
+  constexpr int counts[] = {ATOMVERIFY_OPERATIONS(ATOMVERIFY_ROW) 0, 1, 2};
 #undef ATOMVERIFY_ROW
   return counts[static_cast<int>(operation)];
 }
@@ -49,7 +71,12 @@ ATOMVERIFY_FUNCTION constexpr Domain domain_of(Operation operation) {
 #define ATOMVERIFY_ROW(name, operands, domain, stored) Domain::domain,
   constexpr Domain domains[] = {ATOMVERIFY_OPERATIONS(ATOMVERIFY_ROW)};
 #undef ATOMVERIFY_ROW
-  return domains[static_cast<int>(operation)];
+  return is_user_defined(operation) ? Domain::numbers : domains[static_cast<int>(operation)];
+}
+
+ATOMVERIFY_FUNCTION constexpr int size_of(ValueType type) {
+  constexpr int sizes[] = {1, 1, 2, 2, 4, 4, 8, 8, 4, 8, 2, 2, 16};
+  return sizes[static_cast<int>(type)];
 }
 
 ATOMVERIFY_FUNCTION constexpr bool is_cas(Operation operation) {
@@ -57,28 +84,15 @@ ATOMVERIFY_FUNCTION constexpr bool is_cas(Operation operation) {
 }
 
 template <class T>
-ATOMVERIFY_FUNCTION constexpr ValueType value_type_of() {
-  if constexpr (std::is_floating_point_v<T>) {
-    return sizeof(T) == 4 ? ValueType::f32 : ValueType::f64;
-  } else {
-    constexpr ValueType by_size[][2] = {{ValueType::u8, ValueType::i8},
-                                        {ValueType::u16, ValueType::i16},
-                                        {ValueType::u32, ValueType::i32},
-                                        {ValueType::u64, ValueType::i64}};
-    return by_size[sizeof(T) == 8 ? 3 : sizeof(T) / 2][std::is_signed_v<T> ? 1 : 0];
-  }
-}
-
-template <class T>
 ATOMVERIFY_FUNCTION T from_bits(Bits bits) {
   T value;
-  __builtin_memcpy(&value, &bits, sizeof(T));
+  __builtin_memcpy(static_cast<void*>(&value), &bits, sizeof(T));
   return value;
 }
 
 template <class T>
 ATOMVERIFY_FUNCTION Bits to_bits(T value) {
-  std::uint64_t bits = 0;
+  std::conditional_t<sizeof(T) <= 8, std::uint64_t, Bits> bits = 0;
   static_assert(sizeof(T) <= sizeof(bits));
   __builtin_memcpy(&bits, &value, sizeof(T));
   return bits;

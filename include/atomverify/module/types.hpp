@@ -1,0 +1,132 @@
+// The types that an adapter may list, and how it adds its own.
+#pragma once
+
+#include "atomverify/module/abi.hpp"
+
+#ifndef ATOMVERIFY_HOST
+struct __half;
+struct __nv_bfloat16;
+struct hip_bfloat16;
+struct __hip_bfloat16;
+#endif
+
+namespace atomverify {
+
+/// Specialised for each type that can be listed, with its `type` too.
+template <class T>
+struct TypeName {
+  static constexpr const char* cxx_name = nullptr;
+};
+
+template <class T>
+inline constexpr bool is_float_type =
+    TypeName<T>::type == ValueType::f32 || TypeName<T>::type == ValueType::f64 ||
+    TypeName<T>::type == ValueType::f16 || TypeName<T>::type == ValueType::bf16;
+
+/// Stands for a list of types: `ops.add<types<int, long>, float>(...)`.
+template <class... Types>
+struct types {};
+
+namespace detail {
+
+template <class T, class = void>
+inline constexpr bool is_user_type = false;
+template <class T>
+inline constexpr bool is_user_type<T, std::void_t<decltype(TypeName<T>::user_name)>> = true;
+
+template <class T>
+constexpr ValueType type_of_number() {
+  if constexpr (std::is_floating_point_v<T>) {
+    return sizeof(T) == 4 ? ValueType::f32 : ValueType::f64;
+  } else {
+    constexpr ValueType by_size[][2] = {{ValueType::u8, ValueType::i8},
+                                        {ValueType::u16, ValueType::i16},
+                                        {ValueType::u32, ValueType::i32},
+                                        {ValueType::u64, ValueType::i64}};
+    return by_size[sizeof(T) == 8 ? 3 : sizeof(T) / 2][std::is_signed_v<T> ? 1 : 0];
+  }
+}
+
+/// The unsigned integer that holds so many bytes.
+constexpr ValueType storage_for(unsigned size) {
+  if (size > 4) {
+    return size > 8 ? ValueType::u128 : ValueType::u64;
+  }
+  return size > 2 ? ValueType::u32 : size == 2 ? ValueType::u16 : ValueType::u8;
+}
+
+template <class T, class... Fields>
+struct UserType {
+  static_assert(sizeof(T) <= 16, "atomverify: a type may have up to 16 bytes");
+  static_assert(
+      (0 + ... + sizeof(Fields)) == sizeof(T),
+      "atomverify: list the type of each field in order; they must fill the type, with no padding");
+  static_assert((... && (TypeName<Fields>::cxx_name != nullptr && !is_user_type<Fields>)),
+                "atomverify: each field must be a number");
+  static_assert(std::is_trivially_copyable_v<T> && std::is_default_constructible_v<T>,
+                "atomverify: the type must be trivially copyable and default constructible");
+
+  static constexpr ValueType type = storage_for(sizeof(T));
+  static constexpr ValueType fields[] = {TypeName<Fields>::type...};
+};
+
+}  // namespace detail
+}  // namespace atomverify
+
+/// At global scope: makes a class of the library stand for `f16`, `bf16` or another built-in type.
+#define ATOMVERIFY_TYPE_AS(T, built_in)                                                \
+  template <>                                                                          \
+  struct atomverify::TypeName<T> {                                                     \
+    static constexpr const char* cxx_name = #T;                                        \
+    static constexpr ::atomverify::ValueType type = ::atomverify::ValueType::built_in; \
+  }
+
+/// At global scope: a type of up to 16 bytes, its name in reports, and the types of its fields.
+#define ATOMVERIFY_TYPE(T, name, ...)                                               \
+  template <>                                                                       \
+  struct atomverify::TypeName<T> : ::atomverify::detail::UserType<T, __VA_ARGS__> { \
+    static constexpr const char* cxx_name = #T;                                     \
+    static constexpr const char* user_name = name;                                  \
+  }
+
+// C++ names tell apart types of one size, such as `long` and `long long`.
+#define ATOMVERIFY_NUMBER_TYPE(T)                                  \
+  template <>                                                      \
+  struct atomverify::TypeName<T> {                                 \
+    static constexpr const char* cxx_name = #T;                    \
+    static constexpr ValueType type = detail::type_of_number<T>(); \
+  }
+ATOMVERIFY_NUMBER_TYPE(char);
+ATOMVERIFY_NUMBER_TYPE(signed char);
+ATOMVERIFY_NUMBER_TYPE(unsigned char);
+ATOMVERIFY_NUMBER_TYPE(short);
+ATOMVERIFY_NUMBER_TYPE(unsigned short);
+ATOMVERIFY_NUMBER_TYPE(int);
+ATOMVERIFY_NUMBER_TYPE(unsigned);
+ATOMVERIFY_NUMBER_TYPE(long);
+ATOMVERIFY_NUMBER_TYPE(unsigned long);
+ATOMVERIFY_NUMBER_TYPE(long long);
+ATOMVERIFY_NUMBER_TYPE(unsigned long long);
+ATOMVERIFY_NUMBER_TYPE(wchar_t);
+ATOMVERIFY_NUMBER_TYPE(char16_t);
+ATOMVERIFY_NUMBER_TYPE(char32_t);
+ATOMVERIFY_NUMBER_TYPE(float);
+ATOMVERIFY_NUMBER_TYPE(double);
+#ifdef __cpp_char8_t
+ATOMVERIFY_NUMBER_TYPE(char8_t);
+#endif
+#undef ATOMVERIFY_NUMBER_TYPE
+
+ATOMVERIFY_TYPE_AS(__uint128_t, u128);
+#if defined(__FLT16_MANT_DIG__) && !defined(__NVCC__)
+ATOMVERIFY_TYPE_AS(_Float16, f16);
+#endif
+#if defined(__BFLT16_MANT_DIG__) && !defined(__NVCC__)
+ATOMVERIFY_TYPE_AS(__bf16, bf16);
+#endif
+#ifndef ATOMVERIFY_HOST
+ATOMVERIFY_TYPE_AS(__half, f16);
+ATOMVERIFY_TYPE_AS(__nv_bfloat16, bf16);
+ATOMVERIFY_TYPE_AS(hip_bfloat16, bf16);
+ATOMVERIFY_TYPE_AS(__hip_bfloat16, bf16);
+#endif

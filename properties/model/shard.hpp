@@ -1,0 +1,23 @@
+// One process's part of a campaign.
+#pragma once
+
+#include "model/contract.hpp"
+
+namespace atomverify {
+
+struct Shard {
+  /// From 0 to `count`, which is the same part as 0, so that shards may be numbered from 0 or 1.
+  std::uint32_t index = 0;
+  std::uint32_t count = 1;
+
+  [[nodiscard]] std::uint32_t part() const { return index % count; }
+
+  /// Each pair belongs to one shard, and all pairs of the same entries to the same one.
+  [[nodiscard]] bool owns(const Pair& pair) const {
+    const Cast cast = cast_of(pair);
+    const std::uint64_t mixed = (cast.front() * max_entries + cast.back()) * 0x9E3779B97F4A7C15;
+    return (mixed >> 32) % count == part();
+  }
+};
+
+}  // namespace atomverify

@@ -1,0 +1,70 @@
+// Where platforms legitimately differ, and the sides that they take.
+#pragma once
+
+#include <vector>
+
+#include "model/names.hpp"
+#include "model/scenario.hpp"
+
+namespace atomverify {
+
+enum class Policy : std::uint8_t {
+  nan_in_min_max,
+  signed_zeros,
+  nan_payloads,
+  subnormals,
+  float_cas,
+  weak_cas
+};
+
+template <>
+struct Naming<Policy> {
+  static constexpr std::array names{"nan-in-min-max", "signed-zeros", "nan-payloads",
+                                    "subnormals",     "float-cas",    "weak-cas"};
+};
+
+enum class Side : std::uint8_t {
+  number,
+  nan,
+  keeps_old,
+  takes_operand,
+  ordered,
+  reversed,
+  kept,
+  changed,
+  flushed,
+  bits,
+  value,
+  reliable,
+  spurious,
+  other,  ///< None of its policy's sides.
+};
+
+template <>
+struct Naming<Side> {
+  static constexpr std::array names{"number",   "nan",      "keeps-old", "takes-operand", "ordered",
+                                    "reversed", "kept",     "changed",   "flushed",       "bits",
+                                    "value",    "reliable", "spurious",  "other"};
+};
+
+struct Requirement {
+  Policy policy{};
+  Side side{};
+};
+
+/// One call, alone.
+struct Observation {
+  Scenario scenario;
+  Outcome outcome;
+};
+
+/// The side that one entry takes.
+struct Answer {
+  Policy policy{};
+  Side side{};
+  std::vector<Observation> shown_by;
+
+  [[nodiscard]] EntryIndex entry() const { return shown_by.front().scenario.steps.front().entry; }
+};
+
+}  // namespace atomverify

@@ -1,0 +1,20 @@
+// The jobs that describe a subject instead of judging it: the probe and the benchmark.
+#pragma once
+
+#include "campaign/subject_run.hpp"
+
+namespace atomverify {
+
+/// An entry that crashes or hangs becomes a defect, and the rest are still asked.
+std::vector<Answer> ask(SubjectRun& run, std::vector<EntryIndex> entries);
+
+/// Adds a defect for each answer that goes against a requirement.
+void hold_to(const std::vector<Requirement>& requirements, const std::vector<Answer>& answers,
+             Result& result);
+
+Result probe_subject(const Request& request, const Venue& venue, const Observer& observer);
+
+/// Gates every operation on the selected types, then times the selected entries.
+Result bench_subject(const Request& request, const Venue& venue, const Observer& observer);
+
+}  // namespace atomverify

@@ -1,0 +1,119 @@
+#include "cli/campaign_command.hpp"
+
+#include "campaign/gate.hpp"
+#include "campaign/investigation.hpp"
+#include "campaign/replay.hpp"
+#include "campaign/verdict.hpp"
+#include "report/json_report.hpp"
+#include "report/terminal.hpp"
+#include "report/text_report.hpp"
+#include "system/errors.hpp"
+#include "system/files.hpp"
+
+namespace atomverify {
+namespace {
+
+/// The report's results, moved to the subject and backends that the user names instead.
+std::vector<SavedResult> results_to_replay(const Request& request, const std::string& path) {
+  const Subject& subject = request.subjects.front();
+  std::vector<SavedResult> results;
+  for (const SavedResult& saved : read_witnesses(path)) {
+    for (const Backend backend :
+         request.backends.empty() ? std::vector{saved.backend} : request.backends) {
+      SavedResult& moved = results.emplace_back(saved);
+      moved.backend = backend;
+      moved.subject = subject.name.empty() ? saved.subject : subject;
+      if (!request.architecture.empty() || !has_architecture(backend, saved.architecture)) {
+        moved.architecture = request.architecture_for(backend);
+      }
+    }
+  }
+  if (results.empty()) {
+    throw Error("nothing is left to test: {} holds no witness", path);
+  }
+  return results;
+}
+
+class Checkpoints {
+ public:
+  Checkpoints(const Outputs& outputs, const Report& report)
+      : path_(outputs.json), report_(report) {}
+
+  /// Called often, so that what one call leaves out the next can save.
+  void save_if_new(const Result& so_far) {
+    constexpr Seconds least_interval{0.2};
+    const std::pair progress(report_.results.size(), so_far.defects.size());
+    // A device is no file, and would take each checkpoint as a report.
+    if (so_far.defects.empty() || progress == saved_ || !path_ || path_ == "-" ||
+        std::filesystem::is_other(*path_) ||
+        (saved_.second > 0 && since_saving_.elapsed() < least_interval)) {
+      return;
+    }
+    Report partial = report_;
+    partial.complete = false;
+    Result& result = partial.results.emplace_back(so_far);
+    result.interrupted = true;
+    conclude(result, report_.request, report_.request.cases);
+    try {
+      write_whole(*path_, json_text(partial));
+    } catch (const Error&) {
+      // The search goes on; the last report will meet the same trouble, and tell of it.
+      path_.reset();
+    }
+    saved_ = progress;
+    since_saving_ = {};
+  }
+
+ private:
+  std::optional<std::string> path_;
+  const Report& report_;
+  std::pair<std::size_t, std::size_t> saved_;
+  Stopwatch since_saving_;
+};
+
+}  // namespace
+
+void run_campaign(const Invocation& invocation, Report& report) {
+  const Request& request = report.request = invocation.request;
+  const TextStyle style{wants_colour(), invocation.all_findings};
+  const bool with_text = !invocation.outputs.takes_standard_output();
+  const Stopwatch stopwatch;
+  Checkpoints checkpoints(invocation.outputs, report);
+  const auto add_result = [&](const auto& run, const auto& venue) {
+    {
+      ProgressLine progress;
+      report.results.push_back(
+          run(request, venue, [&](std::string_view activity, const Result& so_far) {
+            progress.show(activity, so_far, strongest(request.cases));
+            report.elapsed = stopwatch.elapsed();
+            checkpoints.save_if_new(so_far);
+          }));
+    }
+    const Result& result = report.results.back();
+    if (with_text) {
+      print(result_text(request, result, style));
+    }
+    if (result.error) {
+      complain(*result.error);
+    }
+  };
+
+  if (request.inquiry == Inquiry::replay) {
+    for (const SavedResult& saved : results_to_replay(request, invocation.inputs.at(0))) {
+      add_result(run_replay, saved);
+    }
+  }
+  for (const Venue& venue :
+       request.inquiry == Inquiry::replay ? std::vector<Venue>{} : request.venues()) {
+    add_result(request.inquiry == Inquiry::probe   ? probe_subject
+               : request.inquiry == Inquiry::bench ? bench_subject
+                                                   : run_gate,
+               venue);
+  }
+  report.elapsed = stopwatch.elapsed();
+  if (with_text && (report.verdict() != Verdict::error || report.results.size() > 1)) {
+    print(summary_text(report, style));
+  }
+}
+
+}  // namespace atomverify

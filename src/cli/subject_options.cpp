@@ -1,0 +1,154 @@
+#include "cli/subject_options.hpp"
+
+#include <fmt/format.h>
+
+#include "adapter/build.hpp"
+#include "cli/values.hpp"
+#include "system/files.hpp"
+
+namespace atomverify {
+namespace {
+
+Subject adapter_from(const Typed& typed, const std::string& file) {
+  AdapterOptions adapter = typed.build;
+  adapter.file = file;
+  adapter.directory = std::filesystem::current_path();
+  adapter.flags = split_words(fmt::format("{}", fmt::join(typed.flags, " ")));
+  adapter.device_flags = split_words(fmt::format("{}", fmt::join(typed.device_flags, " ")));
+  require_inputs(adapter);
+  return {adapter.file, adapter};
+}
+
+/// A benchmark takes all that are named, and any other command the last of one kind.
+std::vector<Subject> subjects_from(const Typed& typed, Inquiry inquiry) {
+  const bool several = inquiry == Inquiry::bench;
+  if (typed.adapters.empty()) {
+    typed.refuse(
+        {"-I", "-D", "--source", "--compiler", "--flags", "--device-compiler", "--device-flags"},
+        "needs --adapter");
+  } else if (!several) {
+    typed.refuse({"--subject", "--module"}, "and --adapter exclude each other");
+  }
+  if (!typed.modules.empty() && !several) {
+    typed.refuse({"--subject"}, "and --module exclude each other");
+  }
+  std::vector<Subject> subjects;
+  for (const std::string& name : several ? items_of(typed.subjects) : typed.subjects) {
+    if (subjects.emplace_back(Subject{normalised(name)}).name.empty()) {
+      throw Error("--subject takes a name; see verify list");
+    }
+  }
+  for (const std::string& file : typed.adapters) {
+    if (several || &file == &typed.adapters.back()) {
+      subjects.push_back(adapter_from(typed, file));
+    }
+  }
+  for (const std::string& file : typed.modules) {
+    require_readable(file, "the module");
+    subjects.push_back({file, std::nullopt, std::filesystem::absolute(file)});
+  }
+  if (subjects.empty()) {
+    return {Subject{}};
+  }
+  return several ? subjects : std::vector{subjects.back()};
+}
+
+DeviceOptions device_from(const Typed& typed) {
+  DeviceOptions device{.name = typed.device};
+  if (typed.scope) {
+    device.scope = parse_name<Scope>("scope", *typed.scope);
+  }
+  if (typed.memory) {
+    device.memory = parse_name<Memory>("memory", *typed.memory);
+  } else if (device.scope == Scope::system) {
+    device.memory = Memory::managed;
+  }
+  if (device.memory == Memory::shared) {
+    if (typed.scope && device.scope != Scope::block) {
+      throw Error("shared memory belongs to one block, so --scope can only be block");
+    }
+    device.scope = Scope::block;
+  }
+  if (device.scope == Scope::system && device.memory == Memory::global) {
+    throw Error(
+        "the host cannot reach global memory; with --scope system choose from: managed, pinned");
+  }
+  return device;
+}
+
+/// Under `all`, or beside others, a subject runs wherever it is written for. If not, the backends
+/// named must all suit it.
+void match_backends(const Typed& typed, Request& request) {
+  for (const Subject& subject : request.subjects) {
+    const auto suited = [&](Backend backend) { return suits(subject, backend); };
+    if ((request.any_backend || request.subjects.size() > 1) &&
+        std::ranges::any_of(request.backends, suited)) {
+      continue;
+    }
+    for (const Backend backend : request.backends) {
+      if (subject.is_builtin()) {
+        builtin_subject(subject.name, backend);
+      } else if (!suited(backend)) {
+        throw Error("{} does not suit --backend {}: opencl takes a .cl adapter, and the others C++",
+                    subject.name, name_of(backend));
+      }
+    }
+  }
+  std::erase_if(request.backends, [&](Backend backend) {
+    return std::ranges::none_of(request.subjects,
+                                [&](const Subject& subject) { return suits(subject, backend); });
+  });
+  if (request.backends.empty()) {
+    return;
+  }
+  const auto takes_architecture = [&](Backend backend) {
+    return has_architecture(backend, request.architecture);
+  };
+  if (!request.architecture.empty() && std::ranges::none_of(request.backends, takes_architecture)) {
+    throw Error("--arch {0} needs --backend {1} or {1}-emulated", request.architecture,
+                takes_architecture(Backend::cuda) ? "cuda" : "hip");
+  }
+  if (std::ranges::none_of(request.backends, is_device)) {
+    typed.refuse({"--device", "--memory", "--scope"},
+                 "needs a device backend: cuda, hip or opencl");
+  }
+}
+
+/// Each backend runs those of the engines that it supports. Each must have one, and the reverse.
+void match_engines(Request& request) {
+  const auto is_idle = [&](Backend backend) {
+    return !request.engines.empty() && std::ranges::none_of(request.engines, [&](Engine engine) {
+      return supports(backend, engine);
+    });
+  };
+  if (request.any_backend && !std::ranges::all_of(request.backends, is_idle)) {
+    std::erase_if(request.backends, is_idle);
+  }
+  std::vector<Engine> named = request.any_engine ? std::vector<Engine>{} : request.engines;
+  if (request.fail_on_race) {
+    named.push_back(Engine::tsan);
+  }
+  for (const Engine engine : named) {
+    const auto lacks_it = [&](Backend backend) { return !supports(backend, engine); };
+    if (std::ranges::any_of(request.backends, is_idle) ||
+        std::ranges::all_of(request.backends, lacks_it)) {
+      throw Error(
+          "the {} engine runs on the CPU only; for a device header try --backend cuda-emulated",
+          name_of(engine));
+    }
+  }
+}
+
+}  // namespace
+
+void choose_venues(const Typed& typed, Request& request) {
+  request.subjects = subjects_from(typed, request.inquiry);
+  request.device = device_from(typed);
+  request.any_memory =
+      request.inquiry == Inquiry::probe && !typed.memory && request.device.scope != Scope::system;
+  request.architecture = typed.architecture.empty() ? "" : parse_architecture(typed.architecture);
+  match_backends(typed, request);
+  match_engines(request);
+}
+
+}  // namespace atomverify

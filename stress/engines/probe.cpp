@@ -1,0 +1,25 @@
+#include "engines/probe.hpp"
+
+#include "engines/judging.hpp"
+#include "probe/questions.hpp"
+
+namespace atomverify {
+
+void run_probe(Executor& executor, const Plan& plan, const Emit& emit) {
+  for (const EntryIndex entry : plan.entries) {
+    for (const Policy policy : all_of<Policy>()) {
+      const std::vector<Scenario> questions = questions_for(executor.entries(), entry, policy);
+      if (questions.empty()) {
+        continue;
+      }
+      warm_up(executor, entry);
+      std::vector<Observation> observations;
+      for (Outcome& outcome : executor.run_alone(questions, Pace::warmed)) {
+        observations.push_back({questions.at(observations.size()), std::move(outcome)});
+      }
+      emit(answer_from(policy, std::move(observations)));
+    }
+  }
+}
+
+}  // namespace atomverify

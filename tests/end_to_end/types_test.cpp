@@ -1,0 +1,113 @@
+#include "support/catch.hpp"
+#include "support/running.hpp"
+
+namespace atomverify::testing {
+namespace {
+
+const std::string by_cas = R"(
+#include <cstring>
+template <class T, class Next> T update(T* p, Next next) {
+  T old, desired;
+  __atomic_load(p, &old, 0);
+  do { desired = next(old); } while (!__atomic_compare_exchange(p, &old, &desired, true, 0, 0));
+  return old;
+}
+// It cuts bits off instead of rounding.
+struct Brain {
+  unsigned short bits;
+  Brain() = default;
+  Brain(float x) { unsigned word; std::memcpy(&word, &x, 4); bits = word >> 16; }
+  operator float() const { unsigned word = bits << 16; float x; std::memcpy(&x, &word, 4); return x; }
+};
+ATOMVERIFY_TYPE_AS(Brain, bf16);
+)";
+
+const std::string point = R"(
+#include <mutex>
+#include <utility>
+struct Point { float x, y; int count; };
+ATOMVERIFY_TYPE(Point, "Point", float, float, int);
+std::mutex first, second;
+Point moved(Point old, Point v) { return {old.x + v.x, old.y + v.y, old.count + 1}; }
+)";
+
+}  // namespace
+
+TEST_CASE("f16, bf16 and u128 pass when they are right, alone and mixed", "[types]") {
+  const Workspace workspace;
+  workspace.write_adapter(R"(
+    using Wide = atomverify::types<_Float16, Brain, unsigned __int128>;
+    ops.add<Wide>([]<class T>(T* p, T v) { return update(p, [=](T old) -> T { return old + v; }); });
+    ops.max<Wide>([]<class T>(T* p, T v) { return update(p, [=](T old) { return v > old ? v : old; }); });
+    ops.exch<Wide>([]<class T>(T* p, T v) { return update(p, [=](T) { return v; }); });)",
+                          by_cas);
+  const Run run = workspace.gate("--case 3 --compiler g++ --flags -latomic");
+  CAPTURE(run.out, run.err);
+  CHECK(run.code == 0);
+  CHECK(run.result().at("entries").at(1).at("type") == "bf16");
+}
+
+TEST_CASE("Faults on f16, bf16 and u128 are caught", "[types]") {
+  const auto [listing, id] = GENERATE(table<std::string, std::string>({
+      {"ops.max<_Float16>([](auto* p, auto v) { short bits; std::memcpy(&bits, &v, 2); "
+       "update((short*)p, [=](short old) { return bits > old ? bits : old; }); });",
+       "wrong-result:max"},
+      {"ops.add<Brain>([](Brain* p, Brain v) { *p = *p + v; });", "not-atomic:add"},
+      {"ops.add<unsigned __int128>([](auto* p, auto v) { auto* half = (unsigned long*)p; "
+       "__atomic_fetch_add(half, v, 0); __atomic_fetch_add(half + 1, v >> 64, 0); });",
+       "wrong-result:add"},
+  }));
+  const Workspace workspace;
+  workspace.write_adapter(listing, by_cas);
+  CHECK(workspace.gate("--compiler g++").ids() == std::vector{id});
+}
+
+TEST_CASE("An adapter's own type and operations are judged by their meanings", "[types]") {
+  const std::string engines = GENERATE("sequential,stress", "explore");
+  const Workspace workspace;
+  workspace.write_adapter(R"(
+    ops.define<Point>("move", [](Point* p, Point v) { std::scoped_lock lock(first); return std::exchange(*p, moved(*p, v)); }, moved);
+    ops.exch<Point>([](Point* p, Point v) { std::scoped_lock lock(LOCK); return std::exchange(*p, v); });)",
+                          point);
+  CHECK(workspace.gate("-D LOCK=first --engine " + engines).code == 0);
+
+  const Run run =
+      workspace.gate("-D LOCK=second --types point --ops MOVE,exch --time 1s --engine " + engines);
+  CAPTURE(engines, run.out, run.err);
+  REQUIRE(run.ids() == std::vector<std::string>{"not-atomic:exch+move"});
+  const Json finding = run.result().at("findings").at(0);
+  CHECK(finding.at("summary") == "exch and move are not atomic with each other (Point)");
+  CHECK_THAT(finding.at("proof"), Has("move({1.0, 1.0, 1})") && Has("No serial order"));
+  workspace.write("report.json", run.out);
+  CHECK(workspace.verify("replay report.json").code == 1);
+}
+
+TEST_CASE("A meaning that checks its domain gets edge values, and only those it accepts",
+          "[types]") {
+  const Workspace workspace;
+  workspace.write_adapter(R"(
+    ops.define<int>("divide", [](int* p, int v) { return update(p, [=](int old) { return old / v; }); },
+                    [](int old, int v) { return v > 0 ? std::optional(old / v) : std::nullopt; });
+    ops.define<unsigned>("add_saturated", [](unsigned* p, unsigned v) { return __atomic_fetch_add(p, v, 0); },
+                         [](unsigned old, unsigned v) { return std::optional(old + v < v ? ~0U : old + v); });)",
+                          "#include <optional>" + by_cas);
+  CHECK(workspace.gate().ids() == std::vector<std::string>{"wrong-result:add_saturated"});
+  CHECK_THAT(workspace.gate("--ops modulo").err,
+             Has("unknown operation 'modulo'") && Has("divide"));
+}
+
+TEST_CASE("A type that cannot be described is refused by name", "[types]") {
+  const auto [preamble, listing, cause] = GENERATE(table<std::string, std::string, std::string>({
+      {"struct T { char c; int i; }; ATOMVERIFY_TYPE(T, \"t\", char, int);", "", "no padding"},
+      {"struct T { double x[3]; }; ATOMVERIFY_TYPE(T, \"t\", double, double, double);", "",
+       "up to 16 bytes"},
+      {point, "ops.add<Point>([](auto* p, auto) { return *p; });", "ops.define"},
+  }));
+  const Workspace workspace;
+  workspace.write_adapter(listing, preamble);
+  const Run run = workspace.gate();
+  CHECK(run.code == 2);
+  CHECK_THAT(run.err, Has(cause));
+}
+
+}  // namespace atomverify::testing

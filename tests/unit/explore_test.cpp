@@ -1,0 +1,72 @@
+#include "generators/scenarios.hpp"
+#include "report/notation.hpp"
+#include "support/catch.hpp"
+#include "support/explored_subject.hpp"
+#include "support/running.hpp"
+
+namespace atomverify::testing {
+namespace {
+
+ExploredSubject& assorted() {
+  static ExploredSubject subject(source_folder / "tests/explored/assorted.cpp");
+  return subject;
+}
+
+/// Any two entries may meet, since nothing is judged.
+Scenario draw_assorted(Dice& dice, int threads, int longest) {
+  Cast cast(4);
+  for (EntryIndex& entry : cast) {
+    entry = static_cast<EntryIndex>(dice.below(static_cast<int>(assorted().entries().size())));
+  }
+  return draw(mixed_scenarios(assorted().entries(), cast, threads, longest), dice, 0).value();
+}
+
+}  // namespace
+
+TEST_CASE("Pruning finds the same outcomes as the whole search, in fewer schedules") {
+  Dice dice(4);
+  std::uint64_t pruned_schedules = 0;
+  std::uint64_t all_schedules = 0;
+  int compared = 0;
+  for (int i = 0; i < 400; ++i) {
+    const Scenario scenario = i % 2 == 0 ? draw_assorted(dice, 2, 3) : draw_assorted(dice, 3, 1);
+    const auto whole = assorted().search(scenario, {.pruning = Pruning::none, .schedules = 20'000});
+    if (whole.result.end == SearchEnd::too_large) {
+      continue;
+    }
+    const auto pruned = assorted().search(scenario, {});
+    INFO(scenario_text(assorted().entries(), scenario));
+    REQUIRE(whole.result.end == SearchEnd::exhausted);
+    REQUIRE(pruned.result.end == SearchEnd::exhausted);
+    REQUIRE((pruned.outcomes == whole.outcomes));
+    pruned_schedules += pruned.result.schedules;
+    all_schedules += whole.result.schedules;
+    ++compared;
+  }
+  CHECK(compared > 350);
+  CHECK(2 * pruned_schedules < all_schedules);
+}
+
+TEST_CASE("The whole search runs each interleaving once") {
+  Scenario scenario;
+  for (int i = 0; i < 6; ++i) {
+    scenario.steps.push_back(step_of(assorted().entries(), 0, i / 2, 0));
+    scenario.steps.back().operands.a = Bits{1} << i;
+  }
+  const auto whole = assorted().search(scenario, {.pruning = Pruning::none});
+  // 6! / (2! 2! 2!) orders of the additions, each of which shows in the values returned.
+  CHECK(whole.result.schedules == 90);
+  CHECK(whole.outcomes.size() == 90);
+}
+
+TEST_CASE("Fibers and real threads find the same outcomes") {
+  Dice dice(5);
+  for (int i = 0; i < 20; ++i) {
+    const Scenario scenario = draw_assorted(dice, 2, 1);
+    INFO(scenario_text(assorted().entries(), scenario));
+    REQUIRE((assorted().search(scenario, {}).outcomes ==
+             assorted().search(scenario, {}, make_thread_crew()).outcomes));
+  }
+}
+
+}  // namespace atomverify::testing
