@@ -52,7 +52,7 @@ add_library(mock_cuda MODULE mock_cuda/adapter.cpp)
 target_include_directories(mock_cuda PRIVATE mock_cuda)
 target_compile_definitions(mock_cuda PRIVATE __CUDACC__)
 target_compile_options(mock_cuda PRIVATE -fno-strict-aliasing)
-target_link_libraries(mock_cuda PRIVATE atomverify::adapter Threads::Threads)
+target_link_libraries(mock_cuda PRIVATE atomverify::adapter Threads::Threads atomic)
 target_compile_definitions(unit_tests PRIVATE ATOMVERIFY_MOCK_CUDA="$<TARGET_FILE:mock_cuda>")
 add_dependencies(unit_tests mock_cuda)
 

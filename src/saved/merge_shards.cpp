@@ -49,8 +49,8 @@ void require_same_build(const Share& first, const Share& other) {
     const std::string a = first.result->value(Json::json_pointer(field), "");
     const std::string b = other.result->value(Json::json_pointer(field), "");
     if (a != b) {
-      throw Error("{} and {} tested different builds: {} is {} and {}", first.shard->file, other.shard->file, field + 1, a,
-b);
+      throw Error("{} and {} tested different builds: {} is {} and {}", first.shard->file,
+                  other.shard->file, field + 1, a, b);
     }
   }
 }

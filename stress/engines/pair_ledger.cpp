@@ -83,7 +83,10 @@ void PairLedger::record(const Defect& defect) {
   }
   const Case broken = weakest_case(entries_, defect.scenario);
   if (tolerance_ == Tolerance::none) {
-    std::erase_if(undecided_, [&](Case contract) { return implies(contract, broken); });
+    // The grids are of the pairs of cases 1 and 4, and each of those needs its evidence.
+    std::erase_if(undecided_, [&](Case contract) {
+      return implies(contract, broken) && (!itemised_ || contract == Case::everything_mixed);
+    });
   }
   stale_ = true;
 }

@@ -127,6 +127,8 @@ TEST_CASE("Real libraries get their verdicts", "[examples]") {
       {"concurrency-kit.cpp", "", 0},
       {"kokkos.cpp", "-I /usr/include/trilinos --flags -ltrilinos_kokkoscore", 1},
       {"two-guards.cpp", "", 1},
+      {"user-types.cpp", "", 0},
+      {"fmin.cpp", "", 0},
   }));
   const Run run =
       Workspace().verify("--case 4 --json - --adapter " +

@@ -8,7 +8,6 @@
 namespace atomverify::testing {
 namespace {
 
-
 template <class Condition>
 bool eventually(Condition holds) {
   for (int attempt = 0; attempt < 6000 && !holds(); ++attempt) {

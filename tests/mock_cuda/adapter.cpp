@@ -8,4 +8,5 @@ ATOMVERIFY_ADAPTER(ops) {
     return atomverify::cas_result{__atomic_compare_exchange_n(p, &e, d, false, 0, 0), e};
   });
   ops.sub<int>([](auto* p, auto v) { return __atomic_sub_fetch(p, v, 0); });
+  ops.exch<__uint128_t>([](auto* p, auto v) { return __atomic_exchange_n(p, v, 0); });
 }

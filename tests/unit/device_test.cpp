@@ -4,6 +4,7 @@
 #include "device/device_executor.hpp"
 #include "engines/judging.hpp"
 #include "generators/scenarios.hpp"
+#include "report/notation.hpp"
 #include "storm/storm_check.hpp"
 #include "storm/workload.hpp"
 #include "support/catch.hpp"
@@ -76,13 +77,13 @@ TEST_CASE("The CUDA and HIP module runs its tables, even if a partner never come
   DeviceExecutor executor(
       {.backend = Backend::cuda, .module = ATOMVERIFY_MOCK_CUDA, .device = device}, breadcrumb);
   const Entries& entries = executor.entries();
-  REQUIRE(entries.size() == 5);
+  REQUIRE(entries.size() == 6);
   CHECK(entries[1].cxx_type == "unsigned long");
   CHECK(entries[2].line == 6);
   CHECK(executor.platform().architecture == "sm_90");
 
   Dice dice(1);
-  for (EntryIndex entry = 0; entry < 5; ++entry) {
+  for (EntryIndex entry = 0; entry < 6; ++entry) {
     CHECK(check_alone(executor, edge_scenarios(entries, entry, dice)).has_value() == (entry == 4));
   }
 
@@ -91,7 +92,7 @@ TEST_CASE("The CUDA and HIP module runs its tables, even if a partner never come
   scenarios.reserve(6);
   for (int i = 0; i < 6; ++i) {
     scenarios.push_back(
-        mixed_scenarios(entries, {0, 1, 2, 3}, 2 + i % 3)(dice.split(), 100).value());
+        mixed_scenarios(entries, {0, 1, 2, 3, 5}, 2 + i % 3)(dice.split(), 100).value());
     scenarios.back().steps[0] = with_result_unused(scenarios.back().steps[0]);
     trials.push_back({&scenarios.back(), std::nullopt, 30, dice.word()});
   }
@@ -106,6 +107,29 @@ TEST_CASE("The CUDA and HIP module runs its tables, even if a partner never come
     const Storm storm =
         draw_storm(entries, cast, {device.memory == Memory::shared ? 200U : 1000U, 3}, dice);
     CHECK(find_breach(storm, executor.storm(storm, std::nullopt)).has_value() == (cast[0] == 4));
+  }
+}
+
+TEST_CASE("A device's controls are right when nothing races them, on every type") {
+  Breadcrumb breadcrumb;
+  DeviceExecutor executor({.backend = Backend::cuda, .module = ATOMVERIFY_MOCK_CUDA}, breadcrumb);
+  const Entries entries = every_entry();
+  Dice dice(1);
+  std::vector<Scenario> scenarios;
+  scenarios.reserve(entries.size());
+  for (std::size_t entry = 0; entry < entries.size(); ++entry) {
+    scenarios.push_back(
+        draw(solo_scenarios(entries, static_cast<EntryIndex>(entry)), dice, 100).value());
+  }
+  std::vector<Trial> trials;
+  trials.reserve(scenarios.size());
+  for (const Scenario& scenario : scenarios) {
+    trials.push_back({&scenario, static_cast<Control>(dice.below(3)), 1, dice.word()});
+  }
+  const std::vector<Tally> tallies = executor.race(trials);
+  for (std::size_t i = 0; i < trials.size(); ++i) {
+    INFO(scenario_text(entries, scenarios[i]));
+    REQUIRE((tallies[i].size() == 1 && !judge(scenarios[i], tallies[i])));
   }
 }
 

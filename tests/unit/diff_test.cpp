@@ -8,7 +8,7 @@ namespace {
 
 using Lines = std::vector<std::string>;
 
-Json entry(const std::string& operation, const std::string& type = "i32", int line = 1) {
+Json listed(const std::string& operation, const std::string& type = "i32", int line = 1) {
   return {{"operation", operation}, {"type", type}, {"listing", 0}, {"line", line}};
 }
 
@@ -19,7 +19,7 @@ Json result(const Json& fields = Json::object()) {
   Json json = R"({"backend": "omp", "subject": "lib", "verdict": "pass", "compiler": "GCC 12",
                   "engines": ["sequential", "stress", "explore", "tsan"],
                   "cases": [{"case": 4, "verdict": "pass"}], "findings": []})"_json;
-  json["entries"] = {entry("add"), entry("cas"), entry("min")};
+  json["entries"] = {listed("add"), listed("cas"), listed("min")};
   json.update(fields);
   return json;
 }
@@ -28,7 +28,7 @@ Json broken_result() {
   Json json = result(R"({"verdict": "violation", "cases": [{"case": 4, "verdict": "violation"}],
       "findings": [{"id": "not-atomic:add+cas", "kind": "not-atomic", "engine": "stress",
                     "summary": "add and cas clash", "breaks": [3, 4]}]})"_json);
-  json["findings"][0]["shown_by"] = list({entry("add"), entry("cas")});
+  json["findings"][0]["shown_by"] = list({listed("add"), listed("cas")});
   return json;
 }
 
@@ -85,7 +85,7 @@ Json point(int addresses, int threads, double seconds) {
 }
 
 Json timed(const std::vector<Json>& points) {
-  return result({{"bench", list({{"entry", entry("add")}, {"points", points}})}});
+  return result({{"bench", list({{"entry", listed("add")}, {"points", points}})}});
 }
 
 }  // namespace
@@ -113,7 +113,7 @@ TEST_CASE("Another set-up is told, and leaves the results the same", "[diff]") {
                         {"backend", "threads"},
                         {"compiler", "Clang 14"},
                         {"adapter", {{"flags", "-O3"}, {"definitions", {"A", "B=1"}}}},
-                        {"entries", {entry("add"), entry("add", "f32"), entry("cas")}}}));
+                        {"entries", {listed("add"), listed("add", "f32"), listed("cas")}}}));
   CHECK(difference.same);
   CHECK(changes(difference, "setup") ==
         Lines{"backend: omp -> threads", "compiler: GCC 12 -> Clang 14", "definitions: - -> A B=1",
@@ -196,8 +196,8 @@ TEST_CASE("Grids and groups are compared by label, where both runs have it", "[d
 
 TEST_CASE("Probe answers are compared for each policy, operation and type", "[diff]") {
   const auto probed = [](const char* side_of_min) {
-    const Json answers{{{"side", "kept"}, {"entries", list(entry("add"))}},
-                       {{"side", side_of_min}, {"entries", list(entry("min"))}}};
+    const Json answers{{{"side", "kept"}, {"entries", list(listed("add"))}},
+                       {{"side", side_of_min}, {"entries", list(listed("min"))}}};
     return result({{"probe", list({{"policy", "subnormals"}, {"answers", answers}})}});
   };
   CHECK(diff_results(probed("kept"), probed("kept")).same);
@@ -210,7 +210,7 @@ TEST_CASE("Race warnings and gaps in coverage are results, wherever their lines 
   const auto racy = [](int line) {
     const Json accesses{{{"access", "write"}, {"line", line}}, {{"access", "read"}, {"line", 1}}};
     return result({{"races", list({{"summary", "line " + std::to_string(line)},
-                                   {"entries", list(entry("min", "i32", line))},
+                                   {"entries", list(listed("min", "i32", line))},
                                    {"accesses", accesses}})}});
   };
   CHECK(diff_results(racy(3), racy(8)).same);
@@ -220,7 +220,7 @@ TEST_CASE("Race warnings and gaps in coverage are results, wherever their lines 
         Lines{"min (read against write): found -> untested"});
 
   const auto unseen = [](const char* engine) {
-    const Json gap{{"engine", engine}, {"entries", list(entry("add"))}, {"why", "assembly"}};
+    const Json gap{{"engine", engine}, {"entries", list(listed("add"))}, {"why", "assembly"}};
     return result({{"not_covered", list(gap)}});
   };
   CHECK(changes(diff_results(result(), unseen("explore")), "not-covered") ==

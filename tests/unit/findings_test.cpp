@@ -35,7 +35,7 @@ Result clean_result() {
 }
 
 std::string verdicts_of(Result result) {
-  conclude(result, all_of<Case>());
+  conclude(result, {}, all_of<Case>());
   std::string initials;
   for (const CaseVerdict& each : result.cases) {
     initials += name_of(each.verdict).front();
