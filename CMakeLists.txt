@@ -1,10 +1,16 @@
 cmake_minimum_required(VERSION 3.22)
-project(atomverify VERSION 0.1.0 LANGUAGES CXX)
+project(atomverify VERSION 0.1.0 LANGUAGES CXX
+        DESCRIPTION "Checks that an atomics library is atomic")
 
-option(ATOMVERIFY_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
+if(NOT PROJECT_IS_TOP_LEVEL)
+  include(cmake/subproject.cmake)
+  return()
+endif()
+
+option(ATOMVERIFY_TESTS "Build the tests and benchmarks" ON)
 option(ATOMVERIFY_WERROR "Treat warnings as errors" OFF)
 
-if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
+if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
 set(CMAKE_CXX_STANDARD 20)
@@ -16,7 +22,9 @@ if(NOT DEFINED CMAKE_UNITY_BUILD)
   set(CMAKE_UNITY_BUILD ON)
 endif()
 set(CMAKE_UNITY_BUILD_BATCH_SIZE 12)
+# clang warns of every 16-byte atomic that goes through libatomic, as ours are meant to.
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers
+                    $<$<CXX_COMPILER_ID:Clang>:-Wno-atomic-alignment>
                     $<$<BOOL:${ATOMVERIFY_WERROR}>:-Werror>)
 
 find_package(Threads REQUIRED)
@@ -25,9 +33,9 @@ find_package(rapidcheck REQUIRED)
 find_package(nlohmann_json 3.11 REQUIRED)
 find_package(fmt 9 REQUIRED)
 find_package(CLI11 2 REQUIRED)
-find_package(tomlplusplus REQUIRED)
+find_package(tomlplusplus 3 REQUIRED)
 find_package(pugixml REQUIRED)
-set(Boost_USE_STATIC_LIBS ON)
+option(Boost_USE_STATIC_LIBS "Link Boost statically, so that a package does not need it" ON)
 find_package(Boost 1.74 CONFIG REQUIRED COMPONENTS context filesystem program_options)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(libdw REQUIRED IMPORTED_TARGET libdw)
@@ -38,9 +46,10 @@ set(ATOMVERIFY_HOOK_OPTIONS ${ATOMVERIFY_LIBRARY_DIR}/hooks.options)
 set(ATOMVERIFY_GENERATED ${PROJECT_BINARY_DIR}/generated)
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/include ${PROJECT_BINARY_DIR}/include SYMBOLIC)
 
-add_library(atomverify_adapter INTERFACE)
-add_library(atomverify::adapter ALIAS atomverify_adapter)
-target_include_directories(atomverify_adapter INTERFACE include)
+include(cmake/package/targets.cmake)
+_atomverify_add_targets(${PROJECT_BINARY_DIR} ${PROJECT_SOURCE_DIR}/include)
+# To a user these are system headers; here they must get warnings and lint.
+set_target_properties(atomverify_adapter PROPERTIES INTERFACE_SYSTEM_INCLUDE_DIRECTORIES "")
 
 include(cmake/modules.cmake)
 
@@ -49,6 +58,7 @@ add_subdirectory(properties)
 add_subdirectory(stress)
 add_subdirectory(subjects)
 add_subdirectory(src)
+add_subdirectory(packaging)
 
 if(ATOMVERIFY_TESTS)
   enable_testing()

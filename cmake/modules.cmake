@@ -1,10 +1,13 @@
-# Builds adapters ahead of time, with the options that `verify --adapter` uses.
+# Builds the built-in subjects ahead of time, with the options that `verify --adapter` uses.
+include(${CMAKE_CURRENT_LIST_DIR}/package/host_module.cmake)
 
 option(ATOMVERIFY_CUDA "Build the CUDA backend if nvcc is found" ON)
 option(ATOMVERIFY_HIP "Build the HIP backend if hipcc is found" ON)
 option(ATOMVERIFY_OPENCL "Build the OpenCL backend if its loader is found" ON)
 set(ATOMVERIFY_CUDA_ARCHITECTURES "75;90" CACHE STRING "Compute capabilities of the built-in subjects")
 set(ATOMVERIFY_HIP_ARCHITECTURES "gfx90a" CACHE STRING "AMD targets of the built-in subjects")
+set(ATOMVERIFY_SUBJECT_FILTER "." CACHE STRING
+    "Beside the native subjects, build those whose BACKEND/NAME matches this regular expression")
 
 find_program(ATOMVERIFY_NVCC nvcc PATHS /usr/local/cuda/bin)
 find_program(ATOMVERIFY_HIPCC hipcc PATHS /opt/rocm/bin)
@@ -26,38 +29,23 @@ message(STATUS "atomverify backends: ${ATOMVERIFY_BACKENDS}")
 # Findings name a file as subjects/<name>.cpp, wherever it was built.
 set(ATOMVERIFY_SHORT_PATHS -fmacro-prefix-map=${PROJECT_SOURCE_DIR}/=)
 
-# As in src/adapter/commands.cpp, which gives the reasons.
-set(ATOMVERIFY_INSTRUMENT -w -g1 -U_FORTIFY_SOURCE -U__SANITIZE_THREAD__ -Wp,-fsanitize=thread)
-if(CMAKE_CXX_COMPILER_ID MATCHES Clang)
-  list(APPEND ATOMVERIFY_INSTRUMENT -gdwarf-aranges -mllvm -tsan-instrument-read-before-write)
-else()
-  list(APPEND ATOMVERIFY_INSTRUMENT -fno-inline-atomics)
-endif()
-
-# Each subject is built twice: as it would ship, and instrumented for exploration and ThreadSanitizer.
-function(atomverify_add_host_module name backend)
+function(atomverify_add_host_subject name backend)
   set(target subject-${name}-${backend})
-  foreach(variant IN ITEMS "" .instrumented)
-    add_library(${target}${variant} MODULE ${name}.cpp)
-    target_link_libraries(${target}${variant} PRIVATE atomverify::adapter Threads::Threads
-                          $<$<STREQUAL:${backend},omp>:OpenMP::OpenMP_CXX>)
-    target_compile_definitions(${target}${variant} PRIVATE ${ARGN})
-    target_compile_options(${target}${variant} PRIVATE -O2 ${ATOMVERIFY_SHORT_PATHS})
-    set_target_properties(${target}${variant} PROPERTIES PREFIX "" UNITY_BUILD OFF OUTPUT_NAME ${name}${variant}
-                          LIBRARY_OUTPUT_DIRECTORY ${ATOMVERIFY_LIBRARY_DIR}/${backend})
-    add_dependencies(subjects ${target}${variant})
+  _atomverify_add_host_module(${target} ${name}.cpp ${backend}
+                              ${ATOMVERIFY_LIBRARY_DIR}/${backend}/${name})
+  foreach(variant IN ITEMS ${target} ${target}.instrumented)
+    target_compile_definitions(${variant} PRIVATE ${ARGN})
+    target_compile_options(${variant} PRIVATE -O2 ${ATOMVERIFY_SHORT_PATHS})
+    # ccache may make paths relative, and the prefix maps would then miss them.
+    set_target_properties(${variant} PROPERTIES CXX_COMPILER_LAUNCHER "")
+    add_dependencies(subjects ${variant})
   endforeach()
-  target_link_options(${target} PRIVATE LINKER:-z,defs)
-  target_compile_options(${target}.instrumented PRIVATE ${ATOMVERIFY_INSTRUMENT}
-                         -fdebug-prefix-map=${PROJECT_SOURCE_DIR}/=)
-  target_link_options(${target}.instrumented PRIVATE @${ATOMVERIFY_HOOK_OPTIONS})
-  set_target_properties(${target}.instrumented PROPERTIES
-                        EXPORT_COMPILE_COMMANDS OFF LINK_DEPENDS ${ATOMVERIFY_HOOK_OPTIONS})
+  target_compile_options(${target}.instrumented PRIVATE -fdebug-prefix-map=${PROJECT_SOURCE_DIR}/=)
 endfunction()
 
 # CMake 3.25 knows neither CUDA C++20 nor Debian's HIP, so these are plain commands. Each subject
 # is built twice, since system scope takes other functions. The assembly stays for the tests.
-function(atomverify_add_gpu_module name backend)
+function(atomverify_add_gpu_subject name backend)
   file(GLOB_RECURSE headers CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/include/*.h* *.hpp)
   foreach(variant IN ITEMS "" .system)
     set(module ${ATOMVERIFY_LIBRARY_DIR}/${backend}/${name}${variant}.so)
@@ -97,7 +85,7 @@ function(atomverify_add_gpu_module name backend)
   add_dependencies(subjects subject-${name}-${backend})
 endfunction()
 
-function(atomverify_add_module name backend)
+function(atomverify_build_subject name backend)
   if(backend MATCHES "-emulated$")
     # It is compiled when it runs, for the architecture asked for.
     foreach(file IN ITEMS ${name}.cpp native.hpp gpu_native.hpp)
@@ -110,8 +98,8 @@ function(atomverify_add_module name backend)
     configure_file(${name}.cl ${ATOMVERIFY_LIBRARY_DIR}/opencl/${name}.cl COPYONLY)
     configure_file(native.clh ${ATOMVERIFY_LIBRARY_DIR}/opencl/native.clh COPYONLY)
   elseif(backend MATCHES "^(cuda|hip)$")
-    atomverify_add_gpu_module(${name} ${backend})
+    atomverify_add_gpu_subject(${name} ${backend})
   else()
-    atomverify_add_host_module(${name} ${backend} ${ARGN})
+    atomverify_add_host_subject(${name} ${backend} ${ARGN})
   endif()
 endfunction()

@@ -1,0 +1,98 @@
+# Brings a project's static libraries into a module, without changing how the project builds them.
+#
+# A module can hold only position-independent code, and exploration sees only instrumented code.
+# So a library's sources are compiled again, with the library's own options. The linker takes
+# those objects first, and then needs nothing from the archive.
+include_guard(GLOBAL)
+cmake_policy(VERSION 3.22)
+
+# The static libraries of this build that the given targets link, at any depth.
+function(_atomverify_static_libraries result)
+  set(pending ${ARGN})
+  set(seen "")
+  set(libraries "")
+  while(NOT "${pending}" STREQUAL "")
+    list(POP_FRONT pending target)
+    string(REGEX REPLACE "^\\$<(LINK_ONLY|BUILD_INTERFACE):(.*)>$" "\\2" target "${target}")
+    if(NOT TARGET "${target}")
+      continue()
+    endif()
+    get_property(target TARGET ${target} PROPERTY NAME) # Sees through an alias.
+    if(target IN_LIST seen)
+      continue()
+    endif()
+    list(APPEND seen ${target})
+    get_property(type TARGET ${target} PROPERTY TYPE)
+    get_property(imported TARGET ${target} PROPERTY IMPORTED)
+    if(type STREQUAL "STATIC_LIBRARY" AND NOT imported)
+      list(APPEND libraries ${target})
+    endif()
+    get_property(linked TARGET ${target} PROPERTY INTERFACE_LINK_LIBRARIES)
+    list(APPEND pending ${linked})
+  endwhile()
+  set(${result} "${libraries}" PARENT_SCOPE)
+endfunction()
+
+function(_atomverify_copy_sources library copy)
+  get_property(sources TARGET ${library} PROPERTY SOURCES)
+  get_property(source_folder TARGET ${library} PROPERTY SOURCE_DIR)
+  get_property(binary_folder TARGET ${library} PROPERTY BINARY_DIR)
+  foreach(source IN LISTS sources)
+    if(NOT source MATCHES "\\$<")
+      cmake_path(ABSOLUTE_PATH source BASE_DIRECTORY "${source_folder}" OUTPUT_VARIABLE written)
+      if(EXISTS "${written}")
+        set(source "${written}")
+      else()
+        cmake_path(ABSOLUTE_PATH source BASE_DIRECTORY "${binary_folder}")
+      endif()
+      # A source's properties are visible only in the folder that set them.
+      foreach(property IN ITEMS GENERATED HEADER_FILE_ONLY LANGUAGE COMPILE_DEFINITIONS
+                                COMPILE_FLAGS COMPILE_OPTIONS INCLUDE_DIRECTORIES)
+        get_source_file_property(value "${source}" TARGET_DIRECTORY ${library} ${property})
+        if(value)
+          set_property(SOURCE "${source}" PROPERTY ${property} "${value}")
+        endif()
+      endforeach()
+    endif()
+    list(APPEND copied "${source}")
+  endforeach()
+  target_sources(${copy} PRIVATE ${copied})
+endfunction()
+
+# Adds `copy`, an object library that compiles as `library` does, but position-independent.
+function(_atomverify_recompile library copy)
+  add_library(${copy} OBJECT EXCLUDE_FROM_ALL)
+  _atomverify_copy_sources(${library} ${copy})
+  foreach(property IN ITEMS COMPILE_DEFINITIONS COMPILE_FEATURES COMPILE_OPTIONS
+                            INCLUDE_DIRECTORIES PRECOMPILE_HEADERS)
+    set_property(TARGET ${copy} PROPERTY ${property} "$<TARGET_PROPERTY:${library},${property}>")
+  endforeach()
+  foreach(property IN ITEMS COMPILE_FLAGS C_EXTENSIONS C_STANDARD CXX_EXTENSIONS CXX_STANDARD)
+    get_property(value TARGET ${library} PROPERTY ${property})
+    if(NOT "${value}" STREQUAL "")
+      set_property(TARGET ${copy} PROPERTY ${property} "${value}")
+    endif()
+  endforeach()
+  set_target_properties(${copy} PROPERTIES POSITION_INDEPENDENT_CODE ON EXPORT_COMPILE_COMMANDS OFF)
+  add_dependencies(${copy} ${library}) # For the files that it generates.
+endfunction()
+
+# Gives `module` and `module`.instrumented what they need of the static libraries behind the targets.
+function(_atomverify_embed_static_libraries module)
+  _atomverify_static_libraries(libraries ${ARGN})
+  foreach(library IN LISTS libraries)
+    set(copy atomverify_copy_of_${library})
+    if(NOT TARGET ${copy})
+      _atomverify_recompile(${library} ${copy})
+      _atomverify_recompile(${library} ${copy}.instrumented)
+      _atomverify_instrument(${copy}.instrumented)
+    endif()
+    target_link_libraries(${module}.instrumented PRIVATE ${copy}.instrumented)
+    get_property(position_independent TARGET ${library} PROPERTY POSITION_INDEPENDENT_CODE)
+    if(NOT position_independent)
+      message(STATUS "atomverify: ${library} is not position-independent, so ${module} gets "
+                     "its sources compiled again with -fPIC")
+      target_link_libraries(${module} PRIVATE ${copy})
+    endif()
+  endforeach()
+endfunction()

@@ -1,0 +1,28 @@
+# Run by CPack on the staged files: works out the .deb's dependencies and follows Debian's layout.
+# CPack's own search would make every GPU runtime a requirement, though verify starts without them.
+if(NOT CPACK_GENERATOR STREQUAL "DEB")
+  return()
+endif()
+set(staged ${CPACK_TEMPORARY_DIRECTORY}${CPACK_PACKAGING_INSTALL_PREFIX})
+
+# dpkg-shlibdeps wants to run in a source package.
+set(source_package ${CPACK_TOPLEVEL_DIRECTORY}/shlibdeps)
+file(WRITE ${source_package}/debian/control "")
+
+file(GLOB_RECURSE required ${staged}/bin/* ${staged}/lib/atomverify/*.so ${staged}/lib/atomverify/*-worker)
+set(for_devices ${required})
+list(FILTER for_devices INCLUDE REGEX "/(cuda|hip|opencl)/[^/]*$")
+list(REMOVE_ITEM required ${for_devices})
+execute_process(
+  COMMAND dpkg-shlibdeps -O --warnings=0 --ignore-missing-info ${required} -dSuggests ${for_devices}
+  WORKING_DIRECTORY ${source_package} OUTPUT_VARIABLE fields COMMAND_ERROR_IS_FATAL ANY)
+
+string(REGEX MATCH "shlibs:Depends=([^\n]*)" _ "${fields}")
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "${CMAKE_MATCH_1}, g++ | c++-compiler")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "cmake (>= 3.22)")
+if(fields MATCHES "shlibs:Suggests=([^\n]+)")
+  string(APPEND CPACK_DEBIAN_PACKAGE_SUGGESTS ", ${CMAKE_MATCH_1}")
+endif()
+
+file(RENAME ${staged}/share/zsh/site-functions ${staged}/share/zsh/vendor-completions)
+execute_process(COMMAND gzip -9n ${staged}/share/man/man1/verify.1 COMMAND_ERROR_IS_FATAL ANY)
