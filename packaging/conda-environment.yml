@@ -1,0 +1,23 @@
+# What the build needs, from conda-forge. ci/build-with-conda uses it.
+name: atomverify
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - cxx-compiler
+  - cmake
+  - ninja
+  - pkg-config
+  - cli11
+  - elfutils
+  - fmt
+  - libboost-devel <1.86  # Later versions move the headers of Boost.Process.
+  - nlohmann_json
+  - pugixml
+  - rapidcheck
+  - tomlplusplus
+  # pkg-config finds elfutils only with these.
+  - bzip2
+  - liblzma-devel
+  - zlib
+  - zstd
