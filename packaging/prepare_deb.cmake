@@ -5,7 +5,8 @@ if(NOT CPACK_GENERATOR STREQUAL "DEB")
 endif()
 set(staged ${CPACK_TEMPORARY_DIRECTORY}${CPACK_PACKAGING_INSTALL_PREFIX})
 
-# dpkg-shlibdeps wants to run in a source package.
+# dpkg-shlibdeps wants to run in a source package, on files under a folder that holds DEBIAN.
+file(MAKE_DIRECTORY ${CPACK_TEMPORARY_DIRECTORY}/DEBIAN)
 set(source_package ${CPACK_TOPLEVEL_DIRECTORY}/shlibdeps)
 file(WRITE ${source_package}/debian/control "")
 
@@ -16,6 +17,7 @@ list(REMOVE_ITEM required ${for_devices})
 execute_process(
   COMMAND dpkg-shlibdeps -O --warnings=0 --ignore-missing-info ${required} -dSuggests ${for_devices}
   WORKING_DIRECTORY ${source_package} OUTPUT_VARIABLE fields COMMAND_ERROR_IS_FATAL ANY)
+file(REMOVE_RECURSE ${CPACK_TEMPORARY_DIRECTORY}/DEBIAN)
 
 string(REGEX MATCH "shlibs:Depends=([^\n]*)" _ "${fields}")
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "${CMAKE_MATCH_1}, g++ | c++-compiler")
