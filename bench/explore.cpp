@@ -1,6 +1,6 @@
 // The time to exhaust three threads of two and of three calls, pruned beside unpruned.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "report/notation.hpp"
 #include "support/explored_subject.hpp"

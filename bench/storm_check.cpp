@@ -1,6 +1,6 @@
 // The time and memory that checking a storm takes, beside std::sort on the same records.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <malloc.h>
 
 #include <fstream>

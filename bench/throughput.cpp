@@ -1,6 +1,6 @@
 // Checked operations per second in the default gate, beside a bare contended fetch_add.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <atomic>

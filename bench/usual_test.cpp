@@ -2,7 +2,7 @@
 // one operation on one cell with small positive operands, and only the final value is checked.
 // Prints `missed`, or `caught`, `hung` or `crashed` with the operation.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/time.h>
 #include <sys/wait.h>
 #include <unistd.h>

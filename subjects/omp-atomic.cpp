@@ -51,13 +51,13 @@ constexpr auto omp_sub = OMP_UPDATE(*p -= v);
 constexpr auto omp_load = [](auto* p) {
   std::remove_pointer_t<decltype(p)> value;
 #pragma omp atomic read
-  value = *p;
+  value = p[0];
   return value;
 };
 
 constexpr auto omp_store = [](auto* p, auto v) {
 #pragma omp atomic write
-  *p = v;
+  p[0] = v;
 };
 
 ATOMVERIFY_ADAPTER(ops) {

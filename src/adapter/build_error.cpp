@@ -60,7 +60,7 @@ std::optional<std::size_t> blamed_line(const std::string& name, const Lines& lin
   for (std::size_t i = error + 1; i < lines.size() && !starts_another(i); ++i) {
     nearest.push_back(i);
   }
-  std::ranges::stable_partition(nearest, [&](std::size_t i) {
+  std::stable_partition(nearest.begin(), nearest.end(), [&](std::size_t i) {
     return !holds(lines[i], "included from ") && !holds(lines[i], "    from ");
   });
   for (const std::size_t i : nearest) {

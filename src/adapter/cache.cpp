@@ -1,6 +1,7 @@
 #include "adapter/cache.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cstdlib>
@@ -101,7 +102,7 @@ std::optional<Module> CacheSlot::find() const {
 Module CacheSlot::keep(Module built, std::vector<fs::path> inputs,
                        fs::file_time_type started) const {
   std::ranges::sort(inputs);
-  inputs.erase(std::ranges::unique(inputs).begin(), inputs.end());
+  inputs.erase(std::unique(inputs.begin(), inputs.end()), inputs.end());
   std::string name = fingerprint(inputs);
   const auto changed_meanwhile = [&](const fs::path& input) {
     return fs::last_write_time(input) > started;

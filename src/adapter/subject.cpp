@@ -1,6 +1,7 @@
 #include "adapter/subject.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

@@ -1,6 +1,7 @@
 #include "campaign/verdict.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "campaign/expected.hpp"
 #include "report/notation.hpp"

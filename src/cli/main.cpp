@@ -21,8 +21,9 @@ void write_starter(const std::string& header, const std::string& adapter) {
     throw Error("{} exists already; name another file with -o", adapter);
   }
   write_whole(adapter, text);
-  print(fmt::format("Wrote {}. Check its guesses, then run: {}\n", adapter,
-                    shell_text({"verify", "--adapter", adapter, "-I", "."})));
+  print(fmt::format(
+      "Wrote {}. Check its guesses, then run, with -I for what the header includes: {}\n", adapter,
+      shell_text({"verify", "--adapter", adapter, "-I", "."})));
 }
 
 struct Conclusion {

@@ -1,6 +1,7 @@
 #include "cli/subject_options.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "adapter/build.hpp"
 #include "cli/values.hpp"
@@ -79,6 +80,12 @@ DeviceOptions device_from(const Typed& typed) {
 /// Under `all`, or beside others, a subject runs wherever it is written for. If not, the backends
 /// named must all suit it.
 void match_backends(const Typed& typed, Request& request) {
+  // Emulated, a vendor's own functions are our stand-ins, so `all` must not let them pass for it.
+  const Subject& first = request.subjects.front();
+  std::erase_if(request.backends, [&](Backend backend) {
+    return request.any_backend && is_emulated(backend) && first.is_builtin() &&
+           first.name == builtin_subject("", backend).name;
+  });
   for (const Subject& subject : request.subjects) {
     const auto suited = [&](Backend backend) { return suits(subject, backend); };
     if ((request.any_backend || request.subjects.size() > 1) &&

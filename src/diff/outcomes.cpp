@@ -1,6 +1,7 @@
 #include "diff/outcomes.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <tuple>
 

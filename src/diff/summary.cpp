@@ -1,6 +1,7 @@
 #include "diff/summary.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace atomverify::diff {
 

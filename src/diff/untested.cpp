@@ -1,6 +1,7 @@
 #include "diff/untested.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

@@ -1,6 +1,7 @@
 #include "report/evidence_text.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <map>
 
@@ -65,13 +66,17 @@ void add_stress(const Result& result, const StressEvidence& stress, Case contrac
                    std::min(result.description.platform.threads, max_threads), totals.seconds)});
   std::string pairs = fmt::format("{} of {} held", grouped(coverage.held), grouped(coverage.pairs));
   if (coverage.set_aside > 0) {
-    pairs += fmt::format(", {} failed or left out for it", grouped(coverage.set_aside));
+    pairs += fmt::format(", {} failed or were left out for a finding", grouped(coverage.set_aside));
   }
   if (coverage.lacking() > 0) {
-    pairs += fmt::format(", {} without evidence", grouped(coverage.lacking()));
+    pairs +=
+        fmt::format(", {} {}", grouped(coverage.lacking()),
+                    result.verdict == Verdict::violation ? "not pursued once the case was broken"
+                                                         : "without evidence");
   }
   rows.push_back({"pairs", pairs});
-  if (totals.control_rounds > 0 && coverage.pairs > coverage.set_aside) {
+  if (totals.control_rounds > 0 && coverage.pairs > coverage.set_aside &&
+      (coverage.lacking() == 0 || result.verdict != Verdict::violation)) {
     rows.push_back(
         {"controls",
          fmt::format("each pair's non-atomic twin was caught at least {} ({:.0f}% of their rounds)",
@@ -162,7 +167,7 @@ std::string what_a_pass_means(const Result& result) {
   if (result.stress) {
     return result.findings.empty()
                ? "A fault like the controls' would have shown; a much rarer one might not.\n"
-               : "Only expected findings showed. The pairs left out for them were not tested.\n";
+               : "Only expected findings showed. Any pair left out for them was not tested.\n";
   }
   if (result.storm) {
     return "This vouches only for what a storm can see: it has no evidence for each pair.\n";

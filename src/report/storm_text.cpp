@@ -1,6 +1,6 @@
 #include "report/storm_text.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "report/notation.hpp"
 

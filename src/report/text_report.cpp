@@ -105,7 +105,8 @@ std::string warnings_text(const Result& result) {
                         race_text(race.accesses),
                         scenario_text(result.description.entries, race.scenario));
   }
-  return text;
+  return text.empty() ? text
+                      : text + "A data race is only a warning; --fail-on-race makes it count.\n\n";
 }
 
 std::string replay_text(const Result& result, const ReplayVerdict& replay, TextStyle style) {

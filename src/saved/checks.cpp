@@ -1,6 +1,7 @@
 #include "saved/checks.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

@@ -1,6 +1,7 @@
 #include "starter/guesses.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cctype>

@@ -13,6 +13,11 @@ void run_probe(Executor& executor, const Plan& plan, const Emit& emit) {
         continue;
       }
       warm_up(executor, entry);
+      // What is simply wrong takes no side.
+      if (const auto defect = check_alone(executor, questions)) {
+        emit(*defect);
+        break;
+      }
       std::vector<Observation> observations;
       for (Outcome& outcome : executor.run_alone(questions, Pace::warmed)) {
         observations.push_back({questions.at(observations.size()), std::move(outcome)});

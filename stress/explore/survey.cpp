@@ -66,7 +66,8 @@ std::optional<Gap> survey(Execution& execution, std::span<const Scenario> scenar
     if (execution.outcome() != plain) {
       return Gap{Engine::explore,
                  {entry},
-                 "it reads its cell by inline assembly or in a prebuilt library"};
+                 "it reads its cell by inline assembly, in a prebuilt library, or as a struct that "
+                 "g++ passes by value"};
     }
   }
   if (!touched) {

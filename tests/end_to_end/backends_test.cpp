@@ -36,7 +36,7 @@ TEST_CASE("A backend without a device is unavailable by name, and skipped under 
 
   const Run all = workspace.verify("--engine sequential --backend all", no_devices);
   CHECK(all.code == 0);
-  CHECK_THAT(all.out, Has("threads   PASS") && Has("SKIPPED       " + backend + "-native"));
+  CHECK_THAT(all.out, Has("threads        PASS") && Has("SKIPPED       " + backend + "-native"));
   CHECK(workspace.verify("--backend all --subject " + backend + "-native", no_devices).code == 4);
   CHECK_THAT(workspace.verify("list", no_devices).out, Has("unavailable: "));
 }

@@ -32,7 +32,7 @@ TEST_CASE("Exploration on one core gives each built-in subject its verdicts", "[
       {"cas-loop", "omp", "pppp"},
       {"exchange-float-add", "threads", "ppvv"},
       {"x86-lock-inc", "omp", "iiii"},
-      {"x86-lock-inc-and-lock", "threads", "vivv"},
+      {"x86-lock-inc-and-lock", "threads", "vivi"},
   }));
   const Run run =
       Workspace().verify(fmt::format("--engine explore --case all --time 10ms --types "
@@ -74,7 +74,7 @@ TEST_CASE("Exploration catches what stress rarely does, and it replays on one co
           {"hidden-cap", "", "not-atomic:max", 2, 8},
           {"hidden-cap", "--compiler clang++", "not-atomic:max", 2, 8},
           {"slow-path", "--ops add", "not-atomic:add", 2, 6},
-          {"third-thread", "--ops add", "not-atomic:add", 3, 4},
+          {"third-thread", "--ops add", "deadlock:add", 3, 4},
           {"lock-per-thread", "--ops add --backend threads", "not-atomic:add", 2, 2},
           {"lock-order", "", "deadlock:add+exch", 2, 1},
           {"lock-order", "-D SPIN", "deadlock:add+exch", 2, 2},

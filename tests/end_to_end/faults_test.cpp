@@ -105,15 +105,18 @@ TEST_CASE("Built-in faults shrink until nothing can be dropped", "[faults]") {
 }
 
 TEST_CASE("Replay passes once the fault is mended, even if its lines have moved", "[replay]") {
+  const auto [engine, evidence] = GENERATE(table<std::string, std::string>(
+      {{"stress", "control was caught"}, {"explore", "in any of its"}}));
   const Workspace workspace;
   workspace.write_adapter("ops.add<int>([](auto* p, auto v) { *p += v; });");
-  workspace.write("report.json", "\xEF\xBB\xBF" + workspace.gate().out + "\r\n");
+  workspace.write("report.json",
+                  "\xEF\xBB\xBF" + workspace.gate("--engine " + engine).out + "\r\n");
   workspace.write_adapter(
       "ops.load<int>([](auto* p) { return *p; });\nops.add<int>([](auto* p, auto v) { "
       "__atomic_fetch_add(p, v, 0); });");
   const Run mended = workspace.verify("replay report.json");
   CHECK(mended.code == 0);
-  CHECK_THAT(mended.out, Has("not-atomic:add did not show") && Has("control was caught"));
+  CHECK_THAT(mended.out, Has("not-atomic:add did not show") && Has(evidence));
   CHECK(workspace.verify("replay report.json --subject plain").code == 1);
   workspace.write_adapter("ops.load<int>([](auto* p) { return *p; });");
   CHECK_THAT(workspace.verify("replay report.json").err, Has("no longer lists add"));

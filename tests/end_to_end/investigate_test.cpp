@@ -96,6 +96,15 @@ TEST_CASE("The probe tells each side, with the calls that show it", "[probe]") {
              Has("add(5.877472e-39) on 0.0 left 0.0"));
 }
 
+TEST_CASE("An operation that is simply wrong takes no side", "[probe]") {
+  const Workspace workspace;
+  workspace.write_adapter("ops.min<float>([](float* p, float) { *p = 7; });");
+  const Run run = workspace.verify("probe --adapter adapter.cpp --json -");
+  CHECK(run.code == 1);
+  CHECK(run.ids() == std::vector<std::string>{"wrong-result:min"});
+  CHECK_FALSE(run.result().contains("probe"));
+}
+
 TEST_CASE("--require makes a side binding", "[probe]") {
   const Workspace workspace;
   write_sided_adapter(workspace);

@@ -28,7 +28,7 @@ const std::string point = R"(
 struct Point { float x, y; int count; };
 ATOMVERIFY_TYPE(Point, "Point", float, float, int);
 std::mutex first, second;
-Point moved(Point old, Point v) { return {old.x + v.x, old.y + v.y, old.count + 1}; }
+inline Point moved(Point old, Point v) { return {old.x + v.x, old.y + v.y, old.count + 1}; }
 )";
 
 }  // namespace

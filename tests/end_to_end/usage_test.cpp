@@ -85,7 +85,7 @@ TEST_CASE("A report is written whole or not at all", "[usage]") {
   const Workspace workspace;
   workspace.write("report.json", "before");
   const Run run =
-      workspace.verify("--engine sequential --json report.json", "prlimit --fsize=4096");
+      workspace.verify("--engine sequential --json report.json", "prlimit --fsize=16384");
   CHECK(run.code == 2);
   CHECK_THAT(run.err, Has("cannot write report.json"));
   CHECK(read_file(workspace.path("report.json")) == "before");

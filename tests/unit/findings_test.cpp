@@ -98,8 +98,9 @@ TEST_CASE("A lone catch, which preemption can explain, is no evidence") {
 
 TEST_CASE("A finding reads as a proof") {
   const Script script{0, {{0, cas, i32, {0, 5}}, {1, add, i32, {1}}}};
-  const auto defect = judge(script.scenario, {{{{{0}, {0}}, 5}, 7}});
+  auto defect = judge(script.scenario, {{{{{0}, {0}}, 5}, 7}});
   REQUIRE(defect);
+  defect->orders = serial_runs(script.scenario, shown_orders);
   const Finding finding = group_into_findings(script.entries, {*defect}).at(0);
   CHECK(headline(script.entries, finding) == "add and cas are not atomic with each other (i32)");
   CHECK(proof_text(script.entries, finding) == R"(  initial 0

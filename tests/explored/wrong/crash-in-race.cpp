@@ -1,4 +1,4 @@
-// Expect crash:add. It traps if a second thread is inside.
+// It traps if a second thread is inside.
 #include <atomic>
 #include <atomverify/adapter.hpp>
 

@@ -1,4 +1,4 @@
-// Expect not-atomic:max. The retry loop gives up after four attempts.
+// The retry loop gives up after four attempts.
 #include <atomverify/adapter.hpp>
 
 ATOMVERIFY_ADAPTER(ops) {

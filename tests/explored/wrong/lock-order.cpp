@@ -1,4 +1,4 @@
-// Expect deadlock:add+exch. The two take their locks in opposite orders.
+// The two take their locks in opposite orders.
 #include <atomic>
 #include <atomverify/adapter.hpp>
 #include <mutex>

@@ -1,4 +1,4 @@
-// Expect not-atomic:add not-atomic:exch. Each thread has a mutex of its own.
+// Each thread has a mutex of its own.
 #include <mutex>
 
 #include "../guarded.hpp"

@@ -1,4 +1,4 @@
-// Expect not-atomic:add not-atomic:exch. After 2,000 spins the lock is taken by load and store.
+// After 2,000 spins the lock is taken by load and store.
 #include <atomic>
 
 #include "../guarded.hpp"

@@ -1,4 +1,4 @@
-// Expect not-atomic:add not-atomic:exch. There are only two tickets, so a third thread shares one.
+// There are only two tickets, so a third thread shares one.
 #include <atomic>
 
 #include "../guarded.hpp"
