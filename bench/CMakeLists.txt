@@ -12,4 +12,4 @@ add_benchmark(bench-usual-test usual_test.cpp)
 add_benchmark(bench-explore explore.cpp)
 target_link_libraries(bench-explore PRIVATE atomverify_access_hooks atomverify_call_hooks)
 target_compile_definitions(bench-explore PRIVATE
-  ATOMVERIFY_EXPLORED_ADAPTER="${CMAKE_CURRENT_SOURCE_DIR}/explored_adapter.cpp")
+  ATOMVERIFY_EXPLORED_ADAPTER="${PROJECT_SOURCE_DIR}/tests/explored/max-and-add.cpp")

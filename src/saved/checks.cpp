@@ -36,8 +36,8 @@ void add_place(const Json& result, const Json& source, std::vector<Place>& place
 std::vector<Place> places_of(const Json& result, const Json& finding) {
   std::vector<Place> places;
   Json::array_t moves = finding.value("/witness/interleaving/steps"_json_pointer, Json::array_t{});
-  std::ranges::stable_partition(
-      moves, [](const Json& move) { return text_at(move, "action") == "write"; });
+  std::stable_partition(moves.begin(), moves.end(),
+                        [](const Json& move) { return text_at(move, "action") == "write"; });
   for (const Json& move : moves) {
     add_place(result, move, places);
   }

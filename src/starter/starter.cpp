@@ -53,7 +53,8 @@ std::string guesses_text(std::string_view header_text) {
   if (guesses.empty()) {
     return std::string(without_guesses);
   }
-  std::ranges::stable_partition(guesses, [](const Guess& guess) { return guess.doubt.empty(); });
+  std::stable_partition(guesses.begin(), guesses.end(),
+                        [](const Guess& guess) { return guess.doubt.empty(); });
   std::string text =
       "  // These are guesses from the names in the header. Check what each takes and returns:\n"
       "  // a wrong guess is reported as a violation.\n";

@@ -85,8 +85,9 @@ int Execution::play(int thread) {
   player.stack_top = reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0));
   seat = {this, &player};
   if (setjmp(player.way_out) == 0) {
-    for (player.step = 0; player.step < scenario_->steps.size(); ++player.step) {
-      if (scenario_->steps[player.step].thread == player.thread) {
+    for (std::size_t step = 0; step < scenario_->steps.size(); ++step) {
+      if (scenario_->steps[step].thread == player.thread) {
+        player.step = static_cast<std::uint8_t>(step);
         perform_step(player);
       }
     }

@@ -36,8 +36,9 @@ class LockState {
 
   /// The lock may have been taken by a call that has no hook.
   void release() {
-    if (depth_ > 0 && --depth_ == 0) {
-      owner_ = 0;
+    if (depth_ > 0) {
+      --depth_;
+      owner_ = depth_ == 0 ? std::int16_t{0} : owner_;
     } else if (readers_ > 0) {
       --readers_;
     }

@@ -43,7 +43,7 @@ bool touches_block(const Execution& execution) {
 
 std::optional<Gap> survey(Execution& execution, std::span<const Scenario> scenarios) {
   const EntryIndex entry = scenarios.front().steps.front().entry;
-  const Gap unseen_write = gap_of({Blindness::unannounced_write, entry});
+  Gap unseen_write = gap_of({Blindness::unannounced_write, entry});
   Chooser chooser;
   bool touched = false;
   for (const Scenario& scenario : scenarios) {

@@ -9,9 +9,10 @@ namespace atomverify {
 namespace {
 
 /// In blocks. An odd stride reaches every residue of a lock table.
-constexpr std::size_t margin = 16;
-constexpr std::size_t stride = 19;
-constexpr std::size_t arena_size = (2 * margin + WatchedBlock::places * stride) * sizeof(Bits);
+constexpr std::size_t arena_margin = 16;
+constexpr std::size_t place_stride = 19;
+constexpr std::size_t arena_size =
+    (2 * arena_margin + WatchedBlock::places * place_stride) * sizeof(Bits);
 
 void* map_arena() {
   // NOLINTNEXTLINE(performance-no-int-to-ptr): a hint, in a range that Linux leaves empty
@@ -30,7 +31,8 @@ WatchedBlock::WatchedBlock() : arena_(map_arena()) {}
 WatchedBlock::~WatchedBlock() { munmap(arena_, arena_size); }
 
 void WatchedBlock::reset(int place, Bits initial, bool veiled) {
-  block_ = static_cast<Bits*>(arena_) + margin + static_cast<std::size_t>(place % places) * stride;
+  block_ = static_cast<Bits*>(arena_) + arena_margin +
+           static_cast<std::size_t>(place % places) * place_stride;
   *block_ = initial;
   garbage_ = veiled ? ~Bits{0} / 255 * 0x5A : 0;
 }

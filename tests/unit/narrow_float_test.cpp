@@ -9,11 +9,10 @@ TEST_CASE("Each 16-bit float has the value that its fields say, and midpoints ro
   const auto [type, fraction_bits, bias] =
       GENERATE(table<ValueType, int, int>({{ValueType::f16, 10, 15}, {ValueType::bf16, 7, 127}}));
   const unsigned infinity = (2U * static_cast<unsigned>(bias) + 1) << fraction_bits;
-  const auto value_of = [fraction_bits = fraction_bits, bias = bias](unsigned bits) {
-    const int exponent = static_cast<int>(bits >> fraction_bits);
-    const unsigned fraction =
-        bits % (1U << fraction_bits) + (exponent == 0 ? 0 : 1U << fraction_bits);
-    return std::ldexp(fraction, std::max(exponent, 1) - bias - fraction_bits);
+  const auto value_of = [width = fraction_bits, zero = bias](unsigned bits) {
+    const int exponent = static_cast<int>(bits >> width);
+    const unsigned fraction = bits % (1U << width) + (exponent == 0 ? 0 : 1U << width);
+    return std::ldexp(fraction, std::max(exponent, 1) - zero - width);
   };
   unsigned wrong = 0;
   for (unsigned bits = 0; bits < infinity; ++bits) {

@@ -88,8 +88,8 @@ ATOMVERIFY_CONTROL(f64, double, AtomverifyWord, double, ATOMVERIFY_FLOAT_CASE, 0
 #endif
 // NOLINTEND
 
-ATOMVERIFY_INLINE AtomverifyResult atomverify_control(AtomverifyCall call, AtomverifyBits a, AtomverifyBits b,
-                                                     ATOMVERIFY_SPACE unsigned char* block) {
+ATOMVERIFY_OUTLINE AtomverifyResult atomverify_control(AtomverifyCall call, AtomverifyBits a, AtomverifyBits b,
+                                                       ATOMVERIFY_SPACE unsigned char* block) {
   switch (call.type) {
     case atomverify_i8: return atomverify_control_i8(call, a, b, block);
     case atomverify_u8: return atomverify_control_u8(call, a, b, block);

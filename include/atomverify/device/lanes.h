@@ -2,6 +2,7 @@
 // everything else. The includer defines:
 //
 //   ATOMVERIFY_INLINE           qualifies a device function
+//   ATOMVERIFY_OUTLINE          qualifies one that is too large to copy to each call
 //   ATOMVERIFY_GLOBAL           the address space of the tables
 //   ATOMVERIFY_SPACE            the address space of the cells
 //   ATOMVERIFY_FENCE()          a memory fence

@@ -21,6 +21,7 @@ ATOMVERIFY_INLINE AtomverifyResult atomverify_perform(unsigned entry, unsigned c
   return {listing.reply.value, listing.reply.swapped ? 1U : 0U};
 }
 
+#define ATOMVERIFY_OUTLINE __device__ __attribute__((noinline))
 #define ATOMVERIFY_GLOBAL
 #define ATOMVERIFY_SPACE
 #define ATOMVERIFY_FENCE() __threadfence()
