@@ -81,7 +81,8 @@ RunEnd Execution::run(const Scenario& scenario, const RunOptions& options, Choos
 int Execution::play(int thread) {
   Player& player = players_[static_cast<std::size_t>(thread)];
   player.phase = Player::Phase::playing;
-  player.failed_spuriously = player.stuck = false;
+  player.failed_spuriously = false;
+  player.spun = Player::Spun::no;
   player.stack_top = reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0));
   seat = {this, &player};
   if (setjmp(player.way_out) == 0) {
@@ -134,7 +135,7 @@ bool Execution::reach(Player& player, Access access) {
   if (end_ != RunEnd::completed) {
     std::longjmp(player.way_out, 1);
   }
-  player.stuck = false;
+  player.spun = Player::Spun::no;
   if (player.on_detour && player.laps.is_spinning()) {
     start_spin(player);
     return false;
@@ -222,7 +223,8 @@ bool Execution::spins_on(Player& player, const Access& access) {
       (spin_->started == Seconds{} || cpu_time() - spin_->started > options_.last_spin)) {
     endless_spins_.insert(spin_->signature);
     spun_in_vain_ = spun_in_vain_ || !spin_->last_resort;
-    player.stuck = true;
+    player.spun =
+        spin_->last_resort ? Player::Spun::as_a_last_resort : Player::Spun::while_others_could_move;
     spin_.reset();
     return false;
   }
@@ -235,6 +237,8 @@ bool Execution::spins_on(Player& player, const Access& access) {
 
 Turns Execution::possible_turns() {
   Turns possible = futile_ = 0;
+  // No deadlock is declared until each thread has had its last resort.
+  Turns last_resorts = 0;
   for (const Player& player : players_) {
     if (player.phase != Player::Phase::playing || player.is_blocked()) {
       continue;
@@ -243,12 +247,12 @@ Turns Execution::possible_turns() {
     const Turns detour = bit_of({thread, true});
     if (!player.laps.is_spinning()) {
       possible |= bit_of({thread}) | (player.may_fail_spuriously() ? detour : 0);
-    } else if (!player.stuck) {
-      possible |= detour;
+    } else if (player.spun != Player::Spun::as_a_last_resort) {
+      (player.spun == Player::Spun::no ? possible : last_resorts) |= detour;
       futile_ |= endless_spins_.contains(player.laps.signature()) ? detour : 0;
     }
   }
-  return possible;
+  return (possible & straight_turns) == 0 ? possible | last_resorts : possible;
 }
 
 int Execution::next_to_move() {

@@ -86,7 +86,7 @@ class Execution {
   [[nodiscard]] const Player& player(int thread) const {
     return players_[static_cast<std::size_t>(thread)];
   }
-  /// The possible turns that would spin on in a loop known to be endless.
+  /// The turns that would spin on in a loop known to be endless.
   [[nodiscard]] Turns futile() const { return futile_; }
   /// Whether a thread has spun on to no avail while another could have moved.
   [[nodiscard]] bool spun_in_vain() const { return spun_in_vain_; }

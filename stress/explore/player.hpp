@@ -12,6 +12,9 @@ namespace atomverify {
 struct Player {
   enum class Phase : std::uint8_t { idle, called, playing };
 
+  /// Whether it has spun on to no avail, with nothing changed since.
+  enum class Spun : std::uint8_t { no, while_others_could_move, as_a_last_resort };
+
   struct HeldLock {
     LockState* state;
     std::function<void()> release;
@@ -50,8 +53,7 @@ struct Player {
   /// The kind of turn that it was last given.
   bool on_detour = false;
   bool failed_spuriously = false;
-  /// It has spun on to no avail, and nothing has changed since.
-  bool stuck = false;
+  Spun spun = Spun::no;
 
   /// Return addresses, outermost first, and their sum.
   std::vector<const void*> callers;

@@ -68,6 +68,13 @@ TEST_CASE("Exploration passes correct locks and shortcuts", "[explore]") {
   CHECK(run.code == 0);
 }
 
+TEST_CASE("A spin that outlasts the bound is no deadlock", "[explore]") {
+  const Run run = explore("correct/patient-back-off", "--time 10ms --threads 2");
+  CAPTURE(run.out);
+  CHECK(run.code == 3);
+  CHECK_THAT(run.result().at("not_covered").at(0).at("why"), Has("did not fail on real threads"));
+}
+
 TEST_CASE("Exploration catches what stress rarely does, and it replays on one core", "[explore]") {
   const auto [sample, more, id, threads, switches] =
       GENERATE(table<std::string, std::string, std::string, std::size_t, int>({

@@ -122,6 +122,19 @@ TEST_CASE("Replay passes once the fault is mended, even if its lines have moved"
   CHECK_THAT(workspace.verify("replay report.json").err, Has("no longer lists add"));
 }
 
+TEST_CASE("A report from the first release opens in every command", "[replay]") {
+  const Workspace workspace;
+  workspace.write("old.json", read_file(source_folder / "tests/released/schema-1.json"));
+  CHECK(workspace.verify("replay old.json --time 10s --json -").ids() ==
+        std::vector<std::string>{"not-atomic:add+cas"});
+  CHECK(workspace.verify("merge old.json --html page.html --junit junit.xml").code == 1);
+  CHECK_THAT(read_file(workspace.path("junit.xml")), Has("No serial order"));
+  REQUIRE(workspace
+              .verify("--subject omp-atomic-and-critical --ops add,cas --types i32 --json new.json")
+              .code == 1);
+  CHECK(workspace.verify("diff old.json new.json").code == 0);
+}
+
 TEST_CASE("Replay refuses what is no report", "[replay]") {
   const Workspace workspace;
   const Run made = workspace.verify("--subject omp-capture-min --engine sequential --json -");
