@@ -14,7 +14,12 @@ HostExecutor::HostExecutor(const Target& target, Breadcrumb& breadcrumb)
       cores_(usable_cores()),
       subject_(target.module),
       team_(target.backend == Backend::omp ? make_omp_team(subject_.module()) : make_thread_team()),
-      sweeper_(subject_, breadcrumb) {}
+      sweeper_(subject_, breadcrumb) {
+  // Exploration asks for a third thread of its own accord, and can do without.
+  if (target.instrumented) {
+    threads_ = std::max(team_->granted(threads_), 2);
+  }
+}
 
 Platform HostExecutor::platform() const {
   return {.compiler = subject_.module().compiler,

@@ -28,6 +28,10 @@ class OmpTeam : public Team {
     }
   }
 
+  int granted(int threads) override {
+    return run_parallel_(threads, [](void*, int) {}, nullptr);
+  }
+
  private:
   decltype(HostModule::run_parallel) run_parallel_;
 };

@@ -16,6 +16,9 @@ class Team {
 
   /// Runs `body` on so many threads at once; rank 0 is the caller.
   virtual void run(int threads, const Body& body) = 0;
+
+  /// How many of so many threads it can have.
+  virtual int granted(int threads) { return threads; }
 };
 
 /// The threads of the module's own OpenMP runtime.

@@ -142,6 +142,13 @@ TEST_CASE("What exploration cannot see is not covered, and never a pass", "[expl
   CHECK_THAT(run.result().at("not_covered").at(0).at("why"), Has(why));
 }
 
+TEST_CASE("Exploration makes do with the threads that OpenMP allows", "[explore]") {
+  const Run run = Workspace().verify("--engine explore --ops add --time 10ms --json -",
+                                     "env OMP_THREAD_LIMIT=2");
+  CHECK(run.code == 0);
+  CHECK(run.result().at("evidence").at("explore").at("stages").at(2).at("scenarios") == 0);
+}
+
 TEST_CASE("A weak CAS is made to fail for no reason", "[explore]") {
   const Workspace workspace;
   workspace.write_adapter(
