@@ -1,3 +1,6 @@
+# Nothing in this layer runs during a search, and it is most of the time to build.
+add_compile_options($<$<CONFIG:Release>:-O1>)
+
 add_subdirectory(system)
 add_subdirectory(saved)
 add_subdirectory(diff)

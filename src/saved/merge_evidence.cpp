@@ -110,9 +110,10 @@ void add_pair_rows(const Json& cases, Json& rows) {
     }
     add_row(
         rows, "pairs",
-        fmt::format("case {}: {} of {} held, {} failed or left out for it, {} without evidence",
-                    each.at("case").get<int>(), digits_at(pairs, "held"), digits_at(pairs, "total"),
-                    digits_at(pairs, "set_aside"), digits_at(pairs, "without_evidence")));
+        fmt::format(
+            "case {}: {} of {} held, {} failed or were left out for a finding, {} without evidence",
+            each.at("case").get<int>(), digits_at(pairs, "held"), digits_at(pairs, "total"),
+            digits_at(pairs, "set_aside"), digits_at(pairs, "without_evidence")));
     if (has_controlled_pairs(pairs)) {
       add_row(rows, "controls",
               fmt::format("each pair's non-atomic twin was caught at least {} times",

@@ -165,6 +165,44 @@ TEST_CASE("The Slurm script runs every shard, and then the merge", "[campaign]")
   CHECK(merged.at("merged").size() == 2);
 }
 
+TEST_CASE("Shards report a fault under the ids that one run gives", "[campaign]") {
+  const Workspace workspace;
+  const std::string gate = "--subject plain --case 3 --ops add,exch --types i32,u64 --time 400ms ";
+  for (const char* shard : {"1/3", "2/3", "3/3"}) {
+    REQUIRE(workspace.verify(gate + "--json {shard}.json --shard " + shard).code == 1);
+  }
+  CHECK(workspace.verify("merge 1.json 2.json 3.json --json -").ids() ==
+        Command{"not-atomic:add", "not-atomic:exch"});
+}
+
+TEST_CASE("Shards of different sources do not merge", "[campaign]") {
+  const Workspace workspace;
+  workspace.write_adapter(atomic_add("int"), "#include \"lib.hpp\"");
+  for (const std::string shard : {"1", "2"}) {
+    workspace.write("lib.hpp", "// Version " + shard);
+    REQUIRE(workspace
+                .verify("--adapter adapter.cpp --engine sequential --json {shard}.json --shard " +
+                        shard + "/2")
+                .code == 0);
+  }
+  const Run merged = workspace.verify("merge 1.json 2.json");
+  CHECK(merged.code == 2);
+  CHECK_THAT(merged.err, Has("sources"));
+}
+
+TEST_CASE("An expected wrong result does not hide a race of the same operation", "[campaign]") {
+  const std::string engines = GENERATE("sequential,stress", "sequential,explore");
+  const Workspace workspace;
+  workspace.write("known.toml", "[[finding]]\nid = 'wrong-result:add'\nreason = 'ignores 5'\n");
+  workspace.write_adapter("ops.add<int>([](int* p, int v) { v = v == 5 ? 0 : v; return ADD; });",
+                          "#include <utility>");
+  const std::string options = "--expect known.toml --engine " + engines;
+  CHECK(workspace.gate(options + " -D 'ADD=__atomic_fetch_add(p, v, 0)'").code == 0);
+  const Run racy = workspace.gate(options + " -D 'ADD=std::exchange(*p, *p + v)'");
+  CHECK(racy.code == 1);
+  CHECK(racy.ids() == Command{"not-atomic:add", "wrong-result:add"});
+}
+
 TEST_CASE("A killed campaign keeps what it had found", "[campaign]") {
   const Workspace workspace;
   const auto process = workspace.start(

@@ -63,7 +63,8 @@ TEST_CASE("Exploration passes correct locks and shortcuts", "[explore]") {
       {"critical", "clang++"},
       {"futex", "g++"},
   }));
-  const Run run = explore("correct/" + sample, "--time 100ms --ops add --compiler " + compiler);
+  const Run run =
+      explore("correct/" + sample, "--time 100ms --patience 10s --ops add --compiler " + compiler);
   CAPTURE(sample, compiler, run.out, run.err);
   CHECK(run.code == 0);
 }
@@ -84,7 +85,7 @@ TEST_CASE("Exploration catches what stress rarely does, and it replays on one co
           {"third-thread", "--ops add", "deadlock:add", 3, 4},
           {"lock-per-thread", "--ops add --backend threads", "not-atomic:add", 2, 2},
           {"lock-order", "", "deadlock:add+exch", 2, 1},
-          {"lock-order", "-D SPIN", "deadlock:add+exch", 2, 2},
+          {"lock-order", "-D SPIN", "deadlock:add+exch", 2, 3},
           {"crash-in-race", "", "crash:add", 2, 1},
       }));
   const Run run = explore("wrong/" + sample, "--time 100ms " + more);

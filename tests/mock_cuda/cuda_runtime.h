@@ -48,7 +48,12 @@ struct cudaDeviceProp {
 inline thread_local dim3 threadIdx, blockIdx, blockDim;
 inline thread_local std::barrier<>* block_barrier = nullptr;
 
-inline void __syncthreads() { block_barrier->arrive_and_wait(); }
+inline thread_local bool uses_barrier = false;
+
+inline void __syncthreads() {
+  uses_barrier = true;
+  block_barrier->arrive_and_wait();
+}
 inline void __threadfence() { __atomic_thread_fence(__ATOMIC_SEQ_CST); }
 
 inline const char* cudaGetErrorString(cudaError_t) { return "mock error"; }
@@ -105,7 +110,10 @@ cudaError_t cudaLaunchKernel(void (*kernel)(Parameters...), dim3 grid, dim3 bloc
       block_barrier = &barrier;
       for (blockIdx.x = 0; blockIdx.x < grid.x; ++blockIdx.x) {
         call(std::index_sequence_for<Parameters...>());
-        __syncthreads();
+        // The blocks take turns with one array of shared memory.
+        if (uses_barrier) {
+          __syncthreads();
+        }
       }
     });
   }

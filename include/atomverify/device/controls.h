@@ -77,14 +77,17 @@ ATOMVERIFY_CONTROL(u32, unsigned, unsigned, AtomverifyWord, ATOMVERIFY_INTEGER_C
 ATOMVERIFY_CONTROL(i64, long, AtomverifyWord, AtomverifyWord, ATOMVERIFY_INTEGER_CASE, 0)
 ATOMVERIFY_CONTROL(u64, AtomverifyWord, AtomverifyWord, AtomverifyWord, ATOMVERIFY_INTEGER_CASE, 0)
 ATOMVERIFY_CONTROL(f32, float, unsigned, float, ATOMVERIFY_FLOAT_CASE, 0)
-ATOMVERIFY_CONTROL(f16, float, unsigned short, float, ATOMVERIFY_FLOAT_CASE, 10)
-ATOMVERIFY_CONTROL(bf16, float, unsigned short, float, ATOMVERIFY_FLOAT_CASE, 7)
-// In OpenCL this has 64 bits, and no adapter lists it.
-ATOMVERIFY_CONTROL(u128, AtomverifyBits, AtomverifyBits, AtomverifyBits, ATOMVERIFY_INTEGER_CASE, 0)
 #if !defined(__OPENCL_VERSION__) || defined(cl_khr_fp64)
 ATOMVERIFY_CONTROL(f64, double, AtomverifyWord, double, ATOMVERIFY_FLOAT_CASE, 0)
 #else
 #define atomverify_control_f64 atomverify_control_u64  // No adapter lists double on such a device.
+#endif
+#if !defined(__OPENCL_VERSION__) || defined(cl_khr_fp16)
+ATOMVERIFY_CONTROL(f16, float, unsigned short, float, ATOMVERIFY_FLOAT_CASE, 10)
+#endif
+#ifndef __OPENCL_VERSION__
+ATOMVERIFY_CONTROL(bf16, float, unsigned short, float, ATOMVERIFY_FLOAT_CASE, 7)
+ATOMVERIFY_CONTROL(u128, AtomverifyBits, AtomverifyBits, AtomverifyBits, ATOMVERIFY_INTEGER_CASE, 0)
 #endif
 // NOLINTEND
 
@@ -100,9 +103,13 @@ ATOMVERIFY_OUTLINE AtomverifyResult atomverify_control(AtomverifyCall call, Atom
     case atomverify_i64: return atomverify_control_i64(call, a, b, block);
     case atomverify_u64: return atomverify_control_u64(call, a, b, block);
     case atomverify_f32: return atomverify_control_f32(call, a, b, block);
+#if !defined(__OPENCL_VERSION__) || defined(cl_khr_fp16)
     case atomverify_f16: return atomverify_control_f16(call, a, b, block);
+#endif
+#ifndef __OPENCL_VERSION__
     case atomverify_bf16: return atomverify_control_bf16(call, a, b, block);
     case atomverify_u128: return atomverify_control_u128(call, a, b, block);
+#endif
     default: return atomverify_control_f64(call, a, b, block);
   }
 }
