@@ -97,6 +97,20 @@ TEST_CASE("Names and paths that hold markup stay text in the page", "[page]") {
   CHECK_THAT(dom, Has("wrong-result:add") && !Has("<img") && !Has("<!--"));
 }
 
+TEST_CASE("The page tells expected findings, and those that have gone", "[page]") {
+  const Workspace workspace;
+  workspace.write("known.toml",
+                  "[[finding]]\nid = 'wrong-result:min'\nreason = '<b>soon</b>'\n"
+                  "[[finding]]\nid = 'wrong-result:add'\nreason = 'mended'\n");
+  REQUIRE(workspace
+              .verify("--subject omp-capture-min --ops add,min --engine sequential --expect "
+                      "known.toml --html page.html")
+              .code == 0);
+  const std::string dom = rendered(workspace);
+  CHECK_THAT(dom, Has("Expected: &lt;b&gt;soon&lt;/b&gt;"));
+  CHECK_THAT(part(dom, "<h3>Expected, but not found", "<h3>Evidence"), Has("wrong-result:add"));
+}
+
 TEST_CASE("A benchmark's page has a curve and a verdict for each subject", "[page]") {
   const Workspace workspace;
   REQUIRE_THAT(

@@ -6,7 +6,8 @@ const proofBlock = (proof) => proof && html("pre", { class: "proof" }, proof.tri
 function findingDetails(finding, scope, isOpen) {
   const { interleaving, seen, rounds } = finding.witness ?? {};
   const details = html("details", { class: "finding", id: findingAnchor(scope, finding.id) },
-    html("summary", {}, finding.summary, " ", html("code", { class: "faint" }, finding.id)),
+    html("summary", {}, finding.summary, " ", html("code", { class: "faint" }, finding.id),
+      finding.expected && html("strong", {}, ` Expected: ${finding.expected}`)),
     html("div", { class: "panel finding-body" },
       proofBlock(finding.proof),
       interleaving && timeline(interleaving),
@@ -32,6 +33,11 @@ function findingLink(scope, id) {
 function findingsTopic(result, scope) {
   return topic("Findings", result.findings, (findings) => findings.map(
     (finding, index) => findingDetails(finding, scope, index === 0 || findings.length <= 3)));
+}
+
+function goneTopic(result) {
+  return topic("Expected, but not found", result.gone, (gone) =>
+    gone.map(({ id, reason }) => html("p", {}, code(id), ` ${reason}`)));
 }
 
 function replaysTopic(result) {

@@ -22,6 +22,7 @@ function resultSection(result, index) {
     probeTopic(result),
     replaysTopic(result),
     findingsTopic(result, scope),
+    goneTopic(result),
     racesTopic(result),
     notCoveredTopic(result),
     evidenceTopic(result));

@@ -50,7 +50,7 @@ function caseTiles(result) {
     promised && aside(
       promised.by && `Promised by ${promised.by}: `,
       promised.by && (cases.length > 0 ? cases.map((each) => `case ${each}`).join(", ") : "no case"),
-      promised.by && ". ", promised.conditions),
+      promised.by && "; ", promised.conditions),
   ];
 }
 
