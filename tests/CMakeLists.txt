@@ -84,7 +84,7 @@ endforeach()
 
 # Without their device these are skipped. The bundle's test covers the subjects on OpenCL.
 foreach(backend IN ITEMS omp threads cuda hip)
-  add_race_test(subjects-${backend} ${PROJECT_SOURCE_DIR}/ci/check-subjects 1 1 ${backend})
+  add_race_test(subjects-${backend} env TIME=1500ms ${PROJECT_SOURCE_DIR}/ci/check-subjects 1 1 ${backend})
 endforeach()
 add_race_test(corpus ${PROJECT_SOURCE_DIR}/ci/check-corpus omp,threads,cuda-emulated)
 add_race_test(bundle ${CMAKE_CURRENT_SOURCE_DIR}/check-bundle ${PROJECT_BINARY_DIR})

@@ -216,6 +216,12 @@ bool Execution::spins_on(Player& player, const Access& access) {
     spin_.reset();
     return false;
   }
+  // A loop that lets go of a lock on each lap keeps nobody waiting for good.
+  if (spin_->last_resort && has_freed_another(player)) {
+    player.spun = Player::Spun::while_others_could_move;
+    spin_.reset();
+    return false;
+  }
   breadcrumb_.move_on();
   // It stops where it started if it can, since half a lap may leave a lock taken.
   const bool at_limit = summary.repeats >= (access.repeats(summary.access) ? 1 : 2) * longest_spin;
@@ -233,6 +239,14 @@ bool Execution::spins_on(Player& player, const Access& access) {
   trace_[*visit].before = access.peek();
   open(visit);
   return true;
+}
+
+bool Execution::has_freed_another(const Player& player) const {
+  const Visit& last = trace_[open_visit_.value()];
+  return last.before != last.after && std::ranges::any_of(players_, [&](const Player& other) {
+           return &other != &player && other.phase == Player::Phase::playing &&
+                  !other.is_blocked() && !other.laps.is_spinning();
+         });
 }
 
 Turns Execution::possible_turns() {

@@ -124,6 +124,7 @@ class Execution {
   void record(const Player& player, Action action);
   bool spins_on(Player& player, const Access& access);
   void start_spin(const Player& player);
+  [[nodiscard]] bool has_freed_another(const Player& player) const;
   Turns possible_turns();
   int next_to_move();
   int abandon(RunEnd end);

@@ -131,7 +131,7 @@ TEST_CASE("Real libraries get their verdicts", "[examples]") {
       {"fmin.cpp", "", 0},
   }));
   const Run run =
-      Workspace().verify("--case 4 --json - --adapter " +
+      Workspace().verify("--case 4 --time 500ms --json - --adapter " +
                          join_words({source_folder / "examples" / file}) + " " + options);
   CAPTURE(file, run.err);
   REQUIRE(run.code == code);

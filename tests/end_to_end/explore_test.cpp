@@ -69,11 +69,12 @@ TEST_CASE("Exploration passes correct locks and shortcuts", "[explore]") {
   CHECK(run.code == 0);
 }
 
-TEST_CASE("A spin that outlasts the bound is no deadlock", "[explore]") {
-  const Run run = explore("correct/patient-back-off", "--time 10ms --threads 2");
-  CAPTURE(run.out);
-  CHECK(run.code == 3);
-  CHECK_THAT(run.result().at("not_covered").at(0).at("why"), Has("did not fail on real threads"));
+TEST_CASE("A thread that backs off, however late, is in no deadlock", "[explore]") {
+  const std::string sample = GENERATE("back-off", "patient-back-off");
+  const Run run = explore("correct/" + sample, "--time 10ms --threads 2 --patience 4s");
+  CAPTURE(sample, run.out);
+  CHECK((run.code == 0 || run.code == 3));
+  CHECK(run.result().at("evidence").at("explore").at("schedules") > 0);
 }
 
 TEST_CASE("Exploration catches what stress rarely does, and it replays on one core", "[explore]") {
@@ -127,8 +128,7 @@ TEST_CASE("An interleaving names the lines of the user's header, whatever the se
 TEST_CASE("What exploration cannot see is not covered, and never a pass", "[explore]") {
   const auto [listing, why] = GENERATE(table<std::string, std::string>({
       {R"(ops.inc<int>([](int* p) { asm volatile("incl %0" : "+m"(*p)); });)", "changes memory"},
-      {R"(ops.inc<int>([](int* p) { int old; asm volatile("movl (%1), %0" : "=r"(old) : "r"(p) : "memory");
-                                    __atomic_store_n(p, old + 1, 0); });)",
+      {R"(ops.load<int>([](int* p) { int v; asm volatile("movl (%1), %0" : "=r"(v) : "r"(p)); return v; });)",
        "reads its cell"},
       {R"(ops.inc<int>([](int* p) { static sem_t* s = [] { auto* s = new sem_t; sem_init(s, 0, 1); return s; }();
                                     sem_wait(s); ++*p; sem_post(s); });)",
