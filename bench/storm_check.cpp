@@ -1,21 +1,17 @@
 // The time and memory that checking a storm takes, beside std::sort on the same records.
 
-#include <fmt/format.h>
 #include <malloc.h>
 
 #include <fstream>
 
-#include "engines/plan.hpp"
-#include "median.hpp"
+#include "figures.hpp"
 #include "storm/storm_check.hpp"
 #include "storm/workload.hpp"
 #include "support/scenarios.hpp"
 #include "support/serial_storm.hpp"
 
-namespace atomverify::testing {
+namespace atomverify::bench {
 namespace {
-
-constexpr int repeats = 3;
 
 double status_bytes(const std::string& field) {
   std::ifstream status("/proc/self/status");
@@ -50,12 +46,13 @@ double time_sort(const Storm& storm, const StormOutcome& outcome) {
 }
 
 /// Unsigned 64-bit values, which stay well defined in a storm of any size.
-Cost measure(const Cast& cast, std::size_t lanes) {
+Cost cost_of(const Cast& cast, StormShape shape) {
+  using namespace testing;
   Dice dice(1);
-  const Storm storm = draw_storm({entry(add, u64), entry(exch, u64)}, cast, {lanes, 10}, dice);
+  const Storm storm = draw_storm({entry(add, u64), entry(exch, u64)}, cast, shape, dice);
   const StormOutcome outcome = run_serially(storm, 1);
   std::vector<double> checks, sorts, bytes;
-  for (int repeat = 0; repeat < repeats; ++repeat) {
+  for (int repeat = 0; repeat < 5; ++repeat) {
     malloc_trim(0);
     // Resets the peak; see proc(5).
     std::ofstream("/proc/self/clear_refs") << 5;
@@ -71,22 +68,20 @@ Cost measure(const Cast& cast, std::size_t lanes) {
   return {median(checks), median(sorts), median(bytes)};
 }
 
-void compare(const char* name, const Cast& cast) {
-  const Cost small = measure(cast, 100'000);
-  const Cost large = measure(cast, 1'000'000);
-  fmt::print("{:<13} {:>7.2f} {:>11.2f} {:>6.2f} {:>11.0f} {:>14.1f}\n", name, large.check_seconds,
-             large.sort_seconds, large.check_seconds / large.sort_seconds, large.bytes_per_call,
-             large.check_seconds / small.check_seconds);
-}
-
 }  // namespace
-}  // namespace atomverify::testing
 
-int main() try {
-  std::puts("10 M calls    check s std::sort s  ratio  bytes/call  time, 10 M/1 M");
-  atomverify::testing::compare("add", {0});
-  atomverify::testing::compare("add and exch", {0, 1});
-} catch (const std::exception& error) {
-  std::fprintf(stderr, "error: %s\n", error.what());
-  return 1;
+void storm_check() {
+  fmt::print("history             calls    threads  check ms   sort ms  ratio  bytes a call\n");
+  for (const StormShape shape : {StormShape{2, 50'000}, {10'000, 10}, {1'000'000, 10}}) {
+    for (const Cast& cast : {Cast{0}, Cast{0, 1}}) {
+      const Cost cost = cost_of(cast, shape);
+      fmt::print("{:<13} {:>11} {:>10} {:>9.2f} {:>9.2f} {:>6.2f} {:>13.0f}\n",
+                 cast.size() == 1 ? "add" : "add and exch",
+                 fmt::group_digits(shape.lanes * shape.calls_per_lane),
+                 fmt::group_digits(shape.lanes), 1e3 * cost.check_seconds, 1e3 * cost.sort_seconds,
+                 cost.check_seconds / cost.sort_seconds, cost.bytes_per_call);
+    }
+  }
 }
+
+}  // namespace atomverify::bench

@@ -18,6 +18,7 @@ add_library(atomverify_campaign STATIC
   campaign/expected.cpp
   campaign/exploration.cpp
   campaign/gate.cpp
+  campaign/groups.cpp
   campaign/investigation.cpp
   campaign/matrix.cpp
   campaign/race_watch.cpp
@@ -28,7 +29,9 @@ add_library(atomverify_campaign STATIC
   campaign/subject_run.cpp
   campaign/supervisor.cpp
   campaign/verdict.cpp
+  campaign/watchdog.cpp
   cli/campaign_command.cpp
+  cli/checkpoints.cpp
   cli/list.cpp
   cli/options.cpp
   cli/outputs.cpp
@@ -36,6 +39,7 @@ add_library(atomverify_campaign STATIC
   cli/subject_options.cpp
   cli/typed_options.cpp
   cli/values.cpp
+  report/again.cpp
   report/bench_text.cpp
   report/evidence_text.cpp
   report/finding_text.cpp

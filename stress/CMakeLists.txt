@@ -5,9 +5,11 @@ add_library(atomverify_stress STATIC
   device/launch_plan.cpp
   device/placement.cpp
   engines/bench.cpp
+  engines/bouts.cpp
   engines/confirm.cpp
   engines/explore.cpp
   engines/judging.cpp
+  engines/open_cases.cpp
   engines/pair_ledger.cpp
   engines/probe.cpp
   engines/replay.cpp
@@ -29,9 +31,11 @@ add_library(atomverify_stress STATIC
   host/host_executor.cpp
   host/host_subject.cpp
   host/omp_team.cpp
+  host/reply_log.cpp
   host/sweeper.cpp
   host/symbols.cpp
   host/thread_team.cpp
+  module_loading.cpp
   worker/protocol.cpp
   worker/shared_breadcrumb.cpp)
 target_include_directories(atomverify_stress PUBLIC .)

@@ -65,6 +65,8 @@ struct Target {
   /// Whether the module announces its accesses to the worker.
   bool instrumented = false;
   int threads = 2;
+  /// For the threads of a host backend. If empty, all that the process may use.
+  std::vector<int> cores;
   DeviceOptions device;
   /// One scenario to a launch, to learn which one a device fault or a time-out belongs to.
   bool one_at_a_time = false;

@@ -1,6 +1,7 @@
 // What each engine did, which is what a pass rests on.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <vector>
@@ -32,6 +33,23 @@ struct Coverage {
   std::vector<Pair> lacking_examples;
 
   [[nodiscard]] std::size_t lacking() const { return pairs - held - set_aside; }
+
+  Coverage& operator+=(const Coverage& more) {
+    constexpr std::size_t examples = 3;
+    if (more.pairs > more.set_aside) {
+      fewest_catches =
+          pairs > set_aside ? std::min(fewest_catches, more.fewest_catches) : more.fewest_catches;
+    }
+    pairs += more.pairs;
+    held += more.held;
+    set_aside += more.set_aside;
+    for (const Pair& pair : more.lacking_examples) {
+      if (lacking_examples.size() < examples) {
+        lacking_examples.push_back(pair);
+      }
+    }
+    return *this;
+  }
 };
 
 struct RaceTotals {
@@ -40,6 +58,9 @@ struct RaceTotals {
   std::uint64_t operations = 0;
   std::uint64_t control_rounds = 0;
   std::uint64_t control_catches = 0;
+  /// The part of those that is of the lost-update control.
+  std::uint64_t lost_update_rounds = 0;
+  std::uint64_t lost_update_catches = 0;
   double seconds = 0;
 
   RaceTotals& operator+=(const RaceTotals& more) {
@@ -48,6 +69,8 @@ struct RaceTotals {
     operations += more.operations;
     control_rounds += more.control_rounds;
     control_catches += more.control_catches;
+    lost_update_rounds += more.lost_update_rounds;
+    lost_update_catches += more.lost_update_catches;
     seconds += more.seconds;
     return *this;
   }

@@ -75,8 +75,6 @@ struct Move {
   /// A CAS that did not swap, or a lock that was tried in vain.
   bool failed = false;
   bool spurious = false;
-  /// For a spin: how many accesses it stands for.
-  std::uint64_t repeats = 0;
   SourceLine source;
 };
 

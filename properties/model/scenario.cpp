@@ -90,6 +90,10 @@ bool is_well_formed(const Scenario& scenario) {
   int thread = -1;
   int steps_on_thread = 0;
   for (const Step& step : scenario.steps) {
+    if (step.type > ValueType::u128 || step.operation > Operation::user_binary ||
+        step.form > Form::swapped_and_seen) {
+      return false;
+    }
     if (step.thread == thread + 1) {
       ++thread;
       steps_on_thread = 0;

@@ -13,10 +13,16 @@ struct Shard {
   [[nodiscard]] std::uint32_t part() const { return index % count; }
 
   /// Each pair belongs to one shard, and all pairs of the same entries to the same one.
-  [[nodiscard]] bool owns(const Pair& pair) const {
+  [[nodiscard]] bool owns(const Pair& pair) const { return lot_of(pair) % count == part(); }
+
+  /// The same for a part of `whole`, whose pairs it divides evenly again.
+  [[nodiscard]] bool owns_within(Shard whole, const Pair& pair) const {
+    return lot_of(pair) / whole.count % count == part();
+  }
+
+  static std::uint64_t lot_of(const Pair& pair) {
     const Cast cast = cast_of(pair);
-    const std::uint64_t mixed = (cast.front() * max_entries + cast.back()) * 0x9E3779B97F4A7C15;
-    return (mixed >> 32) % count == part();
+    return (cast.front() * max_entries + cast.back()) * 0x9E3779B97F4A7C15 >> 32;
   }
 };
 

@@ -1,6 +1,8 @@
 #include "storm/storm_check.hpp"
 
 #include <algorithm>
+#include <array>
+#include <numeric>
 
 #include "oracle/semantics.hpp"
 #include "storm/trail.hpp"
@@ -75,6 +77,9 @@ class StormCheck {
       return breach({.flaw = Flaw::wrong_total, .value = static_cast<std::uint64_t>(total)},
                     narrowest_);
     }
+    if (lanes_interleave()) {
+      return std::nullopt;
+    }
     // Seen on any one narrowest part, the calls must form a trail.
     const int size = size_of(narrowest_.type);
     for (Step part = narrowest_; const int offset : {0, 1, 2, 3, 4, 5, 6, 7}) {
@@ -97,6 +102,32 @@ class StormCheck {
  private:
   [[nodiscard]] Step step(std::size_t index) const { return step_of(storm_.calls[index], 0); }
   [[nodiscard]] Reply reply(std::size_t index) const { return reply_of(outcome_.replies[index]); }
+
+  /// Builds a serial order by staying with each lane for as long as its next call fits. That needs
+  /// no memory, and nearly always succeeds on a right history. Failure proves nothing.
+  [[nodiscard]] bool lanes_interleave() const {
+    // Each change of lane may try all the others.
+    constexpr std::size_t most_lanes = 16;
+    const std::size_t lanes = storm_.lanes();
+    if (lanes > most_lanes) {
+      return false;
+    }
+    std::array<std::size_t, most_lanes> done{};
+    Bits block = storm_.initial;
+    for (std::size_t lane = 0, stuck = 0; stuck < lanes; lane = (lane + 1) % lanes, ++stuck) {
+      for (std::size_t& next = done[lane]; next < storm_.calls_per_lane; ++next, stuck = 0) {
+        const std::size_t call = lane * storm_.calls_per_lane + next;
+        const Step each = step(call);
+        if (const auto change = change_of(each, reply(call))) {
+          if (change->old != each.cell().read(block)) {
+            break;
+          }
+          block = each.cell().write(block, change->stored);
+        }
+      }
+    }
+    return block == outcome_.final && std::reduce(done.begin(), done.end()) == storm_.calls.size();
+  }
 
   [[nodiscard]] Trail trail_on(Cell part) const {
     Trail trail(storm_.calls.size());

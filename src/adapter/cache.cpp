@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
+#include <sys/stat.h>
 
 #include <algorithm>
 #include <cstdlib>
@@ -24,11 +25,24 @@ std::string environment(const char* name) {
   return value == nullptr ? "" : value;
 }
 
+bool is_system_file(const fs::path& path) {
+  return path.string().starts_with("/usr/") || path.string().starts_with("/lib");
+}
+
+/// The system's files are most of what a build reads, and nobody edits them within a clock's tick.
+std::string version_of(const fs::path& input) {
+  struct stat facts{};
+  if (is_system_file(input) && stat(input.c_str(), &facts) == 0) {
+    return fmt::format("{} {}.{}", facts.st_size, facts.st_mtim.tv_sec, facts.st_mtim.tv_nsec);
+  }
+  return digest(read_file(input));
+}
+
 /// By contents alone, and without the system's files, so that it agrees between machines.
 std::string digest_of_sources(const std::vector<fs::path>& inputs) {
   std::set<std::string> digests;
   for (const fs::path& input : inputs) {
-    if (!input.string().starts_with("/usr/") && !input.string().starts_with("/lib")) {
+    if (!is_system_file(input)) {
       digests.insert(digest(read_file(input)));
     }
   }
@@ -80,8 +94,8 @@ CacheSlot::CacheSlot(const Command& recipe, const fs::path& directory,
   std::error_code error;
   fs::create_directories(folder_, error);
   if (error) {
-    throw Error("cannot build in {}: {}; set ATOMVERIFY_CACHE to a writable folder",
-                cache_root().string(), error.message());
+    throw MachineError("cannot build in {}: {}; set ATOMVERIFY_CACHE to a writable folder",
+                       cache_root().string(), error.message());
   }
 }
 
@@ -117,7 +131,7 @@ Module CacheSlot::keep(Module built, std::vector<fs::path> inputs,
   }
   write_list(folder_ / (name + ".command"), built.command);
   const fs::path module = folder_ / (name + ".so");
-  fs::rename(built.path, module);
+  write_whole(module, read_file(built.path));
   write_list(folder_ / "inputs", inputs);
   built.path = module;
   built.sources = digest_of_sources(inputs);
@@ -127,7 +141,7 @@ Module CacheSlot::keep(Module built, std::vector<fs::path> inputs,
 std::string CacheSlot::fingerprint(const std::vector<fs::path>& inputs) const {
   std::string facts;
   for (const fs::path& input : inputs) {
-    facts += input.string() + digest(read_file(input));
+    facts += input.string() + version_of(input);
     // The file may have been included under any tail of its path.
     fs::path tail;
     for (auto part = input.end(); --part != input.begin() && *part != "..";) {

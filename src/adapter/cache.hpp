@@ -17,10 +17,10 @@ class CacheSlot {
 
   [[nodiscard]] const std::filesystem::path& folder() const { return folder_; }
 
-  /// The last module, if each of its inputs has the same contents and none is newly hidden.
+  /// The last module, if none of its inputs has changed or is newly hidden.
   [[nodiscard]] std::optional<Module> find() const;
 
-  /// Moves a module into the cache. It is not found again if an input changed after `started`.
+  /// Copies a module into the cache. It is not found again if an input changed after `started`.
   [[nodiscard]] Module keep(Module built, std::vector<std::filesystem::path> inputs,
                             std::filesystem::file_time_type started) const;
 

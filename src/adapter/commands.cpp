@@ -7,6 +7,7 @@
 #include "system/errors.hpp"
 #include "system/files.hpp"
 #include "system/installation.hpp"
+#include "system/subprocess.hpp"
 
 namespace atomverify {
 
@@ -123,7 +124,7 @@ Command emulation_options(const BuildTarget& target) {
                : "-D__" + name.substr(0, name.find(':')) + "__"};
 }
 
-/// cmake/modules.cmake has the same options for the built-in subjects.
+/// cmake/package/host_module.cmake has the same options, for modules that CMake builds.
 Command instrumenting_options(Instrumentation instrumentation) {
   // Behind -Wp the driver does not see the sanitizer, and so links no runtime: the worker is one.
   // The header is to take the branches that it takes in the ordinary build.
@@ -190,6 +191,13 @@ std::vector<std::string> values_of(const Command& command, std::string_view opti
     }
   }
   return values;
+}
+
+Instrumentation likely_instrumentation(const AdapterOptions& options) {
+  Command compiler = host_compiler(options);
+  compiler.front() = fs::canonical(compiler.front()).filename();
+  return shell_text(compiler).find("clang") == std::string::npos ? Instrumentation::gcc
+                                                                 : Instrumentation::clang;
 }
 
 Command compile_command(const AdapterOptions& options, const BuildTarget& target,

@@ -69,6 +69,15 @@ std::string default_architecture(Backend backend) {
   return "";
 }
 
+std::optional<AdapterOptions> adapter_to_compile(const Subject& subject, Backend backend) {
+  if (subject.is_builtin() && is_emulated(backend)) {
+    return AdapterOptions{
+        .file = fmt::format("subjects/{}.cpp", builtin_subject(subject.name, backend).name),
+        .directory = library_folder()};
+  }
+  return backend == Backend::opencl ? std::nullopt : subject.adapter;
+}
+
 Module module_of(const Subject& subject, const BuildTarget& target) {
   const Backend backend = target.backend;
   const std::filesystem::path folder = library_folder() / name_of(backend);
@@ -80,15 +89,11 @@ Module module_of(const Subject& subject, const BuildTarget& target) {
     require_readable(path, "the module");
     return {.path = path, .sources = digest(read_file(path))};
   }
-  if (subject.adapter && backend != Backend::opencl) {
-    return build_adapter(*subject.adapter, target);
+  if (const auto adapter = adapter_to_compile(subject, backend)) {
+    return build_adapter(*adapter, target);
   }
   Module module;
   const std::string name(subject.adapter ? "" : builtin_subject(subject.name, backend).name);
-  if (is_emulated(backend)) {
-    return build_adapter({.file = "subjects/" + name + ".cpp", .directory = library_folder()},
-                         target);
-  }
   if (target.instrumentation != Instrumentation::none) {
     module.path = folder / (name + ".instrumented.so");
   } else if (backend == Backend::opencl) {

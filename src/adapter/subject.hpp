@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "backend.hpp"
-#include "system/subprocess.hpp"
+#include "system/words.hpp"
 
 namespace atomverify {
 
@@ -83,6 +83,9 @@ const BuiltinSubject& builtin_subject(std::string_view name, Backend backend);
 
 /// Whether the subject is written for the backend: a `.cl` adapter is for OpenCL, and no other is.
 bool suits(const Subject& subject, Backend backend);
+
+/// Nothing if the subject is built already, or is built by its device.
+std::optional<AdapterOptions> adapter_to_compile(const Subject& subject, Backend backend);
 
 /// Finds or builds the subject's module. Throws Error if it does not build, and Unavailable if the
 /// toolchain is missing.

@@ -5,7 +5,8 @@ namespace atomverify {
 Shares share_time(const Request& request, const Result& result, std::size_t pairs) {
   constexpr Seconds base{1.25};
   constexpr Seconds per_pair{0.0007};
-  Seconds time = request.time.value_or(base + per_pair * static_cast<double>(pairs));
+  const Seconds for_pairs = per_pair * static_cast<double>(pairs);
+  Seconds time = request.time.value_or(base + for_pairs);
   const Share whole{time, request.patience};
   Shares shares{whole, whole, whole, whole};
   if (result.uses(Engine::explore) && result.races_for_real()) {
@@ -19,6 +20,12 @@ Shares share_time(const Request& request, const Result& result, std::size_t pair
     // Beside the stress engine, storms need no evidence of their own.
     shares.storm = {std::min(time / 5, request.time.value_or(Seconds(2)))};
     shares.stress.budget -= shares.storm.budget;
+  }
+  if (!request.time) {
+    // The base is there for what a pass must not miss. Further findings get the pairs' part.
+    for (Share* share : {&shares.stress, &shares.storm}) {
+      share->once_decided = for_pairs * (share->budget / time);
+    }
   }
   return shares;
 }

@@ -9,6 +9,8 @@ struct Share {
   Seconds budget{};
   /// How much longer the engine may go on, while the evidence that it must give is short.
   Seconds patience{};
+  /// Takes the place of the budget once a violation has decided every case.
+  std::optional<Seconds> once_decided;
 };
 
 struct Shares {

@@ -35,7 +35,7 @@ class Exploring {
 
   SubjectRun& run_;
   Result& result_;
-  /// The ids of the deadlocks that have been proven.
+  /// The ids of the findings that have been proven.
   std::set<std::string> proven_;
 };
 

@@ -92,6 +92,7 @@ class Gate {
     plan.entries = remaining_;
     plan.budget = share.budget;
     plan.patience = share.patience;
+    plan.budget_once_decided = share.once_decided;
     plan.itemised = request_.inquiry == Inquiry::matrix;
     plan.shard = request_.shard.value_or(Shard{});
     plan.tolerance = request_.tolerance;

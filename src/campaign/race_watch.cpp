@@ -9,6 +9,8 @@ void require_sanitizer(SubjectRun& run) {
   try {
     supervise(run.instrumented_plan(Job::tsan, 2),
               [&](const Event& event) { works = std::get<TsanEvidence>(event).control_caught; });
+  } catch (const MachineError&) {
+    throw;
   } catch (const Error& cause) {
     throw Unavailable("ThreadSanitizer does not run here: {}", cause.what());
   }

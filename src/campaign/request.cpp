@@ -2,6 +2,14 @@
 
 namespace atomverify {
 
+bool Request::needs_instrumentation() const {
+  const auto instruments = [](Engine each) {
+    return each == Engine::explore || each == Engine::tsan;
+  };
+  return inquiry != Inquiry::probe && inquiry != Inquiry::replay && threads > 1 &&
+         (engines.empty() || fail_on_race || std::ranges::any_of(engines, instruments));
+}
+
 std::vector<Venue> Request::venues() const {
   std::vector<Venue> all;
   for (const Backend backend : backends) {

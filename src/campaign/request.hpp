@@ -6,6 +6,7 @@
 
 #include "adapter/subject.hpp"
 #include "engines/plan.hpp"
+#include "host/cores.hpp"
 #include "saved/expectations.hpp"
 
 namespace atomverify {
@@ -60,7 +61,10 @@ struct Request {
   int threads = 2;
   /// Exploration needs no cores, so it takes three threads unless the user has set a limit.
   int explored_threads = 3;
+  std::vector<int> cores = usable_cores();
   std::uint64_t seed = 0;
+
+  [[nodiscard]] bool needs_instrumentation() const;
 
   /// Empty if it is another vendor's.
   [[nodiscard]] std::string architecture_for(Backend backend) const {

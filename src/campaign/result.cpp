@@ -2,16 +2,6 @@
 
 namespace atomverify {
 
-Verdict worse(Verdict left, Verdict right) {
-  for (const Verdict verdict :
-       {Verdict::violation, Verdict::error, Verdict::unavailable, Verdict::inconclusive}) {
-    if (left == verdict || right == verdict) {
-      return verdict;
-    }
-  }
-  return Verdict::pass;
-}
-
 Verdict Report::verdict() const {
   if (error || results.empty()) {
     return Verdict::error;

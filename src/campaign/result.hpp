@@ -8,19 +8,9 @@
 
 #include "campaign/request.hpp"
 #include "findings/finding.hpp"
+#include "system/verdict.hpp"
 
 namespace atomverify {
-
-/// Each value is its exit code.
-enum class Verdict : std::uint8_t { pass, violation, error, inconclusive, unavailable };
-
-template <>
-struct Naming<Verdict> {
-  static constexpr std::array names{"pass", "violation", "error", "inconclusive", "unavailable"};
-};
-
-/// The verdict that takes precedence.
-Verdict worse(Verdict left, Verdict right);
 
 /// A time-out that proves nothing.
 struct Stall {
@@ -88,6 +78,8 @@ struct Result : Venue {
 struct Report {
   Request request;
   Command command;
+  /// Of a failed command that runs no subject. Otherwise the request names it.
+  std::optional<std::string_view> action;
   std::vector<Result> results;
   /// Why nothing was run.
   std::optional<std::string> error;

@@ -1,5 +1,7 @@
 #include "campaign/subject_run.hpp"
 
+#include "adapter/commands.hpp"
+#include "campaign/groups.hpp"
 #include "system/errors.hpp"
 #include "system/interrupt.hpp"
 
@@ -69,8 +71,10 @@ void SubjectRun::build() {
   }
   observer_("building", result_);
   try {
-    result_.module =
-        module_of(result_.subject, {backend, result_.device.scope, result_.architecture});
+    start_instrumented_build();
+    result_.module = module_of(result_.subject, build_target(Instrumentation::none));
+  } catch (const MachineError&) {
+    throw;
   } catch (const Error& cause) {
     // Under --backend all, an adapter need not be one that can be emulated.
     if (is_emulated(backend) && request_.any_backend) {
@@ -80,13 +84,30 @@ void SubjectRun::build() {
   }
 }
 
+BuildTarget SubjectRun::build_target(Instrumentation instrumentation) const {
+  return {result_.backend, result_.device.scope, result_.architecture, instrumentation};
+}
+
+void SubjectRun::start_instrumented_build() {
+  const auto adapter = adapter_to_compile(result_.subject, result_.backend);
+  if (adapter && !is_device(result_.backend) && request_.needs_instrumentation() &&
+      request_.cores.size() > 1) {
+    guess_ = likely_instrumentation(*adapter);
+    early_build_.emplace(*adapter, build_target(guess_));
+  }
+}
+
 Plan SubjectRun::instrumented_plan(Job job, int threads) {
   if (!instrumented_) {
     observer_("building with instrumentation", result_);
-    const bool clang = is_clang(result_.description.platform.compiler);
+    const Instrumentation kind = is_clang(result_.description.platform.compiler)
+                                     ? Instrumentation::clang
+                                     : Instrumentation::gcc;
+    if (std::exchange(guess_, Instrumentation::none) != kind) {
+      early_build_.reset();
+    }
     instrumented_ =
-        module_of(result_.subject, {result_.backend, result_.device.scope, result_.architecture,
-                                    clang ? Instrumentation::clang : Instrumentation::gcc});
+        early_build_ ? early_build_->finish() : module_of(result_.subject, build_target(kind));
   }
   Plan plan = plan_for(job);
   plan.target.module = instrumented_->path;
@@ -105,6 +126,8 @@ bool SubjectRun::can_instrument() {
         throw Error("it lists other operations");
       }
       can_instrument_ = true;
+    } catch (const MachineError&) {
+      throw;
     } catch (const Error& cause) {
       can_instrument_ = false;
       result_.gaps.push_back(
@@ -176,7 +199,9 @@ JobEnd SubjectRun::run(const Plan& plan, std::string_view activity, const Emit& 
     }
     observer_(activity, result_);
   };
-  JobEnd end = supervise(plan, sort_event);
+  const bool divides = plan.job == Job::stress && !is_device(result_.backend);
+  JobEnd end =
+      divides ? supervise_in_groups(plan, request_.cores, sort_event) : supervise(plan, sort_event);
   if (end.ending == Ending::spun) {
     end = confirm_hang(end);
   } else if (end.ending != Ending::finished && end.scenario.steps.empty() && !end.cast.empty()) {
@@ -211,7 +236,7 @@ void SubjectRun::record(const Event& event) {
   if (const auto* defect = std::get_if<Defect>(&event)) {
     result_.defects.push_back(*defect);
   } else if (const auto* shrunk = std::get_if<Shrunk>(&event)) {
-    result_.defects.back() = shrunk->defect;
+    result_.defects.at(result_.defects.size() - 1 - shrunk->later_defects) = shrunk->defect;
   }
 }
 

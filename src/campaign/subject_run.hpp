@@ -4,6 +4,7 @@
 #include <functional>
 #include <string_view>
 
+#include "adapter/build.hpp"
 #include "campaign/result.hpp"
 #include "campaign/supervisor.hpp"
 
@@ -39,6 +40,8 @@ class SubjectRun {
 
  private:
   void build();
+  void start_instrumented_build();
+  [[nodiscard]] BuildTarget build_target(Instrumentation instrumentation) const;
   JobEnd confirm_hang(const JobEnd& first);
   void record(const Event& event);
   void record_mishap(const JobEnd& end, Engine engine);
@@ -47,6 +50,9 @@ class SubjectRun {
   Observer observer_;
   Result result_;
   std::optional<Module> instrumented_;
+  /// Runs beside the ordinary build, on a guess of what the compiler is.
+  std::optional<AdapterBuild> early_build_;
+  Instrumentation guess_ = Instrumentation::none;
   std::optional<bool> can_instrument_;
 };
 

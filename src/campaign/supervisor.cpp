@@ -4,9 +4,10 @@
 
 #include <csignal>
 #include <cstdlib>
-#include <utility>
+#include <list>
 
 #include "adapter/build_error.hpp"
+#include "campaign/watchdog.hpp"
 #include "system/errors.hpp"
 #include "system/files.hpp"
 #include "system/installation.hpp"
@@ -16,18 +17,6 @@
 
 namespace atomverify {
 namespace {
-
-constexpr std::chrono::milliseconds tick{25};
-
-Seconds longest_wait(Activity activity) {
-  switch (activity) {
-    case Activity::explore: return Seconds(2);
-    case Activity::alone:
-    case Activity::race: return Seconds(10);
-    case Activity::timing: return Seconds(300);
-    default: return Seconds(60);
-  }
-}
 
 /// Its runtime is to report to us alone, and older ones cannot start under full address
 /// randomisation.
@@ -59,52 +48,6 @@ Subprocess start_worker(const Plan& plan, int breadcrumb_descriptor) {
   return Subprocess(
       {.command = {program, std::to_string(breadcrumb_descriptor)}, .input = encode(plan)});
 }
-
-class Watchdog {
- public:
-  Watchdog(const Subprocess& worker, const Breadcrumb& breadcrumb, Allowance allowance)
-      : worker_(worker), breadcrumb_(breadcrumb), allowance_(allowance) {}
-
-  /// The ending, if the worker has been at one thing for too long.
-  std::optional<JobEnd> check() {
-    // A stopped or starved supervisor has not watched the worker, so that time does not count.
-    const Seconds watched = std::min<Seconds>(std::exchange(since_check_, {}).elapsed(), 2 * tick);
-    const Activity activity = breadcrumb_.activity();
-    const Seconds cpu = worker_.main_thread_time();
-    if (const std::uint64_t serial = breadcrumb_.serial(); serial != serial_) {
-      serial_ = serial;
-      cpu_at_start_ = cpu;
-      waited_ = {};
-      return std::nullopt;
-    }
-    waited_ += watched;
-    if (activity == Activity::warm_up || activity == Activity::alone) {
-      const Seconds limit =
-          activity == Activity::alone ? allowance_.later_call : allowance_.first_call;
-      if (cpu - cpu_at_start_ > limit) {
-        return JobEnd{Ending::spun, {}, fmt::format("{:g} s of CPU time", limit.count())};
-      }
-      // A call that is computing has its allowance, however long a busy machine takes to give it.
-      if (std::exchange(last_cpu_, cpu) != cpu) {
-        waited_ = {};
-      }
-    }
-    if (const Seconds limit = longest_wait(activity); waited_ > limit) {
-      return JobEnd{Ending::stalled, {}, fmt::format("no progress for {:g} s", limit.count())};
-    }
-    return std::nullopt;
-  }
-
- private:
-  const Subprocess& worker_;
-  const Breadcrumb& breadcrumb_;
-  Allowance allowance_;
-  std::uint64_t serial_ = 0;
-  Stopwatch since_check_;
-  Seconds cpu_at_start_{};
-  Seconds last_cpu_{};
-  Seconds waited_{};
-};
 
 /// Reads the breadcrumb of a worker that has ended.
 JobEnd ended_in(const Breadcrumb& breadcrumb, Ending ending, const std::string& detail) {
@@ -164,36 +107,75 @@ bool is_self_inflicted(ExitStatus status) {
   }
 }
 
+class Worker {
+ public:
+  Worker(const Plan& plan, Emit emit, Allowance allowance)
+      : plan_(plan),
+        emit_(std::move(emit)),
+        process_(start_worker(plan, shared_.descriptor())),
+        watchdog_(process_, shared_.get(), allowance) {}
+
+  /// Passes on the events that come within `timeout`. Returns the end, if it has come.
+  std::optional<JobEnd> attend(std::chrono::milliseconds timeout) {
+    const auto output = process_.read(timeout);
+    if (!output) {
+      if (!is_self_inflicted(process_.status())) {
+        throw MachineError("the worker was ended from outside ({})", process_.status().describe());
+      }
+      return explain_crash(shared_.get(), process_.status().describe());
+    }
+    unread_ += *output;
+    for (auto end = unread_.find('\n'); end != std::string::npos; end = unread_.find('\n')) {
+      const Event event = decode_event(std::string_view(unread_).substr(0, end));
+      unread_.erase(0, end + 1);
+      if (const auto* failure = std::get_if<Failure>(&event)) {
+        process_.stop();
+        return explain_failure(*failure, plan_, shared_.get());
+      }
+      if (std::holds_alternative<Finished>(event)) {
+        return JobEnd{};
+      }
+      emit_(event);
+    }
+    if (const auto end = watchdog_.check()) {
+      process_.stop();
+      return ended_in(shared_.get(), end->ending, end->detail);
+    }
+    return std::nullopt;
+  }
+
+ private:
+  const Plan& plan_;
+  Emit emit_;
+  SharedBreadcrumb shared_;
+  Subprocess process_;
+  Watchdog watchdog_;
+  std::string unread_;
+};
+
 }  // namespace
 
 JobEnd supervise(const Plan& plan, const Emit& emit, Allowance allowance) {
-  const SharedBreadcrumb shared;
-  Subprocess worker = start_worker(plan, shared.descriptor());
-  Watchdog watchdog(worker, shared.get(), allowance);
-  std::string unread;
-  while (const auto output = worker.read(tick)) {
-    unread += *output;
-    for (auto end = unread.find('\n'); end != std::string::npos; end = unread.find('\n')) {
-      const Event event = decode_event(std::string_view(unread).substr(0, end));
-      unread.erase(0, end + 1);
-      if (const auto* failure = std::get_if<Failure>(&event)) {
-        worker.stop();
-        return explain_failure(*failure, plan, shared.get());
+  return supervise_all(
+      {&plan, 1}, [&](std::size_t, const Event& event) { emit(event); }, allowance);
+}
+
+JobEnd supervise_all(std::span<const Plan> plans, const EmitFrom& emit, Allowance allowance) {
+  std::list<Worker> workers;
+  for (std::size_t i = 0; i < plans.size(); ++i) {
+    workers.emplace_back(plans[i], [&emit, i](const Event& event) { emit(i, event); }, allowance);
+  }
+  while (!workers.empty()) {
+    for (auto worker = workers.begin(); worker != workers.end();) {
+      const bool waits = worker == workers.begin();
+      const auto end = worker->attend(waits ? Watchdog::tick : std::chrono::milliseconds(0));
+      if (end && end->ending != Ending::finished) {
+        return *end;
       }
-      if (std::holds_alternative<Finished>(event)) {
-        return {};
-      }
-      emit(event);
-    }
-    if (auto end = watchdog.check()) {
-      worker.stop();
-      return ended_in(shared.get(), end->ending, end->detail);
+      worker = end ? workers.erase(worker) : std::next(worker);
     }
   }
-  if (!is_self_inflicted(worker.status())) {
-    throw Error("the worker was ended from outside ({})", worker.status().describe());
-  }
-  return explain_crash(shared.get(), worker.status().describe());
+  return {};
 }
 
 }  // namespace atomverify

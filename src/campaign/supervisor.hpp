@@ -1,4 +1,4 @@
-// Runs one job in a worker process, under a watchdog.
+// Runs jobs in worker processes, under a watchdog.
 #pragma once
 
 #include <string>
@@ -40,5 +40,10 @@ struct Allowance {
 /// operation of the subject, Unavailable if there is no device, and Interrupted after Ctrl-C. The
 /// worker never outlives the call.
 JobEnd supervise(const Plan& plan, const Emit& emit, Allowance allowance = {});
+
+using EmitFrom = std::function<void(std::size_t plan, const Event&)>;
+
+/// The same for several workers at once. The first that does not finish ends the others.
+JobEnd supervise_all(std::span<const Plan> plans, const EmitFrom& emit, Allowance allowance = {});
 
 }  // namespace atomverify

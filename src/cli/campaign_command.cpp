@@ -3,12 +3,11 @@
 #include "campaign/gate.hpp"
 #include "campaign/investigation.hpp"
 #include "campaign/replay.hpp"
-#include "campaign/verdict.hpp"
+#include "cli/checkpoints.hpp"
 #include "report/json_report.hpp"
 #include "report/terminal.hpp"
 #include "report/text_report.hpp"
 #include "system/errors.hpp"
-#include "system/files.hpp"
 
 namespace atomverify {
 namespace {
@@ -33,43 +32,6 @@ std::vector<SavedResult> results_to_replay(const Request& request, const std::st
   }
   return results;
 }
-
-class Checkpoints {
- public:
-  Checkpoints(const Outputs& outputs, const Report& report)
-      : path_(outputs.json), report_(report) {}
-
-  /// Called often, so that what one call leaves out the next can save.
-  void save_if_new(const Result& so_far) {
-    constexpr Seconds least_interval{0.2};
-    const std::pair progress(report_.results.size(), so_far.defects.size());
-    // A device is no file, and would take each checkpoint as a report.
-    if (so_far.defects.empty() || progress == saved_ || !path_ || path_ == "-" ||
-        std::filesystem::is_other(*path_) ||
-        (saved_.second > 0 && since_saving_.elapsed() < least_interval)) {
-      return;
-    }
-    Report partial = report_;
-    partial.complete = false;
-    Result& result = partial.results.emplace_back(so_far);
-    result.interrupted = true;
-    conclude(result, report_.request, report_.request.cases);
-    try {
-      write_whole(*path_, json_text(partial));
-    } catch (const Error&) {
-      // The search goes on; the last report will meet the same trouble, and tell of it.
-      path_.reset();
-    }
-    saved_ = progress;
-    since_saving_ = {};
-  }
-
- private:
-  std::optional<std::string> path_;
-  const Report& report_;
-  std::pair<std::size_t, std::size_t> saved_;
-  Stopwatch since_saving_;
-};
 
 }  // namespace
 

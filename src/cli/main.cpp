@@ -49,7 +49,7 @@ Conclusion carry_out(const Invocation& invocation, Report& report) {
     case Verb::merge: {
       const Merged merged = merge_reports({inputs.begin(), inputs.end()});
       say(merged.text);
-      return {static_cast<Verdict>(merged.exit_code), merged.json};
+      return {merged.verdict, merged.json};
     }
     case Verb::run: break;
   }
@@ -72,6 +72,9 @@ Verdict run(const Command& arguments) {
   }
   try {
     if (report.error) {
+      if (invocation.verb == Verb::merge || invocation.verb == Verb::diff) {
+        report.action = invocation.verb == Verb::merge ? "merge" : "diff";
+      }
       conclusion = {Verdict::error, json_text(report)};
     }
     if (conclusion.verdict == Verdict::error) {
@@ -84,6 +87,7 @@ Verdict run(const Command& arguments) {
       }
       invocation.outputs.write(conclusion.json);
     }
+    require_printed();
   } catch (const std::exception& error) {
     complain(error.what());
     return worse(conclusion.verdict, Verdict::error);

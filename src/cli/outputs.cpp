@@ -95,9 +95,6 @@ void Outputs::write(const std::string& report_json) const {
   if (failure) {
     std::rethrow_exception(failure);
   }
-  if (std::ferror(stdout) != 0) {
-    throw Error("cannot write the report to standard output");
-  }
 }
 
 void tell_github(const Outputs& outputs, const std::string& report_json) {
@@ -108,13 +105,21 @@ void tell_github(const Outputs& outputs, const std::string& report_json) {
   std::fputs(github_annotations(report_json).c_str(),
              outputs.takes_standard_output() ? stderr : stdout);
   if (const char* summary = std::getenv("GITHUB_STEP_SUMMARY")) {
-    std::ofstream(summary, std::ios::app) << github_summary(report_json);
+    if (!(std::ofstream(summary, std::ios::app) << github_summary(report_json) << std::flush)) {
+      complain(fmt::format("cannot add to the job's summary in {}", summary));
+    }
   }
 }
 
 void print(const std::string& text) {
   std::fputs(text.c_str(), stdout);
   std::fflush(stdout);
+}
+
+void require_printed() {
+  if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) {
+    throw Error("cannot write to standard output");
+  }
 }
 
 void complain(const std::string& message) {

@@ -34,6 +34,10 @@ struct Outputs {
 void tell_github(const Outputs& outputs, const std::string& report_json);
 
 void print(const std::string& text);
+
+/// Throws Error if anything that was printed is lost.
+void require_printed();
+
 void complain(const std::string& message);
 
 }  // namespace atomverify

@@ -5,23 +5,18 @@
 #include <nlohmann/json.hpp>
 
 #include "diff/summary.hpp"
+#include "saved/fields.hpp"
 #include "saved/report_file.hpp"
 #include "system/errors.hpp"
 
 namespace atomverify::diff {
 namespace {
 
-using Json = nlohmann::json;
+using saved::Json;
+using saved::list_at;
+using saved::text_at;
 
 const Json::array_t& array_of(const Json& json) { return json.get_ref<const Json::array_t&>(); }
-
-/// Empty if the field is missing: a report holds only the fields that apply to its run.
-const Json::array_t& list_at(const Json& json, const char* field) {
-  static const Json::array_t none;
-  return json.contains(field) ? array_of(json.at(field)) : none;
-}
-
-std::string text_at(const Json& json, const char* field) { return json.value(field, ""); }
 
 /// A string, or a list of them.
 std::string words_at(const Json& json, const char* field) {
@@ -188,7 +183,11 @@ ReportSummary summarize(const Json& json) {
         fmt::format("{}, {}, {} cores", text_at(machine, "system"),
                     text_at(machine, "architecture"), machine.value("cores", 0));
   }
-  const bool has_requirements = text_at(json, "command").find(" --require") != std::string::npos;
+  const auto requires_sides = [](const Json& run) {
+    return text_at(run, "command").find(" --require") != std::string::npos;
+  };
+  const bool has_requirements =
+      requires_sides(json) || std::ranges::any_of(list_at(json, "merged"), requires_sides);
   for (const Json& each : array_of(json.at("results"))) {
     ResultSummary result{.backend = each.at("backend"),
                          .subject = each.at("subject"),

@@ -13,7 +13,4 @@ std::string headline(const Entries& entries, const Finding& finding);
 /// The witness, why it is wrong, and where in the adapter to look.
 std::string proof_text(const Entries& entries, const Finding& finding);
 
-/// The gate's command, narrowed to the witness.
-Command command_to_repeat(const Request& request, const Result& result, const Finding& finding);
-
 }  // namespace atomverify

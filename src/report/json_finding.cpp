@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "campaign/replay.hpp"
+#include "report/again.hpp"
 #include "report/finding_text.hpp"
 #include "report/interleaving_text.hpp"
 #include "report/json_parts.hpp"

@@ -193,7 +193,7 @@ std::string json_text(const Report& report) {
   if (report.error) {
     json["error"] = *report.error;
   }
-  json.update({{"action", name_of(report.request.inquiry)},
+  json.update({{"action", report.action.value_or(name_of(report.request.inquiry))},
                {"version", ATOMVERIFY_VERSION},
                {"command", shell_text(report.command)},
                {"seed", report.request.seed},

@@ -4,6 +4,7 @@
 
 #include <cctype>
 
+#include "report/again.hpp"
 #include "report/bench_text.hpp"
 #include "report/evidence_text.hpp"
 #include "report/finding_text.hpp"

@@ -10,6 +10,7 @@ add_library(atomverify_saved STATIC
   merge_evidence.cpp
   merge_findings.cpp
   merge_inputs.cpp
+  merge_rows.cpp
   merge_shards.cpp
   report_file.cpp)
 set_target_properties(atomverify_saved PROPERTIES UNITY_BUILD_BATCH_SIZE 0)

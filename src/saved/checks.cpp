@@ -160,6 +160,10 @@ std::vector<Suite> suites_of(const Json& report) {
   std::vector<Suite> suites;
   for (const Json& result : list_at(report, "results")) {
     suites.push_back(suite_of(result));
+    if (report.contains("shard")) {
+      std::erase_if(suites.back().checks,
+                    [](const Check& check) { return check.topic == Topic::gone; });
+    }
   }
   Suite whole{.title = "atomverify"};
   add_mishap(report, whole);

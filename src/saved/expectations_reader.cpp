@@ -141,12 +141,9 @@ std::vector<Expectation> expectations_in(const toml::table& file) {
 }  // namespace saved
 
 std::vector<Expectation> read_expectations(const std::filesystem::path& path) {
-  require_readable(path, "the expectations");
+  const std::string text = read_within(path, "the expectations", saved::max_expectations_megabytes);
   try {
-    if (std::filesystem::file_size(path) > saved::max_expectations_megabytes << 20) {
-      throw Error("it is larger than the limit of {} MiB", saved::max_expectations_megabytes);
-    }
-    return saved::expectations_in(saved::parse_toml(read_file(path)));
+    return saved::expectations_in(saved::parse_toml(text));
   } catch (const std::exception& error) {
     throw Error("cannot read the expectations {}: {}", path.string(),
                 saved::one_line(error.what()));

@@ -26,10 +26,12 @@ using Drafts = std::map<std::string, Draft>;
 
 bool is_gone_everywhere(const Json& report, const std::string& id) {
   const Json::array_t& results = list_at(report, "results");
-  return !results.empty() && std::ranges::all_of(results, [&](const Json& result) {
-    return std::ranges::any_of(list_at(result, "gone"),
-                               [&](const Json& gone) { return gone.at("id") == id; });
-  });
+  // What one shard does not find may be in the share of another.
+  return !report.contains("shard") && !results.empty() &&
+         std::ranges::all_of(results, [&](const Json& result) {
+           return std::ranges::any_of(list_at(result, "gone"),
+                                      [&](const Json& gone) { return gone.at("id") == id; });
+         });
 }
 
 void add_findings(const Json& result, Drafts& drafts) {

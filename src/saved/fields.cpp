@@ -1,39 +1,19 @@
 #include "saved/fields.hpp"
 
 #include <algorithm>
-#include <array>
 #include <set>
 
 #include "system/errors.hpp"
 
 namespace atomverify::saved {
-namespace {
-
-struct VerdictRow {
-  std::string_view name;
-  int exit_code;
-};
-
-constexpr std::array<VerdictRow, 5> verdict_rows{
-    {{"pass", 0}, {"inconclusive", 3}, {"unavailable", 4}, {"error", 2}, {"violation", 1}}};
-
-}  // namespace
-
-std::string_view name_of(Verdict verdict) {
-  return verdict_rows.at(static_cast<std::size_t>(verdict)).name;
-}
-
-int exit_code_of(Verdict verdict) {
-  return verdict_rows.at(static_cast<std::size_t>(verdict)).exit_code;
-}
 
 Verdict verdict_of(const Json& json) {
   const std::string name = json.at("verdict");
-  const auto row = std::ranges::find(verdict_rows, name, &VerdictRow::name);
-  if (row == verdict_rows.end()) {
+  const auto* row = std::ranges::find(verdict_names, name);
+  if (row == verdict_names.end()) {
     throw Error("unknown verdict '{}'", name);
   }
-  return static_cast<Verdict>(row - verdict_rows.begin());
+  return static_cast<Verdict>(row - verdict_names.begin());
 }
 
 Json parse_report(const std::string& report_json) {
@@ -48,6 +28,10 @@ const Json::array_t& list_at(const Json& json, const char* field) {
 }
 
 std::string text_at(const Json& json, const char* field) { return json.value(field, ""); }
+
+std::uint64_t count_at(const Json& json, const char* field) {
+  return json.value(field, std::uint64_t{0});
+}
 
 void unite_at(Json& json, const char* field, const Json::array_t& items) {
   std::set<std::string> held;

@@ -1,20 +1,15 @@
 // Reads the fields of a report. A report holds only those that apply to its run.
 #pragma once
 
-#include <cstdint>
 #include <nlohmann/json.hpp>
 #include <string>
 #include <string_view>
 
+#include "system/verdict.hpp"
+
 namespace atomverify::saved {
 
 using Json = nlohmann::json;
-
-/// In rising precedence, so that `std::max` gives the verdict of several.
-enum class Verdict : std::uint8_t { pass, inconclusive, unavailable, error, violation };
-
-std::string_view name_of(Verdict verdict);
-int exit_code_of(Verdict verdict);
 
 /// Throws Error if the object's `verdict` is none of ours.
 Verdict verdict_of(const Json& json);
@@ -25,6 +20,7 @@ Json parse_report(const std::string& report_json);
 /// Empty if the field is missing.
 const Json::array_t& list_at(const Json& json, const char* field);
 std::string text_at(const Json& json, const char* field);
+std::uint64_t count_at(const Json& json, const char* field);
 
 /// Appends the items that the list in `field` does not hold yet.
 void unite_at(Json& json, const char* field, const Json::array_t& items);

@@ -9,7 +9,7 @@
 #include "saved/merge_shards.hpp"
 #include "saved/report_file.hpp"
 #include "system/errors.hpp"
-#include "system/subprocess.hpp"
+#include "system/words.hpp"
 
 namespace atomverify {
 namespace saved {
@@ -56,7 +56,7 @@ void add_verdict(const Inputs& inputs, Json& merged) {
   }
   std::vector<std::string> errors;
   for (const Input& input : inputs) {
-    verdict = std::max(verdict, input.verdict);
+    verdict = worse(verdict, input.verdict);
     if (input.report.contains("error")) {
       errors.push_back(input.file + ": " + text_at(input.report, "error"));
     } else if (!input.complete) {
@@ -67,7 +67,7 @@ void add_verdict(const Inputs& inputs, Json& merged) {
     merged["error"] = fmt::format("{}", fmt::join(errors, "\n"));
   }
   for (const Json& result : merged.at("results")) {
-    verdict = result.value("skipped", false) ? verdict : std::max(verdict, verdict_of(result));
+    verdict = result.value("skipped", false) ? verdict : worse(verdict, verdict_of(result));
   }
   merged["verdict"] = name_of(verdict);
 }
@@ -104,7 +104,7 @@ Merged merge_reports(const std::vector<std::filesystem::path>& paths) {
     saved::add_verdict(inputs, merged);
     return {saved::merged_text(merged),
             merged.dump(2, ' ', false, Json::error_handler_t::replace) + '\n',
-            saved::exit_code_of(saved::verdict_of(merged))};
+            saved::verdict_of(merged)};
   } catch (const std::exception& error) {
     throw Error("cannot merge {}{}: {:.600}", inputs.front().file,
                 inputs.size() > 1 ? " with the rest" : "", error.what());

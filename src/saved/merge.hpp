@@ -5,12 +5,14 @@
 #include <string>
 #include <vector>
 
+#include "system/verdict.hpp"
+
 namespace atomverify {
 
 struct Merged {
   std::string text;
   std::string json;
-  int exit_code;
+  Verdict verdict;
 };
 
 /// Unites the shards of one campaign, or puts whole reports side by side. What is missing or

@@ -7,9 +7,10 @@
 
 namespace atomverify::saved {
 
-/// Sets the `cases`, `evidence` and `evidence_text` of `merged`, which holds its races already.
-/// No case gets a better verdict than `at_best`.
-void sum_evidence(const std::vector<const Json*>& results, int shard_count, Verdict at_best,
-                  Json& merged);
+/// Sets the `cases` and `evidence` of `merged`. No case gets a better verdict than `at_best`.
+void sum_evidence(const std::vector<const Json*>& results, Verdict at_best, Json& merged);
+
+/// Without such pairs, the fewest catches are 0 for want of anything to count.
+bool has_controlled_pairs(const Json& pairs);
 
 }  // namespace atomverify::saved

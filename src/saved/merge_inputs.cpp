@@ -38,8 +38,7 @@ Verdict contribution_of(const Json& report, bool complete) {
   if (!complete && !has_results && !report.contains("error")) {
     return Verdict::inconclusive;
   }
-  return std::max(verdict_of(report),
-                  complete && has_results ? Verdict::pass : Verdict::inconclusive);
+  return worse(verdict_of(report), complete && has_results ? Verdict::pass : Verdict::inconclusive);
 }
 
 Input read_input(const std::filesystem::path& path) {

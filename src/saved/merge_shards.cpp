@@ -6,6 +6,7 @@
 
 #include "saved/merge_evidence.hpp"
 #include "saved/merge_findings.hpp"
+#include "saved/merge_rows.hpp"
 #include "system/errors.hpp"
 
 namespace atomverify::saved {
@@ -86,7 +87,7 @@ Json::array_t holes_in(const Shares& shares, const std::string& missing) {
 
 void absorb_share(const Share& share, Json& merged) {
   const Json& result = *share.result;
-  merged["verdict"] = name_of(std::max(verdict_of(merged), verdict_of(result)));
+  merged["verdict"] = name_of(worse(verdict_of(merged), verdict_of(result)));
   merged["interrupted"] = merged.value("interrupted", false) || result.value("interrupted", false);
   if (result.contains("error") && !merged.contains("error")) {
     merged["error"] = share.name() + ": " + text_at(result, "error");
@@ -128,7 +129,8 @@ Json united_result(const Shares& shares, const std::string& missing) {
   if (Json gone = gone_from_all(results); holes.empty() && !gone.empty()) {
     merged["gone"] = std::move(gone);
   }
-  sum_evidence(results, shares.front().shard->shard->count, at_best, merged);
+  sum_evidence(results, at_best, merged);
+  word_evidence(results, shares.front().shard->shard->count, merged);
   return merged;
 }
 

@@ -46,12 +46,8 @@ void require_schema(const nlohmann::json& report) {
 }  // namespace
 
 nlohmann::json read_report(const std::filesystem::path& path) {
-  require_readable(path, "the report");
+  const std::string text = read_within(path, "the report", max_report_megabytes);
   try {
-    if (std::filesystem::file_size(path) > max_report_megabytes << 20) {
-      throw Error("it is larger than the limit of {} MiB", max_report_megabytes);
-    }
-    const std::string text = read_file(path);
     require_shallow_json(text);
     nlohmann::json report = nlohmann::json::parse(text);
     require_schema(report);

@@ -75,15 +75,10 @@ std::string guesses_text(std::string_view header_text) {
 }  // namespace starter
 
 std::string starter_adapter(const std::filesystem::path& header) {
-  require_readable(header, "the header");
-  if (std::filesystem::file_size(header) > starter::max_header_megabytes << 20) {
-    throw Error("cannot read the header {}: it is larger than the limit of {} MiB", header.string(),
-                starter::max_header_megabytes);
-  }
+  const std::string text = read_within(header, "the header", starter::max_header_megabytes);
   if (header.string().find_first_of("\"\r\n") != std::string::npos) {
     throw Error("cannot include {}: its path has a quote or a line break", header.string());
   }
-  const std::string text = read_file(header);
   const bool for_device = text.find("__device__") != std::string::npos;
   return fmt::format(
       starter::skeleton, fmt::arg("header", header.string()),

@@ -15,6 +15,13 @@ class Error : public std::runtime_error {
       : std::runtime_error(fmt::format(format, std::forward<Arguments>(arguments)...)) {}
 };
 
+/// A killed process or a full disk. It says nothing of the subject, so no run may go on without
+/// the part that failed.
+class MachineError : public Error {
+ public:
+  using Error::Error;
+};
+
 /// A backend has no device or toolchain here: exit code 4.
 class Unavailable : public Error {
  public:

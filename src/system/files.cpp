@@ -18,13 +18,7 @@ namespace fs = std::filesystem;
 namespace {
 
 [[noreturn]] void refuse_write(const fs::path& path, int cause) {
-  throw Error("cannot write {}: {}", path.string(), std::strerror(cause));
-}
-
-/// A device or a pipe must be written in place, not replaced.
-bool is_stream(const fs::path& path) {
-  std::error_code unknown;
-  return fs::is_other(path, unknown);
+  throw MachineError("cannot write {}: {}", path.string(), std::strerror(cause));
 }
 
 /// Where a link leads, so that the link stays.
@@ -43,7 +37,7 @@ fs::path draft_beside(const fs::path& path) {
 
 /// Returns 0 or the errno of the failure.
 int write_to(const fs::path& path, std::string_view text) {
-  std::FILE* file = std::fopen(path.c_str(), "we");
+  std::FILE* file = std::fopen(path.c_str(), is_stream(path) ? "ae" : "we");
   if (file == nullptr) {
     return errno;
   }
@@ -54,6 +48,13 @@ int write_to(const fs::path& path, std::string_view text) {
 }
 
 }  // namespace
+
+bool is_stream(const fs::path& path) {
+  const std::string name = path.lexically_normal();
+  std::error_code unknown;
+  return name == "/dev/stdout" || name == "/dev/stderr" || name.starts_with("/dev/fd/") ||
+         fs::is_other(path, unknown);
+}
 
 void require_readable(const fs::path& path, std::string_view role) {
   if (access(path.c_str(), R_OK) != 0) {
@@ -68,6 +69,15 @@ std::string read_file(const fs::path& path) {
   std::ostringstream text;
   text << std::ifstream(path, std::ios::binary).rdbuf();
   return std::move(text).str();
+}
+
+std::string read_within(const fs::path& path, std::string_view role, std::uintmax_t megabytes) {
+  require_readable(path, role);
+  if (fs::file_size(path) > megabytes << 20) {
+    throw Error("cannot read {} {}: it is larger than the limit of {} MiB", role, path.string(),
+                megabytes);
+  }
+  return read_file(path);
 }
 
 void require_writable(const fs::path& path) {
@@ -111,6 +121,17 @@ ScratchFolder::ScratchFolder(const fs::path& parent) {
     refuse_write(parent, errno);
   }
   path_ = name;
+}
+
+void ScratchFolder::remove_abandoned(const fs::path& parent) {
+  const auto yesterday = fs::file_time_type::clock::now() - std::chrono::hours(24);
+  std::error_code ignored;
+  for (const fs::directory_entry& entry : fs::directory_iterator(parent, ignored)) {
+    if (entry.path().filename().string().starts_with("scratch-") &&
+        entry.last_write_time(ignored) < yesterday) {
+      fs::remove_all(entry, ignored);
+    }
+  }
 }
 
 ScratchFolder::~ScratchFolder() {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <cstddef>
+#include <cstdint>
 #include <filesystem>
 #include <string>
 #include <string_view>
@@ -12,6 +12,13 @@ void require_readable(const std::filesystem::path& path, std::string_view role);
 
 /// Empty if the file cannot be read.
 std::string read_file(const std::filesystem::path& path);
+
+/// Throws Error, calling the file `role`, if it cannot be read or is larger.
+std::string read_within(const std::filesystem::path& path, std::string_view role,
+                        std::uintmax_t megabytes);
+
+/// A device, a pipe or an open descriptor, which is appended to and not replaced.
+bool is_stream(const std::filesystem::path& path);
 
 /// Throws Error now if `write_whole` would be refused later.
 void require_writable(const std::filesystem::path& path);
@@ -26,6 +33,9 @@ class ScratchFolder {
   ScratchFolder(const ScratchFolder&) = delete;
   ScratchFolder& operator=(const ScratchFolder&) = delete;
   ~ScratchFolder();
+
+  /// Those that killed processes left there over a day ago.
+  static void remove_abandoned(const std::filesystem::path& parent);
 
   [[nodiscard]] const std::filesystem::path& path() const { return path_; }
 

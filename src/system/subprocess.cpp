@@ -2,21 +2,18 @@
 
 #include <fcntl.h>
 #include <poll.h>
-#include <sys/prctl.h>
 #include <unistd.h>
 
-#include <algorithm>
 #include <array>
-#include <boost/algorithm/string/join.hpp>
-#include <boost/algorithm/string/replace.hpp>
 #include <boost/process/args.hpp>
 #include <boost/process/child.hpp>
+#include <boost/process/env.hpp>
 #include <boost/process/exe.hpp>
 #include <boost/process/extend.hpp>
 #include <boost/process/io.hpp>
 #include <boost/process/search_path.hpp>
 #include <boost/process/start_dir.hpp>
-#include <boost/program_options/parsers.hpp>
+#include <csignal>
 #include <cstring>
 #include <fstream>
 #include <sstream>
@@ -30,7 +27,36 @@ namespace atomverify {
 
 namespace process = boost::process;
 
+/// A pipe that only this process can write to. When that end closes, even by SIGKILL, the kernel
+/// kills the process group that holds the other; see F_SETSIG in fcntl(2).
+class Lifeline {
+ public:
+  Lifeline() {
+    if (pipe2(ends_.data(), O_CLOEXEC) != 0) {
+      throw MachineError("cannot start a process: {}", std::strerror(errno));
+    }
+  }
+  Lifeline(const Lifeline&) = delete;
+  Lifeline& operator=(const Lifeline&) = delete;
+  ~Lifeline() {
+    close(ends_[0]);
+    close(ends_[1]);
+  }
+
+  /// Between fork and exec, in the leader of a group.
+  void take_hold() const {
+    fcntl(ends_[0], F_SETOWN, -getpid());
+    fcntl(ends_[0], F_SETSIG, SIGKILL);
+    fcntl(ends_[0], F_SETFL, O_ASYNC);
+    fcntl(ends_[0], F_SETFD, 0);
+  }
+
+ private:
+  std::array<int, 2> ends_{};
+};
+
 struct Subprocess::Parts {
+  Lifeline lifeline;
   process::pipe output;
   process::child child;
   bool stopped = false;
@@ -42,27 +68,28 @@ std::string ExitStatus::describe() const {
 }
 
 Subprocess::Subprocess(const Launch& launch) : parts_(std::make_unique<Parts>()) {
-  const auto tie_to_parent = [parent = getpid(), &launch](auto&) {
+  const auto tie_to_parent = [&](auto&) {
     // Its own group keeps Ctrl-C from the child, and lets `stop` reach the child's children.
     setpgid(0, 0);
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
-    if (getppid() != parent) {
-      _exit(1);
-    }
+    parts_->lifeline.take_hold();
     if (!launch.log.empty()) {
       dup2(open(launch.log.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666), STDERR_FILENO);
     }
   };
+  process::environment environment = boost::this_process::environment();
+  if (!launch.temporary.empty()) {
+    environment["TMPDIR"] = launch.temporary.string();
+  }
   process::opstream input;
   std::error_code error;
   parts_->child = process::child(
       process::exe = launch.command.front(),
       process::args = Command(launch.command.begin() + 1, launch.command.end()),
-      process::start_dir = launch.directory.empty() ? "." : launch.directory.string(),
+      process::start_dir = launch.directory.empty() ? "." : launch.directory.string(), environment,
       (process::std_in < input), (process::std_out > parts_->output),
       process::extend::on_exec_setup = tie_to_parent, error);
   if (error) {
-    throw Error("cannot run {}: {}", launch.command.front(), error.message());
+    throw MachineError("cannot run {}: {}", launch.command.front(), error.message());
   }
   // If the child has ended already, its status tells why.
   input << launch.input << std::flush;
@@ -98,8 +125,8 @@ void Subprocess::stop() {
   std::error_code ignored;
   // A compiler removes its temporary files if it is asked first.
   kill(-parts_->child.id(), SIGTERM);
-  for (int wait = 0; wait < 50 && parts_->child.running(ignored); ++wait) {
-    std::this_thread::sleep_for(std::chrono::milliseconds(2));
+  for (int wait = 0; wait < 1000 && parts_->child.running(ignored); ++wait) {
+    std::this_thread::sleep_for(std::chrono::microseconds(100));
   }
   kill(-parts_->child.id(), SIGKILL);
   parts_->child.wait(ignored);
@@ -127,37 +154,6 @@ std::optional<std::filesystem::path> find_program(const std::string& name) {
     return std::nullopt;
   }
   return std::filesystem::absolute(path);
-}
-
-Command split_words(const std::string& text) {
-  try {
-    return boost::program_options::split_unix(text, " \t\r\n");
-  } catch (const std::runtime_error& error) {
-    throw Error("cannot split '{}' into words: {}", text, error.what());
-  }
-}
-
-std::string join_words(Command words) {
-  for (std::string& word : words) {
-    for (const std::string special : {"\\", "'", "\"", " "}) {
-      boost::replace_all(word, special, "\\" + special);
-    }
-  }
-  return boost::join(words, " ");
-}
-
-std::string shell_text(const Command& command) {
-  const auto is_plain = [](unsigned char c) {
-    return std::isalnum(c) != 0 || std::strchr("+,-./:=@_", c) != nullptr;
-  };
-  std::string text;
-  for (const std::string& word : command) {
-    text += text.empty() ? "" : " ";
-    text += !word.empty() && std::ranges::all_of(word, is_plain)
-                ? word
-                : "'" + boost::replace_all_copy(word, "'", "'\\''") + "'";
-  }
-  return text;
 }
 
 }  // namespace atomverify

@@ -1,4 +1,4 @@
-// A child process that never outlives its owner.
+// A child process. Neither it nor its own children outlive its owner, however that ends.
 #pragma once
 
 #include <chrono>
@@ -6,12 +6,10 @@
 #include <memory>
 #include <optional>
 #include <string>
-#include <vector>
+
+#include "system/words.hpp"
 
 namespace atomverify {
-
-/// A program and its arguments. No shell reads them.
-using Command = std::vector<std::string>;
 
 struct ExitStatus {
   int code = 0;
@@ -30,6 +28,8 @@ struct Launch {
   std::filesystem::path log;
   /// If empty, the child starts in ours.
   std::filesystem::path directory;
+  /// Its TMPDIR. If empty, ours.
+  std::filesystem::path temporary;
 };
 
 class Subprocess {
@@ -59,14 +59,5 @@ class Subprocess {
 
 /// The absolute path of a program given by path or by name.
 std::optional<std::filesystem::path> find_program(const std::string& name);
-
-/// Splits at spaces, except within quotes or after a backslash. Expands nothing.
-Command split_words(const std::string& text);
-
-/// The inverse of `split_words`.
-std::string join_words(Command words);
-
-/// The command as one would type it into a shell.
-std::string shell_text(const Command& command);
 
 }  // namespace atomverify

@@ -1,12 +1,11 @@
 #include "device/device_executor.hpp"
 
-#include <dlfcn.h>
-
 #include <algorithm>
 #include <cfenv>
 
 #include "device/host_partner.hpp"
 #include "host/cores.hpp"
+#include "module_loading.hpp"
 #include "storm/workload.hpp"
 
 namespace atomverify {
@@ -25,17 +24,10 @@ void require(DeviceStatus status) {
 }
 
 const DeviceModule& load(const Target& target) {
-  void* library = dlopen(target.module.c_str(), RTLD_NOW | RTLD_GLOBAL);
-  if (library == nullptr) {
-    // What is built in can lack only the vendor's runtime; an adapter can lack anything.
-    throw JobFailure(target.built_in_module ? FailureKind::unavailable : FailureKind::error,
-                     std::string("the module does not load: ") + dlerror());
-  }
-  void* entry = dlsym(library, "atomverify_device_module");
-  if (entry == nullptr) {
-    throw JobFailure(FailureKind::error,
-                     "the adapter has no ATOMVERIFY_ADAPTER(ops) { ... } block");
-  }
+  // What is built in can lack only the vendor's runtime; an adapter can lack anything.
+  void* entry =
+      module_symbol(target.module, "atomverify_device_module",
+                    target.built_in_module ? FailureKind::unavailable : FailureKind::error);
   return *reinterpret_cast<const DeviceModule* (*)()>(entry)();
 }
 

@@ -85,12 +85,12 @@ class ExploreSearch {
     bool any = false;
     for (PairAccount& account : ledger_.accounts()) {
       const Cast cast = cast_of(account.pair);
-      if (ledger_.settles(cast) || account.set_aside || !(account.own || first_round_) ||
+      if (ledger_.settles(cast) || account.set_aside || !(account.own() || first_round_) ||
           (depth >= Depth::trio && account.pair.relation == Relation::adjacent)) {
         continue;
       }
       any = true;
-      stage.pairs += first_round_ && account.own ? 1 : 0;
+      stage.pairs += first_round_ && account.own() ? 1 : 0;
       if (stopwatch_.elapsed() >= deadline) {
         continue;
       }
@@ -103,7 +103,7 @@ class ExploreSearch {
       account.set_aside = ledger_.tolerates_any(cast) && exhausted < scenarios.size();
       stage.scenarios += exhausted;
       if (first_round_ && exhausted == scenarios.size() && exhausted > 0) {
-        stage.pairs_exhausted += account.own ? 1 : 0;
+        stage.pairs_exhausted += account.own() ? 1 : 0;
         account.exhausted = account.exhausted || depth == Depth::pair;
       }
       if (stopwatch_.elapsed() - Seconds(evidence_.seconds) > Seconds(0.2)) {

@@ -6,6 +6,7 @@
 #include "generators/scenarios.hpp"
 #include "generators/shrinking.hpp"
 #include "oracle/oracle.hpp"
+#include "probe/questions.hpp"
 
 namespace atomverify {
 namespace {
@@ -18,13 +19,13 @@ std::uint64_t rounds_to_retry(const Defect& defect) {
 
 }  // namespace
 
-std::optional<Defect> judge(const Scenario& scenario, const Tally& tally) {
+std::optional<Defect> judge(const Scenario& scenario, const Tally& tally, std::size_t judged) {
   const CountedOutcome* commonest = nullptr;
   std::uint64_t seen = 0;
   std::uint64_t rounds = 0;
   for (const CountedOutcome& each : tally) {
     rounds += each.count;
-    if (!has_serial_order(scenario, each.outcome)) {
+    if (&each >= tally.data() + judged && !has_serial_order(scenario, each.outcome)) {
       seen += each.count;
       if (commonest == nullptr || each.count > commonest->count) {
         commonest = &each;
@@ -101,8 +102,7 @@ bool is_wrong_in_turn(Executor& executor, const Scenario& scenario) {
 }
 
 std::optional<Defect> check_weak_cas_succeeds(Executor& executor, const Scenario& scenario) {
-  constexpr std::size_t attempts = 10'000;
-  const std::vector<Scenario> repeats(attempts, scenario);
+  const std::vector<Scenario> repeats(weak_cas_attempts, scenario);
   const std::vector<Outcome> outcomes = executor.run_alone(repeats, Pace::warmed);
   if (std::ranges::any_of(outcomes,
                           [&](const Outcome& each) { return each.final != scenario.initial; })) {
@@ -112,8 +112,8 @@ std::optional<Defect> check_weak_cas_succeeds(Executor& executor, const Scenario
                 .engine = Engine::sequential,
                 .scenario = scenario,
                 .outcome = outcomes.front(),
-                .seen = attempts,
-                .rounds = attempts,
+                .seen = weak_cas_attempts,
+                .rounds = weak_cas_attempts,
                 .shrunk = true};
 }
 

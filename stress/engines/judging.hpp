@@ -12,8 +12,9 @@
 
 namespace atomverify {
 
-/// The defect that a subject's tally shows, with its most frequent wrong outcome.
-std::optional<Defect> judge(const Scenario& scenario, const Tally& tally);
+/// The defect that a subject's tally shows, with its most frequent wrong outcome. So many of
+/// its first outcomes are known to be right.
+std::optional<Defect> judge(const Scenario& scenario, const Tally& tally, std::size_t judged = 0);
 
 /// How often a control's tally shows it caught. A lone catch counts as none: a thread that is
 /// preempted gives one even where threads never run together.

@@ -6,21 +6,15 @@
 namespace atomverify {
 namespace {
 
-void count(Coverage& coverage, const PairAccount& account) {
-  constexpr std::size_t examples = 3;
+Coverage coverage_of(const PairAccount& account) {
   if (account.set_aside) {
-    ++coverage.set_aside;
-  } else {
-    const std::uint64_t catches = account.catches[0] + account.catches[1];
-    const bool first = coverage.pairs == coverage.set_aside;
-    coverage.fewest_catches = first ? catches : std::min(coverage.fewest_catches, catches);
-    if (account.has_evidence()) {
-      ++coverage.held;
-    } else if (coverage.lacking_examples.size() < examples) {
-      coverage.lacking_examples.push_back(account.pair);
-    }
+    return {.pairs = 1, .set_aside = 1};
   }
-  ++coverage.pairs;
+  const bool held = account.has_evidence();
+  return {.pairs = 1,
+          .held = held ? 1U : 0U,
+          .fewest_catches = account.catches[0] + account.catches[1],
+          .lacking_examples = held ? std::vector<Pair>{} : std::vector{account.pair}};
 }
 
 }  // namespace
@@ -57,7 +51,7 @@ std::vector<Pair> own_pairs(const Entries& entries, const Plan& plan) {
 PairLedger::PairLedger(const Entries& entries, const Plan& plan)
     : entries_(entries),
       faults_(unsafe_casts(entries, plan)),
-      undecided_(plan.cases),
+      open_cases_(entries, plan),
       tolerance_(plan.tolerance),
       itemised_(plan.itemised) {
   const Case contract = strongest(plan.cases);
@@ -65,8 +59,10 @@ PairLedger::PairLedger(const Entries& entries, const Plan& plan)
     // Without the simpler pairs, a shard would report their faults again under other ids.
     const bool may_explain = cast_of(pair).size() == 1 ||
                              (contract == Case::everything_mixed && pair.weakest != contract);
-    if (const bool own = plan.shard.owns(pair); own || may_explain) {
-      accounts_.push_back({.pair = pair, .own = own});
+    if (const bool in_shard = plan.shard.owns(pair); in_shard || may_explain) {
+      accounts_.push_back({.pair = pair,
+                           .in_shard = in_shard,
+                           .in_group = plan.group.owns_within(plan.shard, pair)});
     }
   }
   for (const Defect& defect : plan.known) {
@@ -81,13 +77,7 @@ void PairLedger::record(const Defect& defect) {
   } else if (is_wrong_alone(defect)) {
     std::ranges::copy(cast_of(defect.scenario), std::back_inserter(wrong_alone_));
   }
-  const Case broken = weakest_case(entries_, defect.scenario);
-  if (tolerance_ == Tolerance::none) {
-    // The grids are of the pairs of cases 1 and 4, and each of those needs its evidence.
-    std::erase_if(undecided_, [&](Case contract) {
-      return implies(contract, broken) && (!itemised_ || contract == Case::everything_mixed);
-    });
-  }
+  open_cases_.record(defect);
   stale_ = true;
 }
 
@@ -99,12 +89,6 @@ void PairLedger::refresh() {
   }
 }
 
-bool PairLedger::is_awaited(const PairAccount& account) const {
-  return !account.set_aside && !account.has_evidence() &&
-         std::ranges::any_of(undecided_,
-                             [&](Case each) { return implies(each, account.pair.weakest); });
-}
-
 bool PairLedger::tolerates_any(const Cast& cast) const {
   return std::ranges::find_first_of(cast, wrong_alone_) != cast.end();
 }
@@ -113,9 +97,13 @@ PairEvidence PairLedger::evidence(bool last) {
   refresh();
   PairEvidence evidence;
   for (const PairAccount& account : accounts_) {
+    if (!account.own()) {
+      continue;
+    }
+    const Coverage coverage = coverage_of(account);
     for (std::size_t i = 0; i < evidence.by_case.size(); ++i) {
-      if (account.own && implies(static_cast<Case>(i), account.pair.weakest)) {
-        count(evidence.by_case[i], account);
+      if (implies(static_cast<Case>(i), account.pair.weakest)) {
+        evidence.by_case[i] += coverage;
       }
     }
     if (last && itemised_ && account.has_evidence() && !account.set_aside &&

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "engines/open_cases.hpp"
 #include "engines/plan.hpp"
 #include "findings/fault_index.hpp"
 
@@ -17,10 +18,17 @@ struct PairAccount {
   std::array<std::uint64_t, 2> catches{};
   std::uint32_t visits = 0;
   /// If not, it is another shard's, and is raced only because it could explain one of ours.
-  bool own = true;
+  bool in_shard = true;
+  /// If not, another group gathers its evidence.
+  bool in_group = true;
   bool set_aside = false;
   /// Every schedule of its scenarios was run.
   bool exhausted = false;
+
+  /// Whether the worker's evidence counts it.
+  [[nodiscard]] bool own() const { return in_shard && in_group; }
+
+  [[nodiscard]] bool lacks_evidence() const { return in_group && !set_aside && !has_evidence(); }
 
   [[nodiscard]] bool has_evidence() const {
     return exhausted || (catches[0] >= required_catches && catches[1] >= required_catches);
@@ -50,8 +58,7 @@ class PairLedger {
   /// Sets aside the pairs that the defects recorded since the last call settle.
   void refresh();
 
-  /// Whether a verdict is waiting for evidence on this pair.
-  [[nodiscard]] bool is_awaited(const PairAccount& account) const;
+  [[nodiscard]] const OpenCases& open_cases() const { return open_cases_; }
 
   [[nodiscard]] PairEvidence evidence(bool last);
 
@@ -62,8 +69,7 @@ class PairLedger {
   const Entries& entries_;
   std::vector<PairAccount> accounts_;
   FaultIndex faults_;
-  /// The planned cases that no defect has broken.
-  std::vector<Case> undecided_;
+  OpenCases open_cases_;
   Cast wrong_alone_;
   Tolerance tolerance_;
   bool itemised_;

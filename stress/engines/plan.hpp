@@ -49,6 +49,8 @@ struct Plan {
   /// Entries that timed out together, and are not to meet again.
   std::vector<Cast> stalled;
   Seconds budget{};
+  /// If set, takes the place of the budget once a violation has decided every case.
+  std::optional<Seconds> budget_once_decided;
   /// How long past the budget to wait for missing evidence.
   Seconds patience{};
   /// How long the deeper stages of exploration's first round may take, if that exceeds the budget.
@@ -58,6 +60,8 @@ struct Plan {
   /// Whether the last evidence is to list the pairs that held.
   bool itemised = false;
   Shard shard;
+  /// Which of the shard's pairs this worker is to gather evidence for.
+  Shard group;
   Tolerance tolerance = Tolerance::none;
   /// In each run of a benchmark.
   std::size_t calls = 0;
@@ -70,9 +74,11 @@ struct Description {
   Platform platform;
 };
 
-/// Takes the place of the defect emitted last.
+/// Takes the place of a defect emitted earlier.
 struct Shrunk {
   Defect defect;
+  /// How many have been emitted since that one.
+  std::size_t later_defects = 0;
 };
 
 /// A fault that exploration met on fibers.

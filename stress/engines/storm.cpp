@@ -27,6 +27,7 @@ class StormSearch {
         emit_(emit),
         platform_(executor.platform()),
         faults_(known_faults(entries_, plan)),
+        open_cases_(entries_, plan),
         dice_(plan.seed) {
     if (plan.job == Job::replay) {
       casts_.push_back(cast_of(plan.witness.scenario));
@@ -44,11 +45,11 @@ class StormSearch {
     stopwatch_ = {};
     const Seconds overtime = plan_.budget + (platform_.parallel ? plan_.patience : Seconds{});
     if (!casts_.empty()) {
-      climb(casts_.front(), Seconds::max());
+      climb(casts_.front(), open_cases_.in_a_hurry() ? Seconds{} : Seconds::max());
     }
     // Beside the stress engine, small storms of many pairs get only a share of the time.
     const Seconds pairs_end =
-        plan_.patience > Seconds{} ? overtime : stopwatch_.elapsed() + plan_.budget / 2;
+        plan_.patience > Seconds{} ? overtime : stopwatch_.elapsed() + open_cases_.budget() / 2;
     for (const Cast& cast : casts_) {
       if (stopwatch_.elapsed() > pairs_end) {
         break;
@@ -56,11 +57,11 @@ class StormSearch {
       storm(cast, first_size);
       ++evidence_.pairs_stormed;
     }
-    while (drop_settled() && stopwatch_.elapsed() < plan_.budget) {
-      climb(widened(dice_.pick(casts_)), plan_.budget);
+    while (drop_settled() && stopwatch_.elapsed() < open_cases_.budget()) {
+      climb(widened(dice_.pick(casts_)), open_cases_.budget());
     }
-    while (drop_settled() && evidence_.totals.control_catches < required_catches &&
-           stopwatch_.elapsed() < overtime) {
+    while (drop_settled() && !open_cases_.in_a_hurry() &&
+           evidence_.totals.control_catches < required_catches && stopwatch_.elapsed() < overtime) {
       storm(dice_.pick(casts_), first_size * growth * growth);
     }
     report();
@@ -128,10 +129,12 @@ class StormSearch {
     if (auto breach = find_breach(storm, outcome)) {
       const Symptom symptom =
           breach->flaw == Flaw::stray_write ? Symptom::neighbour_damaged : Symptom::not_atomic;
-      emit_(Defect{.symptom = symptom,
-                   .engine = Engine::storm,
-                   .scenario = outline_of(storm),
-                   .breach = std::move(breach)});
+      const Defect defect{.symptom = symptom,
+                          .engine = Engine::storm,
+                          .scenario = outline_of(storm),
+                          .breach = std::move(breach)};
+      emit_(defect);
+      open_cases_.record(defect);
       faults_.add(cast);
       stale_ = true;
     } else if (platform_.parallel && size < max_storm_calls / growth) {
@@ -157,6 +160,7 @@ class StormSearch {
   const Emit& emit_;
   Platform platform_;
   FaultIndex faults_;
+  OpenCases open_cases_;
   Dice dice_;
   std::vector<Cast> casts_;
   /// Whether a defect may have settled some of the casts.

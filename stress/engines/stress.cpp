@@ -1,30 +1,19 @@
 #include "engines/stress.hpp"
 
 #include <algorithm>
+#include <random>
 #include <set>
 #include <utility>
 
+#include "engines/bouts.hpp"
 #include "engines/judging.hpp"
 #include "engines/pair_ledger.hpp"
 #include "findings/finding.hpp"
-#include "generators/scenarios.hpp"
 
 namespace atomverify {
 namespace {
 
-/// One scenario of a batch.
-struct Bout {
-  Scenario scenario;
-  /// Trials of the subject, each with its own timing.
-  int trials = 0;
-  /// Where the control's catches go. Null if no control runs.
-  std::uint64_t* catches = nullptr;
-};
-
 constexpr std::uint32_t rounds_per_trial = 256;
-
-/// Every pair gets these visits, by the order of the lattice, before anything else is tried.
-constexpr std::uint32_t opening_visits = 2;
 
 class StressSearch {
  public:
@@ -35,7 +24,8 @@ class StressSearch {
         emit_(emit),
         platform_(executor.platform()),
         ledger_(entries_, plan),
-        dice_(plan.seed) {
+        dice_(plan.seed),
+        source_(executor, plan, ledger_, dice_) {
     for (const Defect& defect : plan.known) {
       note_shrunk(defect);
     }
@@ -44,122 +34,81 @@ class StressSearch {
   void run() {
     warm_up(executor_, plan_);
     stopwatch_ = {};
-    const auto is_open = [](const PairAccount& account) {
-      return !account.set_aside && (account.own || !account.has_evidence());
+    const OpenCases& cases = ledger_.open_cases();
+    const auto lacks_evidence = [](const PairAccount& each) { return each.lacks_evidence(); };
+    const auto is_awaited = [&](const PairAccount& each) {
+      return each.lacks_evidence() && cases.need(each.pair);
     };
-    const auto is_awaited = [&](const PairAccount& each) { return ledger_.is_awaited(each); };
-    const Seconds overtime = platform_.parallel ? plan_.budget + plan_.patience : plan_.budget;
+    const auto is_open = [](const PairAccount& each) {
+      return (each.in_shard && !each.set_aside) || each.lacks_evidence();
+    };
 
-    visit_pairs(is_open, opening_visits, plan_.budget);
-    while (stopwatch_.elapsed() < plan_.budget && visit_pairs(is_open, 1, plan_.budget)) {
-      mixing_ = true;
+    // In the order of the lattice, so that a simple fault explains the pairs that it spoils.
+    visit_pairs(pairs_where(lacks_evidence), opening_visits, plan_.budget);
+    if (platform_.parallel) {
+      keep_visiting(lacks_evidence, [&] { return plan_.budget / 2; });
     }
+    mixing_ = true;
+    keep_visiting(is_open, [&] { return cases.budget(); });
     mixing_ = false;
-    while (stopwatch_.elapsed() < overtime && visit_pairs(is_awaited, 1, overtime)) {
+    if (platform_.parallel) {
+      keep_visiting(is_awaited, [&] { return plan_.budget + plan_.patience; });
     }
     report(true);
   }
 
  private:
-  /// Returns whether any pair was wanted.
-  template <class Wanted>
-  bool visit_pairs(Wanted wanted, std::uint32_t visits, Seconds deadline) {
-    bool any = false;
-    std::vector<Bout> bouts;
+  using Wanted = std::function<bool(const PairAccount&)>;
+
+  std::vector<PairAccount*> pairs_where(const Wanted& wanted) {
+    ledger_.refresh();
+    std::vector<PairAccount*> pairs;
     for (PairAccount& account : ledger_.accounts()) {
-      if (!wanted(account) || ledger_.settles(cast_of(account.pair))) {
-        continue;
+      if (wanted(account)) {
+        pairs.push_back(&account);
       }
-      any = true;
-      for (std::uint32_t visit = 0; visit < visits; ++visit) {
-        add_pair_bout(account, bouts);
+    }
+    return pairs;
+  }
+
+  /// The pairs with the least evidence go first, since the time may end before the last.
+  void keep_visiting(const Wanted& wanted, const std::function<Seconds()>& deadline) {
+    while (stopwatch_.elapsed() < deadline()) {
+      std::vector<PairAccount*> pairs = pairs_where(wanted);
+      if (pairs.empty()) {
+        return;
+      }
+      std::ranges::shuffle(pairs, std::minstd_rand(static_cast<std::uint32_t>(dice_.word())));
+      std::ranges::stable_sort(
+          pairs, {}, [](const PairAccount* each) { return std::ranges::min(each->catches); });
+      visit_pairs(pairs, 1, deadline());
+    }
+  }
+
+  void visit_pairs(const std::vector<PairAccount*>& pairs, std::uint32_t visits, Seconds deadline) {
+    std::vector<Bout> bouts;
+    for (PairAccount* account : pairs) {
+      for (std::uint32_t visit = 0; visit < visits && !ledger_.settles(cast_of(account->pair));
+           ++visit) {
+        if (auto bout = source_.visit(*account)) {
+          bouts.push_back(std::move(*bout));
+        }
       }
       if (bouts.size() >= platform_.scenarios_per_batch) {
         run_batch(std::exchange(bouts, {}));
         if (stopwatch_.elapsed() >= deadline) {
-          break;
+          return;
         }
       }
     }
-    run_batch(bouts);
-    ledger_.refresh();
-    return any;
+    run_batch(std::move(bouts));
   }
 
-  void add_pair_bout(PairAccount& account, std::vector<Bout>& bouts) {
-    constexpr int settled_trials = 12;
-    const std::uint32_t visit = account.visits++;
-    const int size = visit < opening_visits ? 0 : rc::kNominalSize;
-    if (!account.has_evidence() && platform_.parallel) {
-      const std::size_t side =
-          visit < opening_visits ? visit % 2 : (account.catches[0] > account.catches[1] ? 1 : 0);
-      add_bout(duel_scenarios(entries_, account.pair, static_cast<Suspect>(side)), size,
-               {.scenario = {}, .trials = 2, .catches = &account.catches.at(side)}, bouts);
-    } else if (!dice_.one_in(3)) {
-      add_bout(volley_scenarios(entries_, account.pair), size,
-               {.scenario = {}, .trials = settled_trials}, bouts);
-    } else {
-      const auto side = static_cast<std::size_t>(dice_.below(2));
-      add_bout(duel_scenarios(entries_, account.pair, static_cast<Suspect>(side)), size,
-               {.scenario = {},
-                .trials = settled_trials,
-                .catches = platform_.parallel ? &account.catches.at(side) : nullptr},
-               bouts);
-    }
-  }
-
-  void add_bout(const rc::Gen<Scenario>& generator, int size, Bout bout, std::vector<Bout>& bouts) {
-    // Without a scenario the pair gets no evidence from this visit; the verdict says if none comes.
-    std::optional<Scenario> scenario = draw(generator, dice_, size);
-    if (!scenario) {
-      return;
-    }
-    bout.scenario = std::move(*scenario);
-    if (platform_.is_device() && bout.catches == nullptr && dice_.one_in(3)) {
-      for (Step& step : bout.scenario.steps) {
-        step = dice_.one_in(4) ? step : with_result_unused(step);
-      }
-    }
-    bouts.push_back(std::move(bout));
-  }
-
-  /// Entries that may all meet under the case of a random pair, and have not failed together.
-  Cast draw_cast() {
-    constexpr int attempts = 32;
-    constexpr std::size_t largest = 4;
-    const Pair pair = dice_.pick(ledger_.accounts()).pair;
-    Cast cast = cast_of(pair);
-    for (int attempt = 0; attempt < attempts && cast.size() < largest; ++attempt) {
-      const EntryIndex entry = dice_.pick(plan_.entries);
-      Cast grown = cast;
-      grown.insert(std::ranges::upper_bound(grown, entry), entry);
-      const auto may_join = [&](EntryIndex member) {
-        return member != entry && binds(pair.weakest, entries_[member], entries_[entry]);
-      };
-      if (std::ranges::all_of(cast, may_join) && !ledger_.settles(grown)) {
-        cast = grown;
-      }
-    }
-    return cast;
-  }
-
-  std::vector<Bout> draw_mixes(std::size_t count) {
-    constexpr int trials = 8;
-    const int threads = dice_.between(2, std::clamp(platform_.threads, 2, max_threads));
-    std::vector<Bout> bouts;
-    for (std::size_t i = 0; i < count; ++i) {
-      if (Cast cast = draw_cast(); !ledger_.settles(cast)) {
-        add_bout(mixed_scenarios(entries_, std::move(cast), threads), rc::kNominalSize,
-                 {.scenario = {}, .trials = trials}, bouts);
-      }
-    }
-    return bouts;
-  }
-
-  void run_batch(const std::vector<Bout>& bouts) {
-    race(bouts);
+  void run_batch(std::vector<Bout> bouts) {
+    const std::size_t mixes = (bouts.size() + 1) / 2;
+    race(std::move(bouts), pair_encores_);
     if (mixing_) {
-      race(draw_mixes((bouts.size() + 1) / 2));
+      race(source_.mixes(mixes), mix_encores_);
     }
     constexpr Seconds report_interval{0.2};
     if (stopwatch_.elapsed() - Seconds(totals_.seconds) > report_interval) {
@@ -167,11 +116,51 @@ class StressSearch {
     }
   }
 
-  void race(const std::vector<Bout>& bouts) {
+  /// Also races `encores`, and leaves the next ones there.
+  void race(std::vector<Bout> bouts, std::vector<Bout>& encores) {
+    totals_.scenarios += bouts.size();
+    for (Bout& bout : std::exchange(encores, {})) {
+      if (!ledger_.settles(cast_of(bout.scenario))) {
+        bouts.push_back(std::move(bout));
+      }
+    }
+    const std::vector<Tally> tallies = executor_.race(trials_of(bouts));
+    auto next = tallies.begin();
+    for (Bout& bout : bouts) {
+      const std::span own(next, bout.timings.size());
+      next += std::ssize(own);
+      if (bout.catches != nullptr) {
+        count_control(bout, *next++);
+      }
+      Tally seen = std::move(bout.earlier);
+      const std::size_t judged = seen.size();
+      for (const Tally& tally : own) {
+        merge_into(seen, tally);
+      }
+      if (const auto defect = judge(bout.scenario, seen, judged)) {
+        found(*defect);
+      } else if (auto encore = source_.encore(std::move(bout), own, std::move(seen))) {
+        encores.push_back(std::move(*encore));
+      }
+    }
+  }
+
+  void count_control(const Bout& bout, const Tally& tally) {
+    const std::uint64_t catches = catches_in(bout.scenario, tally);
+    *bout.catches += catches;
+    totals_.control_catches += catches;
+    totals_.control_rounds += rounds_per_trial;
+    if (control_for(bout.scenario) == Control::lost_update) {
+      totals_.lost_update_catches += catches;
+      totals_.lost_update_rounds += rounds_per_trial;
+    }
+  }
+
+  std::vector<Trial> trials_of(const std::vector<Bout>& bouts) {
     std::vector<Trial> trials;
     for (const Bout& bout : bouts) {
-      for (int i = 0; i < bout.trials; ++i) {
-        trials.push_back({&bout.scenario, std::nullopt, rounds_per_trial, dice_.word()});
+      for (const std::uint64_t timing : bout.timings) {
+        trials.push_back({&bout.scenario, std::nullopt, rounds_per_trial, timing});
         count_trial(totals_, trials.back());
       }
       if (bout.catches != nullptr) {
@@ -180,25 +169,7 @@ class StressSearch {
         trials.back().control = control_for(bout.scenario);
       }
     }
-    totals_.scenarios += bouts.size();
-
-    const std::vector<Tally> tallies = executor_.race(trials);
-    auto next = tallies.begin();
-    for (const Bout& bout : bouts) {
-      Tally merged;
-      for (int i = 0; i < bout.trials; ++i) {
-        merge_into(merged, *next++);
-      }
-      if (bout.catches != nullptr) {
-        const std::uint64_t catches = catches_in(bout.scenario, *next++);
-        *bout.catches += catches;
-        totals_.control_catches += catches;
-        totals_.control_rounds += rounds_per_trial;
-      }
-      if (const auto defect = judge(bout.scenario, merged)) {
-        found(*defect);
-      }
-    }
+    return trials;
   }
 
   void found(Defect defect) {
@@ -235,6 +206,9 @@ class StressSearch {
   Platform platform_;
   PairLedger ledger_;
   Dice dice_;
+  BoutSource source_;
+  /// They join the next batch of their kind.
+  std::vector<Bout> pair_encores_, mix_encores_;
   Stopwatch stopwatch_;
   RaceTotals totals_;
   std::set<std::string> shrunk_ids_;

@@ -74,7 +74,6 @@ std::vector<Move> narrate(const Execution& execution, const Scenario& scenario,
                      .after = visit.after,
                      .failed = has_failed(visit),
                      .spurious = visit.spurious,
-                     .repeats = visit.repeats,
                      .source = symbols.line_of(stack)});
   }
   return moves;

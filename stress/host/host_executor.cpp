@@ -11,7 +11,7 @@ namespace atomverify {
 HostExecutor::HostExecutor(const Target& target, Breadcrumb& breadcrumb)
     : breadcrumb_(breadcrumb),
       threads_(target.threads),
-      cores_(usable_cores()),
+      cores_(target.cores.empty() ? usable_cores() : target.cores),
       subject_(target.module),
       team_(target.backend == Backend::omp ? make_omp_team(subject_.module()) : make_thread_team()),
       sweeper_(subject_, breadcrumb) {
@@ -80,10 +80,11 @@ StormOutcome HostExecutor::storm(const Storm& storm, std::optional<Control> cont
   StormOutcome outcome{std::vector<CallReply>(storm.calls.size())};
   const auto threads = static_cast<int>(storm.lanes());
   SpinBarrier barrier(threads, std::ssize(cores_) < threads);
-  if (!control) {
-    breadcrumb_.enter(Activity::race, outline);
-  }
   run_pinned(threads, [&](int rank) {
+    // Not before, or a thread that cannot be started would count as the subject's crash.
+    if (rank == 0 && !control) {
+      breadcrumb_.enter(Activity::race, outline);
+    }
     const std::size_t first = static_cast<std::size_t>(rank) * storm.calls_per_lane;
     SpinBarrier::Seat(barrier).wait();
     for (std::size_t i = first; i < first + storm.calls_per_lane; ++i) {
@@ -113,8 +114,10 @@ double HostExecutor::time(const Load& load) {
   SpinBarrier barrier(threads, std::ssize(cores_) < threads);
   std::vector<Clock::time_point> starts(load.lanes);
   std::vector<Clock::time_point> ends(load.lanes);
-  breadcrumb_.enter(Activity::timing, outline_of(load));
   run_pinned(threads, [&](int rank) {
+    if (rank == 0) {
+      breadcrumb_.enter(Activity::timing, outline_of(load));
+    }
     const auto lane = static_cast<std::size_t>(rank);
     Bits* cell = &memory[stride * (lane % load.addresses) + stride / 2];
     Reply reply;

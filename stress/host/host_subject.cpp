@@ -1,29 +1,15 @@
 #include "host/host_subject.hpp"
 
-#include <dlfcn.h>
-
 #include <cfenv>
-#include <stdexcept>
 
 #include "host/host_controls.hpp"
+#include "module_loading.hpp"
 
 namespace atomverify {
-namespace {
 
-const HostModule* load(const std::string& path) {
-  void* library = dlopen(path.c_str(), RTLD_NOW | RTLD_GLOBAL);
-  void* module = library == nullptr ? nullptr : dlsym(library, "atomverify_host_module");
-  if (module == nullptr) {
-    throw std::runtime_error(library == nullptr
-                                 ? std::string("the adapter's module does not load: ") + dlerror()
-                                 : "the adapter has no ATOMVERIFY_ADAPTER(ops) { ... } block");
-  }
-  return static_cast<const HostModule*>(module);
-}
-
-}  // namespace
-
-HostSubject::HostSubject(const std::string& path) : module_(load(path)) {
+HostSubject::HostSubject(const std::string& path)
+    : module_(static_cast<const HostModule*>(
+          module_symbol(path, "atomverify_host_module", FailureKind::error))) {
   module_->start(this, [](void* context, const EntryDescription* entry, const HostFunction* call) {
     auto& self = *static_cast<HostSubject*>(context);
     self.entries_.push_back(entry_of(*entry));

@@ -1,6 +1,8 @@
 #include "host/sweeper.hpp"
 
 #include <algorithm>
+#include <boost/container/small_vector.hpp>
+#include <limits>
 #include <random>
 
 namespace atomverify {
@@ -48,9 +50,7 @@ Sweeper::Sweeper(const HostSubject& subject, Breadcrumb& breadcrumb)
   for (auto& arena : arenas_) {
     arena.lines.resize((max_start + max_rounds_per_sweep * max_stride) * sizeof(Bits) /
                        sizeof(Line));
-    for (auto& replies : arena.replies) {
-      replies.resize(max_rounds_per_sweep * max_steps_per_thread);
-    }
+    arena.logs.assign(max_threads, ReplyLog(max_rounds_per_sweep));
   }
 }
 
@@ -106,10 +106,8 @@ void Sweeper::play(const Sweep& sweep, int rank, SpinBarrier::Seat& seat) {
     }
   }
   const std::span calls(program.data(), length);
-  Reply* reply = sweep.arena.replies.at(static_cast<std::size_t>(rank)).data();
-  // Takes these lines back from the thread that counted them, all at once. In the sweep each miss
-  // would hold up the next atomic instruction.
-  std::fill_n(reply, sweep.rounds * length, Reply{});
+  ReplyLog& log = sweep.arena.logs.at(static_cast<std::size_t>(rank));
+  Reply* reply = log.replies();
   std::uint64_t jitter = sweep.delay_seed * static_cast<std::uint64_t>(2 * rank + 1);
   for (std::size_t round = 0; round < sweep.rounds;) {
     jitter = jitter * 6364136223846793005U + 1442695040888963407U;
@@ -123,46 +121,53 @@ void Sweeper::play(const Sweep& sweep, int rank, SpinBarrier::Seat& seat) {
       }
     }
   }
+  log.encode(sweep.rounds, length);
   seat.wait();
 }
 
 void Sweeper::tally(const Sweep& sweep, std::size_t begin, std::size_t end, Tally& tally) {
-  struct Column {
-    const Reply* first;
-    std::size_t stride;
+  struct Seen {
+    Bits final;
+    /// Those of all threads, side by side.
+    std::uint64_t codes;
+    std::uint64_t count;
   };
-  const std::vector<Step>& steps = sweep.trial.scenario->steps;
-  std::array<std::size_t, max_threads> lengths{};
-  std::array<Column, max_steps> columns{};
-  for (std::size_t i = 0; i < steps.size(); ++i) {
-    columns.at(i).first =
-        sweep.arena.replies.at(steps[i].thread).data() + lengths.at(steps[i].thread)++;
-  }
-  for (std::size_t i = 0; i < steps.size(); ++i) {
-    columns.at(i).stride = lengths.at(steps[i].thread);
+  constexpr int code_bits = std::numeric_limits<ReplyLog::Code>::digits;
+  const auto logs =
+      std::span(sweep.arena.logs).first(static_cast<std::size_t>(sweep.trial.scenario->threads()));
+  boost::container::small_vector<Seen, 32> seen;
+  Seen* last = nullptr;
+  for (std::size_t round = begin; round < end; ++round) {
+    Seen now{*sweep.block(round), 0, 0};
+    for (std::size_t thread = 0; thread < logs.size(); ++thread) {
+      now.codes |= std::uint64_t{logs[thread].codes()[round]} << code_bits * thread;
+    }
+    const auto is_same = [&](const Seen& each) {
+      return each.codes == now.codes && each.final == now.final;
+    };
+    if (last == nullptr || !is_same(*last)) {
+      const auto known = std::find_if(seen.begin(), seen.end(), is_same);
+      last = known != seen.end() ? &*known : &seen.emplace_back(now);
+    }
+    ++last->count;
   }
 
-  for (std::size_t round = begin; round < end; ++round) {
-    const Bits final = *sweep.block(round);
-    const auto reply = [&](std::size_t i) -> const Reply& {
-      return columns[i].first[round * columns[i].stride];
-    };
-    const auto known = std::ranges::find_if(tally, [&](const CountedOutcome& each) {
-      bool same = each.outcome.final == final;
-      for (std::size_t i = 0; same && i < steps.size(); ++i) {
-        same = each.outcome.replies[i] == reply(i);
-      }
-      return same;
-    });
-    if (known != tally.end()) {
-      ++known->count;
-      continue;
+  Tally part;
+  part.reserve(seen.size());
+  for (const Seen& each : seen) {
+    std::vector<Reply> replies;
+    replies.reserve(sweep.trial.scenario->steps.size());
+    for (std::size_t thread = 0; thread < logs.size(); ++thread) {
+      const auto own =
+          logs[thread].decode(static_cast<ReplyLog::Code>(each.codes >> code_bits * thread));
+      replies.insert(replies.end(), own.begin(), own.end());
     }
-    Outcome outcome{std::vector<Reply>(steps.size()), final};
-    for (std::size_t i = 0; i < steps.size(); ++i) {
-      outcome.replies[i] = reply(i);
-    }
-    tally.push_back({std::move(outcome), 1});
+    part.push_back({{std::move(replies), each.final}, each.count});
+  }
+  if (tally.empty()) {
+    tally = std::move(part);
+  } else {
+    merge_into(tally, part);
   }
 }
 

@@ -8,6 +8,7 @@
 #include "breadcrumb.hpp"
 #include "executor.hpp"
 #include "host/host_subject.hpp"
+#include "host/reply_log.hpp"
 #include "host/spin_barrier.hpp"
 
 namespace atomverify {
@@ -29,8 +30,8 @@ class Sweeper {
 
   struct Arena {
     std::vector<Line> lines;
-    /// By thread, round and step.
-    std::array<std::vector<Reply>, max_threads> replies;
+    /// By thread.
+    std::vector<ReplyLog> logs;
   };
 
   void play(const Sweep& sweep, int rank, SpinBarrier::Seat& seat);

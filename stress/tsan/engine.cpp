@@ -106,8 +106,11 @@ class RaceWatch {
     // The sanitizer can miss two accesses that come at the very same instant.
     constexpr std::size_t rounds = 4;
     std::vector<Bits> memory(8 * (rounds + 2), scenario.initial);
-    breadcrumb_.enter(Activity::race, scenario);
     together(scenario.threads(), [&](int rank, OrderingBarrier& ordering) {
+      if (rank == 0) {
+        breadcrumb_.enter(Activity::race, scenario);
+      }
+      ordering.wait();
       for (std::size_t round = 0; round < rounds; ++round) {
         for (const Step& step : scenario.steps) {
           if (step.thread == rank) {

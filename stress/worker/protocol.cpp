@@ -49,8 +49,7 @@ ATOMVERIFY_FIELDS(Turn, thread, detour)
 ATOMVERIFY_FIELDS(Staging, place, stacks_shared)
 ATOMVERIFY_FIELDS(Schedule, staging, turns)
 ATOMVERIFY_FIELDS(SourceLine, file, line)
-ATOMVERIFY_FIELDS(Move, step, action, cell, object, before, after, failed, spurious, repeats,
-                  source)
+ATOMVERIFY_FIELDS(Move, step, action, cell, object, before, after, failed, spurious, source)
 ATOMVERIFY_FIELDS(Interleaving, schedule, moves, fewest_switches)
 ATOMVERIFY_FIELDS(RacingAccess, source, action)
 ATOMVERIFY_FIELDS(DataRace, accesses, scenario)
@@ -69,7 +68,7 @@ ATOMVERIFY_FIELDS(Shrunk, defect)
 ATOMVERIFY_FIELDS(Pair, first, second, relation, offset, weakest)
 ATOMVERIFY_FIELDS(Coverage, pairs, held, set_aside, fewest_catches, lacking_examples)
 ATOMVERIFY_FIELDS(RaceTotals, scenarios, rounds, operations, control_rounds, control_catches,
-                  seconds)
+                  lost_update_rounds, lost_update_catches, seconds)
 ATOMVERIFY_FIELDS(SequentialEvidence, entries_finished, calls)
 ATOMVERIFY_FIELDS(StressEvidence, totals, by_case, held)
 ATOMVERIFY_FIELDS(StageEvidence, pairs, pairs_exhausted, scenarios)
@@ -84,9 +83,10 @@ ATOMVERIFY_FIELDS(Description, entries, platform)
 ATOMVERIFY_FIELDS(Failure, kind, message)
 ATOMVERIFY_FIELDS(DeviceOptions, name, memory, scope)
 ATOMVERIFY_FIELDS(Target, backend, module, built_in_module, source, arguments, instrumented,
-                  threads, device, one_at_a_time)
-ATOMVERIFY_FIELDS(Plan, job, target, seed, entries, cases, known, stalled, budget, patience,
-                  first_round, open_ended, itemised, shard, tolerance, calls, witness)
+                  threads, cores, device, one_at_a_time)
+ATOMVERIFY_FIELDS(Plan, job, target, seed, entries, cases, known, stalled, budget,
+                  budget_once_decided, patience, first_round, open_ended, itemised, shard, group,
+                  tolerance, calls, witness)
 #undef ATOMVERIFY_FIELDS
 
 inline void to_json(json& out, const Finished&) { out = nullptr; }

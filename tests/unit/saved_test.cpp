@@ -199,7 +199,7 @@ TEST_CASE("Shards' counts add up, and their bounds do not", "[merge]") {
   const Json idle = changed(report_with(), pairs, {{"total", 0}, {"fewest_control_catches", 0}});
   const Json weak = changed(report_with(), pairs + "/fewest_control_catches", 13);
   const std::vector<Json> shards{shard(3, 3, weak), shard(1, 3, idle), shard(2, 3)};
-  CHECK(merge(shards).exit_code == 0);
+  CHECK(merge(shards).verdict == Verdict::pass);
   const Json result = merged_result(shards);
   CHECK(result.at("cases").at(0).at("pairs") == R"({"total": 10, "held": 10, "set_aside": 0,
     "without_evidence": 0, "fewest_control_catches": 13})"_json);
@@ -212,7 +212,7 @@ TEST_CASE("Shards' counts add up, and their bounds do not", "[merge]") {
 TEST_CASE("Findings unite by id, and the merged report reads like any other", "[merge]") {
   const Merged merged = merge({shard(0, 2, report_of(lost_update("i32", 3))),
                                shard(1, 2, report_of(lost_update("u32", 2)))});
-  CHECK(merged.exit_code == 1);
+  CHECK(merged.verdict == Verdict::violation);
   CHECK_THAT(merged.text, Has("add on u32\n  add on i32") && Has("Verdict: violation"));
   const Json findings = Json::parse(merged.json).at("results").at(0).at("findings");
   REQUIRE(findings.size() == 1);
@@ -229,7 +229,7 @@ TEST_CASE("Findings unite by id, and the merged report reads like any other", "[
 
 TEST_CASE("A finding is expected, or gone, only if all shards say so", "[merge]") {
   const Json known = report_of(tolerated(lost_update()));
-  CHECK(merge({shard(0, 2, known), shard(1, 2, known)}).exit_code == 0);
+  CHECK(merge({shard(0, 2, known), shard(1, 2, known)}).verdict == Verdict::pass);
   const Json mixed =
       merged_result({shard(0, 2, known), shard(1, 2, report_of(lost_update("u32", 3)))});
   CHECK(mixed.at("verdict") == "violation");
@@ -261,15 +261,15 @@ TEST_CASE("A campaign with a hole is inconclusive, unless it found a violation",
            {{shard(1, 2, unstarted)}, "Shard 1/2 did not finish"}}) {
     std::vector<Json> shards = others;
     shards.push_back(shard(0, 2));
-    CHECK(merge(shards).exit_code == 3);
+    CHECK(merge(shards).verdict == Verdict::inconclusive);
     CHECK_THAT(merge(shards).text, Has(hole));
     CHECK(merged_result(shards).at("cases").at(0).at("verdict") == "inconclusive");
     shards.back() = shard(0, 2, report_of(lost_update()));
-    CHECK(merge(shards).exit_code == 1);
+    CHECK(merge(shards).verdict == Verdict::violation);
   }
   const Json without_device = changed(skipped_report(), "/verdict", "pass");
-  CHECK(merge({shard(0, 2, without_device), shard(1, 2)}).exit_code == 3);
-  CHECK(merge({unfinished}).exit_code == 3);
+  CHECK(merge({shard(0, 2, without_device), shard(1, 2)}).verdict == Verdict::inconclusive);
+  CHECK(merge({unfinished}).verdict == Verdict::inconclusive);
   CHECK_THAT(merge({shard(1, 2'000'000'000)}).text, Has("and 1999999979 more"));
 }
 
@@ -279,7 +279,7 @@ TEST_CASE("Whole reports stand side by side, under the gravest verdict", "[merge
            {"pass", 0}, {"inconclusive", 3}, {"unavailable", 4}, {"error", 2}, {"violation", 1}}) {
     reports.insert(reports.begin(), report_with({{"verdict", verdict}}));
     const Merged merged = merge(reports);
-    CHECK(merged.exit_code == code);
+    CHECK(merged.verdict == static_cast<Verdict>(code));
     CHECK(Json::parse(merged.json).at("results").size() == reports.size());
   }
 }

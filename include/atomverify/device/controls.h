@@ -9,7 +9,7 @@
 
 // clang-format off
 #define ATOMVERIFY_NUMBER(name, operands, domain, stored) atomverify_op_##name,
-enum AtomverifyOperation { ATOMVERIFY_OPERATIONS(ATOMVERIFY_NUMBER) atomverify_operation_count };
+enum AtomverifyOperation { ATOMVERIFY_OPERATIONS(ATOMVERIFY_NUMBER) };
 enum AtomverifyType { atomverify_i8, atomverify_u8, atomverify_i16, atomverify_u16, atomverify_i32,
                       atomverify_u32, atomverify_i64, atomverify_u64, atomverify_f32, atomverify_f64,
                       atomverify_f16, atomverify_bf16, atomverify_u128 };

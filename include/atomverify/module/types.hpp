@@ -118,7 +118,9 @@ ATOMVERIFY_NUMBER_TYPE(char8_t);
 #undef ATOMVERIFY_NUMBER_TYPE
 
 ATOMVERIFY_TYPE_AS(__uint128_t, u128);
-#if defined(__FLT16_MANT_DIG__) && !defined(__NVCC__)
+// Before version 13, g++ defines the macro on other processors too, but the type only for C.
+#if defined(__FLT16_MANT_DIG__) && !defined(__NVCC__) && \
+    (defined(__clang__) || __GNUC__ >= 13 || defined(__x86_64__))
 ATOMVERIFY_TYPE_AS(_Float16, f16);
 #endif
 #if defined(__BFLT16_MANT_DIG__) && !defined(__NVCC__)

@@ -7,7 +7,8 @@ function embeddedReport() {
 }
 
 function reportPage(report) {
-  const results = report.results ?? [];
+  // What one shard does not find may be in the share of another.
+  const results = (report.results ?? []).map((each) => (report.shard ? { ...each, gone: [] } : each));
   const name = `atomverify ${report.action ?? "report"}`;
   const subjects = [...new Set(results.map((result) => result.subject))].join(", ");
   document.title = [report.verdict, subjects, name].filter(Boolean).join(" · ");

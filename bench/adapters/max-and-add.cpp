@@ -1,4 +1,4 @@
-// What bench-explore explores: an add in hardware, and a max by a CAS loop.
+// An add in hardware, and a max by a CAS loop.
 #include <atomverify/adapter.hpp>
 
 ATOMVERIFY_ADAPTER(ops) {

@@ -1,11 +1,10 @@
 // The time to exhaust three threads of two and of three calls, pruned beside unpruned.
 
-#include <fmt/format.h>
-
+#include "figures.hpp"
 #include "report/notation.hpp"
 #include "support/explored_subject.hpp"
 
-namespace atomverify {
+namespace atomverify::bench {
 namespace {
 
 /// Each thread calls max, add, max. Later calls of max have larger operands, so all can write.
@@ -29,23 +28,21 @@ void compare_searches(testing::ExploredSubject& subject, int calls) {
   const auto whole = subject.search(scenario, {.pruning = Pruning::none});
   const Seconds whole_time = stopwatch.elapsed() - pruned_time;
   if (pruned.outcomes != whole.outcomes || whole.result.end != SearchEnd::exhausted) {
-    throw std::runtime_error("the searches disagree, so their speed means nothing");
+    throw std::runtime_error("the searches disagree");
   }
-  fmt::print("{:>5} {:>9} {:>12} {:>9.3f} {:>12} {:>9.3f} {:>7.1f}\n", calls,
+  fmt::print("{:>5} {:>9} {:>12} {:>9.3f} {:>12} {:>9.4f} {:>7.1f}\n", calls,
              grouped(whole.outcomes.size()), grouped(whole.result.schedules), whole_time.count(),
              grouped(pruned.result.schedules), pruned_time.count(), whole_time / pruned_time);
 }
 
 }  // namespace
-}  // namespace atomverify
 
-int main() try {
-  atomverify::testing::ExploredSubject subject(ATOMVERIFY_EXPLORED_ADAPTER);
-  std::puts("calls  outcomes     unpruned   seconds       pruned   seconds   ratio");
+void exploration() {
+  testing::ExploredSubject subject(source_folder / "bench/adapters/max-and-add.cpp");
+  fmt::print("calls  outcomes     unpruned   seconds       pruned   seconds   ratio\n");
   for (const int calls : {2, 3}) {
-    atomverify::compare_searches(subject, calls);
+    compare_searches(subject, calls);
   }
-} catch (const std::exception& error) {
-  std::fprintf(stderr, "error: %s\n", error.what());
-  return 1;
 }
+
+}  // namespace atomverify::bench

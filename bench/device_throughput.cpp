@@ -1,0 +1,30 @@
+// The stress engine on each device that is at hand, from drawing scenarios to judging them, beside
+// a kernel that adds, records nothing, and gives each thread an address of its own.
+
+#include "campaign/investigation.hpp"
+#include "figures.hpp"
+
+namespace atomverify::bench {
+
+void device_throughput() {
+  fmt::print("backend  bare M/s  checked M/s   ratio  device\n");
+  for (const Backend backend : {Backend::cuda, Backend::hip, Backend::opencl}) {
+    const Result timed = bench_subject({.inquiry = Inquiry::bench,
+                                        .operations = {"add"},
+                                        .types = {"u32"},
+                                        .engines = {Engine::sequential}},
+                                       {backend}, ignore_progress);
+    if (timed.unavailable) {
+      fmt::print("{:<7}  unavailable: {}\n", name_of(backend), *timed.unavailable);
+      continue;
+    }
+    const RaceTotals totals =
+        totals_of_pass(run_gate({.engines = {Engine::stress}}, {backend}, ignore_progress));
+    const double bare = timed.timings.at(timed.timings.size() - 1).calls_per_second();
+    const double checked = static_cast<double>(totals.operations) / totals.seconds;
+    fmt::print("{:<7} {:>9.1f} {:>12.1f} {:>7.2f}  {}\n", name_of(backend), bare / 1e6,
+               checked / 1e6, checked / bare, timed.description.platform.device);
+  }
+}
+
+}  // namespace atomverify::bench

@@ -1,0 +1,51 @@
+#include "campaign/watchdog.hpp"
+
+#include <fmt/format.h>
+
+#include <utility>
+
+namespace atomverify {
+namespace {
+
+Seconds longest_wait(Activity activity) {
+  switch (activity) {
+    case Activity::explore: return Seconds(2);
+    case Activity::alone:
+    case Activity::race: return Seconds(10);
+    case Activity::timing: return Seconds(300);
+    default: return Seconds(60);
+  }
+}
+
+}  // namespace
+
+std::optional<JobEnd> Watchdog::check() {
+  // A stopped or starved supervisor has not watched the worker, so that time does not count.
+  const Seconds watched = std::min<Seconds>(std::exchange(since_check_, {}).elapsed(), 2 * tick);
+  const Activity activity = breadcrumb_.activity();
+  const Seconds cpu = worker_.main_thread_time();
+  if (const std::uint64_t serial = breadcrumb_.serial(); serial != serial_) {
+    serial_ = serial;
+    cpu_at_start_ = cpu;
+    waited_ = {};
+    return std::nullopt;
+  }
+  waited_ += watched;
+  if (activity == Activity::warm_up || activity == Activity::alone) {
+    const Seconds limit =
+        activity == Activity::alone ? allowance_.later_call : allowance_.first_call;
+    if (cpu - cpu_at_start_ > limit) {
+      return JobEnd{Ending::spun, {}, fmt::format("{:g} s of CPU time", limit.count())};
+    }
+    // A call that is computing has its allowance, however long a busy machine takes to give it.
+    if (std::exchange(last_cpu_, cpu) != cpu) {
+      waited_ = {};
+    }
+  }
+  if (const Seconds limit = longest_wait(activity); waited_ > limit) {
+    return JobEnd{Ending::stalled, {}, fmt::format("no progress for {:g} s", limit.count())};
+  }
+  return std::nullopt;
+}
+
+}  // namespace atomverify

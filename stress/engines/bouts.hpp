@@ -1,0 +1,55 @@
+// What the stress engine races next: which scenario, and with which timings.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "engines/pair_ledger.hpp"
+#include "executor.hpp"
+#include "generators/scenarios.hpp"
+
+namespace atomverify {
+
+/// One scenario of a batch.
+struct Bout {
+  Scenario scenario;
+  /// One for each trial of the subject.
+  std::vector<std::uint64_t> timings;
+  /// Where the control's catches go. Null if no control runs.
+  std::uint64_t* catches = nullptr;
+  /// The outcomes of its earlier batches, all of which were right.
+  Tally earlier;
+  int encores = 0;
+};
+
+/// Every pair gets so many visits with plain values before anything else is tried.
+inline constexpr std::uint32_t opening_visits = 2;
+
+class BoutSource {
+ public:
+  BoutSource(const Executor& executor, const Plan& plan, PairLedger& ledger, Dice& dice);
+
+  /// Nothing if no scenario was found; the verdict says so if the pair never gets one.
+  std::optional<Bout> visit(PairAccount& account);
+
+  /// Up to so many scenarios of up to four entries that have not failed together.
+  std::vector<Bout> mixes(std::size_t count);
+
+  /// The bout again, if its trials suggest that it has more to show. The share of outcomes seen
+  /// just once estimates the chance that the next is new (Good and Turing), so the timings that
+  /// gave those are kept. `seen` holds all of its outcomes so far.
+  std::optional<Bout> encore(Bout bout, std::span<const Tally> trials, Tally seen);
+
+ private:
+  std::optional<Bout> draw_bout(const rc::Gen<Scenario>& generator, int size, std::size_t trials,
+                                std::uint64_t* catches);
+  Cast draw_cast();
+
+  const Entries& entries_;
+  const Plan& plan_;
+  Platform platform_;
+  PairLedger& ledger_;
+  Dice& dice_;
+};
+
+}  // namespace atomverify
