@@ -1,8 +1,6 @@
 #include "storm/storm_check.hpp"
 
 #include <algorithm>
-#include <array>
-#include <numeric>
 
 #include "oracle/semantics.hpp"
 #include "storm/trail.hpp"
@@ -11,9 +9,21 @@ namespace atomverify {
 namespace {
 
 struct Change {
-  Bits old;
-  Bits stored;
+  std::uint64_t old;
+  std::uint64_t stored;
 };
+
+/// A storm plays in one word, and the check is several times faster on words than on blocks.
+std::uint64_t word_of(Bits bits) { return static_cast<std::uint64_t>(bits); }
+
+std::uint64_t word_after(const Step& step, Bits old) {
+  return word_of(textbook_effect(step, old).stored);
+}
+
+std::uint64_t mask_of(const Call& call) {
+  return ~std::uint64_t{0} >> (64 - 8 * size_of(static_cast<ValueType>(call.type)))
+                                  << 8 * call.offset;
+}
 
 Operation inverse_of(Operation operation) {
   switch (operation) {
@@ -26,23 +36,26 @@ Operation inverse_of(Operation operation) {
 }
 
 /// Of a traceable step. Nothing for a CAS that failed without telling what it saw, or spuriously.
-std::optional<Change> change_of(Step step, const Reply& reply) {
+std::optional<Change> change_of(const Step& step, const Reply& reply) {
   if (step.form == Form::new_value) {
-    step.operation = inverse_of(step.operation);
-    return Change{textbook_effect(step, reply.value).stored, reply.value};
+    Step undoing = step;
+    undoing.operation = inverse_of(step.operation);
+    return Change{word_after(undoing, reply.value), word_of(reply.value)};
   }
   if (reveals_swap(step.form) && !reply.swapped) {
-    return reveals_value(step.form) ? std::optional(Change{reply.value, reply.value})
-                                    : std::nullopt;
+    return reveals_value(step.form)
+               ? std::optional(Change{word_of(reply.value), word_of(reply.value)})
+               : std::nullopt;
   }
   const Bits old = step.form == Form::swapped ? step.operands.a : reply.value;
-  return Change{old, textbook_effect(step, old).stored};
+  return Change{word_of(old), word_after(step, old)};
 }
 
-bool contradicts_itself(const Step& step, const Reply& reply) {
-  const bool matched = reply.value == step.operands.a;
-  return step.form == Form::swapped_and_seen && reply.swapped != matched &&
-         (reply.swapped || step.operation == Operation::cas);
+bool contradicts_itself(const Call& call, const CallReply& reply) {
+  const bool swapped = reply.swapped != 0;
+  return static_cast<Form>(call.form) == Form::swapped_and_seen &&
+         swapped != (reply.value == call.a) &&
+         (swapped || static_cast<Operation>(call.operation) == Operation::cas);
 }
 
 class StormCheck {
@@ -54,17 +67,18 @@ class StormCheck {
     Bits touched = 0;
     bool traceable = true;
     bool one_operation = true;
-    for (std::size_t i = 0; i < storm_.calls.size(); ++i) {
-      const Step each = step(i);
-      if (contradicts_itself(each, reply(i))) {
-        return breach({.flaw = Flaw::wrong_reply, .calls = {static_cast<std::uint32_t>(i)}}, each);
+    for (std::uint32_t i = 0; const Call& call : storm_.calls) {
+      if (contradicts_itself(call, outcome_.replies[i])) {
+        return breach({.flaw = Flaw::wrong_reply, .calls = {i}}, step(i));
       }
-      touched |= each.cell().mask();
-      traceable = traceable && is_traceable(each.operation, each.form);
-      one_operation = one_operation && each.operation == narrowest_.operation;
-      if (size_of(each.type) < size_of(narrowest_.type)) {
+      const auto operation = static_cast<Operation>(call.operation);
+      touched |= mask_of(call);
+      traceable = traceable && is_traceable(operation, static_cast<Form>(call.form));
+      one_operation = one_operation && operation == narrowest_.operation;
+      if (size_of(static_cast<ValueType>(call.type)) < size_of(narrowest_.type)) {
         narrowest_ = step(i);
       }
+      ++i;
     }
     if (((storm_.initial ^ outcome_.final) & ~touched) != 0) {
       return breach({.flaw = Flaw::stray_write}, narrowest_);
@@ -100,33 +114,54 @@ class StormCheck {
   }
 
  private:
+  /// A lane's first call that has no place in the order yet. With an empty mask it fits anywhere.
+  struct Head {
+    std::uint64_t mask = 0;
+    /// Shifted to where its cell lies in the word.
+    Change change{};
+    std::size_t next = 0;
+    std::size_t end = 0;
+  };
+
   [[nodiscard]] Step step(std::size_t index) const { return step_of(storm_.calls[index], 0); }
   [[nodiscard]] Reply reply(std::size_t index) const { return reply_of(outcome_.replies[index]); }
 
-  /// Builds a serial order by staying with each lane for as long as its next call fits. That needs
+  /// Builds a serial order by always taking a lane whose next call fits. That needs
   /// no memory, and nearly always succeeds on a right history. Failure proves nothing.
   [[nodiscard]] bool lanes_interleave() const {
-    // Each change of lane may try all the others.
+    // Each call may try all the lanes.
     constexpr std::size_t most_lanes = 16;
-    const std::size_t lanes = storm_.lanes();
-    if (lanes > most_lanes) {
+    if (storm_.lanes() > most_lanes) {
       return false;
     }
-    std::array<std::size_t, most_lanes> done{};
-    Bits block = storm_.initial;
-    for (std::size_t lane = 0, stuck = 0; stuck < lanes; lane = (lane + 1) % lanes, ++stuck) {
-      for (std::size_t& next = done[lane]; next < storm_.calls_per_lane; ++next, stuck = 0) {
-        const std::size_t call = lane * storm_.calls_per_lane + next;
-        const Step each = step(call);
-        if (const auto change = change_of(each, reply(call))) {
-          if (change->old != each.cell().read(block)) {
-            break;
-          }
-          block = each.cell().write(block, change->stored);
-        }
+    std::vector<Head> heads;
+    for (std::size_t first = 0; first < storm_.calls.size(); first += storm_.calls_per_lane) {
+      heads.push_back({.next = first, .end = first + storm_.calls_per_lane});
+    }
+    std::uint64_t word = word_of(storm_.initial);
+    while (!heads.empty()) {
+      const auto head = std::ranges::find_if(
+          heads, [&](const Head& each) { return (word & each.mask) == each.change.old; });
+      if (head == heads.end()) {
+        return false;
+      }
+      word ^= head->change.old ^ head->change.stored;
+      if (head->next == head->end) {
+        heads.erase(head);
+      } else {
+        move_on(*head);
       }
     }
-    return block == outcome_.final && std::reduce(done.begin(), done.end()) == storm_.calls.size();
+    return word == word_of(outcome_.final);
+  }
+
+  void move_on(Head& head) const {
+    const std::size_t index = head.next++;
+    const Call& call = storm_.calls[index];
+    const auto change = change_of(step(index), reply(index));
+    head.mask = change ? mask_of(call) : 0;
+    head.change = change ? Change{change->old << 8 * call.offset, change->stored << 8 * call.offset}
+                         : Change{};
   }
 
   [[nodiscard]] Trail trail_on(Cell part) const {

@@ -13,7 +13,7 @@ BoutSource::BoutSource(const Executor& executor, const Plan& plan, PairLedger& l
 
 std::optional<Bout> BoutSource::visit(PairAccount& account) {
   constexpr std::size_t trials_for_evidence = 2;
-  constexpr std::size_t usual_trials = 12;
+  constexpr std::size_t usual_trials = 8;
   const std::uint32_t visit = account.visits++;
   const bool opening = visit < opening_visits;
   const int size = opening ? 0 : rc::kNominalSize;
@@ -29,7 +29,7 @@ std::optional<Bout> BoutSource::visit(PairAccount& account) {
 }
 
 std::vector<Bout> BoutSource::mixes(std::size_t count) {
-  constexpr std::size_t trials = 8;
+  constexpr std::size_t trials = 6;
   const int threads = dice_.between(2, std::clamp(platform_.threads, 2, max_threads));
   std::vector<Bout> bouts;
   for (std::size_t i = 0; i < count; ++i) {

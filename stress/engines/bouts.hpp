@@ -20,6 +20,9 @@ struct Bout {
   /// The outcomes of its earlier batches, all of which were right.
   Tally earlier;
   int encores = 0;
+
+  /// In each trial. A control's are short, so that a preempted thread's catch stands alone.
+  [[nodiscard]] std::uint32_t rounds() const { return catches != nullptr ? 256 : 512; }
 };
 
 /// Every pair gets so many visits with plain values before anything else is tried.

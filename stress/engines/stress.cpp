@@ -13,8 +13,6 @@
 namespace atomverify {
 namespace {
 
-constexpr std::uint32_t rounds_per_trial = 256;
-
 class StressSearch {
  public:
   StressSearch(Executor& executor, const Plan& plan, const Emit& emit)
@@ -149,10 +147,10 @@ class StressSearch {
     const std::uint64_t catches = catches_in(bout.scenario, tally);
     *bout.catches += catches;
     totals_.control_catches += catches;
-    totals_.control_rounds += rounds_per_trial;
+    totals_.control_rounds += bout.rounds();
     if (control_for(bout.scenario) == Control::lost_update) {
       totals_.lost_update_catches += catches;
-      totals_.lost_update_rounds += rounds_per_trial;
+      totals_.lost_update_rounds += bout.rounds();
     }
   }
 
@@ -160,7 +158,7 @@ class StressSearch {
     std::vector<Trial> trials;
     for (const Bout& bout : bouts) {
       for (const std::uint64_t timing : bout.timings) {
-        trials.push_back({&bout.scenario, std::nullopt, rounds_per_trial, timing});
+        trials.push_back({&bout.scenario, std::nullopt, bout.rounds(), timing});
         count_trial(totals_, trials.back());
       }
       if (bout.catches != nullptr) {

@@ -41,6 +41,10 @@ struct Sweeper::Sweep {
   /// the window of a slow one.
   std::uint64_t delay_mask;
   std::uint64_t delay_seed;
+  /// Whether each call follows a store to a line that the other threads want too. The call's own
+  /// store queues behind that one while its load goes ahead, which stretches a window of a cycle
+  /// to the time that a line takes to travel.
+  bool hindered;
 
   [[nodiscard]] Bits* block(std::size_t round) const { return first_block + round * stride; }
 };
@@ -72,10 +76,11 @@ std::vector<Tally> Sweeper::take_part(std::span<const Trial> trials, int rank, i
           .arena = arena,
           .rounds = std::min(trial.rounds - done, max_rounds_per_sweep),
           .first_block = reinterpret_cast<Bits*>(arena.lines.data()) + random() % max_start,
-          .stride = pick({1, 1, 1, 1, 1, 1, 2, 2, 3, 4, 5, max_stride}),
-          .burst = pick({4, 16, 32, 64, 128}),
-          .delay_mask = pick({15, 63, 255}),
-          .delay_seed = random()};
+          .stride = pick({1, 1, 1, 1, 1, 1, 1, 1, 2, 2, 3, 4, 5, max_stride}),
+          .burst = pick({8, 16, 32, 32, 64, 64, 64, 64, 128, 128}),
+          .delay_mask = pick({15, 15, 31, 63, 63, 255}),
+          .delay_seed = random(),
+          .hindered = random() % 4 == 0};
       const std::size_t begin =
           sweep.rounds * static_cast<std::size_t>(rank) / static_cast<std::size_t>(threads);
       const std::size_t end =
@@ -116,7 +121,12 @@ void Sweeper::play(const Sweep& sweep, int rank, SpinBarrier::Seat& seat) {
     for (const std::size_t end = std::min(round + sweep.burst, sweep.rounds); round < end;
          ++round) {
       auto* block = reinterpret_cast<unsigned char*>(sweep.block(round));
+      std::size_t turn = round * max_steps_per_thread;
       for (const BoundCall& call : calls) {
+        if (sweep.hindered) {
+          // In steps too long for a prefetcher.
+          (*decoys_)[turn++ * 37 % decoys_->size()].word.store(0, std::memory_order_relaxed);
+        }
         call.function.perform(call.function.closure, block + call.offset, &call.operands, reply++);
       }
     }

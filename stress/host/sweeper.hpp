@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <memory>
 #include <span>
 #include <vector>
 
@@ -28,6 +29,10 @@ class Sweeper {
     std::array<Bits, 8> blocks;
   };
 
+  struct alignas(128) Decoy {
+    std::atomic<int> word;
+  };
+
   struct Arena {
     std::vector<Line> lines;
     /// By thread.
@@ -41,6 +46,7 @@ class Sweeper {
   Breadcrumb& breadcrumb_;
   /// Sweeps alternate between the two, so that one thread can prepare while another still counts.
   std::array<Arena, 2> arenas_;
+  std::unique_ptr<std::array<Decoy, 1024>> decoys_ = std::make_unique<std::array<Decoy, 1024>>();
 };
 
 }  // namespace atomverify
