@@ -9,6 +9,7 @@ endif()
 
 option(ATOMVERIFY_TESTS "Build the tests and benchmarks" ON)
 option(ATOMVERIFY_WERROR "Treat warnings as errors" OFF)
+set(ATOMVERIFY_SANITIZE "" CACHE STRING "For ci/check-sanitizers: address,undefined or thread")
 
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
@@ -53,10 +54,16 @@ set_target_properties(atomverify_adapter PROPERTIES INTERFACE_SYSTEM_INCLUDE_DIR
 
 include(cmake/modules.cmake)
 
+# The subjects are built as users build theirs, and so come before the sanitizers' options.
+add_subdirectory(subjects)
+if(ATOMVERIFY_SANITIZE)
+  add_compile_options(-fsanitize=${ATOMVERIFY_SANITIZE} -fno-sanitize-recover=all -g1)
+  add_link_options(-fsanitize=${ATOMVERIFY_SANITIZE})
+endif()
+
 # Each layer sees only the headers of the layers before it.
 add_subdirectory(properties)
 add_subdirectory(stress)
-add_subdirectory(subjects)
 add_subdirectory(src)
 add_subdirectory(packaging)
 

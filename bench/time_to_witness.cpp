@@ -79,6 +79,8 @@ using Times = std::array<std::vector<double>, 3>;
 
 Times times_for(Fault fault, std::uint64_t seeds, Seconds hammer_limit,
                 std::optional<std::array<EntryIndex, 2>> culprits = {}) {
+  // A baseline that misses takes all of its time.
+  constexpr std::uint64_t baseline_seeds = 3;
   // Fills the cache.
   search_for({.engines = {Engine::explore}, .time = Seconds(0.001)}, fault.venue);
   Times times;
@@ -87,6 +89,9 @@ Times times_for(Fault fault, std::uint64_t seeds, Seconds hammer_limit,
     const Search gate = search_for(fault.request, fault.venue);
     times[0].push_back(gate.seconds);
 
+    if (seed > baseline_seeds) {
+      continue;
+    }
     if (!culprits) {
       const Cast cast = cast_of(gate.result.defects.at(0).scenario);
       culprits = {cast.front(), cast.back()};
@@ -140,12 +145,16 @@ void time_to_witness() {
 void rare_windows() {
   constexpr Seconds budget{10};
   print_heading("once in");
-  for (const int period : {10'000, 100'000, 1'000'000}) {
-    const Fault fault{fmt::format("{}", fmt::group_digits(period)),
-                      {.time = budget},
-                      venue_of("bench/adapters/rare-window.cpp", Backend::omp,
-                               {fmt::format("PERIOD={}", period)})};
-    print_times(fault.name, times_for(fault, 10, budget, {{0, 0}}));
+  // The hammer always calls add alone.
+  for (const bool alone : {true, false}) {
+    for (const int period : {10'000, 100'000, 1'000'000}) {
+      Fault fault{fmt::format("{}, {}", fmt::group_digits(period), alone ? "alone" : "1 of 4 ops"),
+                  {.time = budget},
+                  venue_of("bench/adapters/rare-window.cpp", Backend::omp,
+                           {fmt::format("PERIOD={}", period)})};
+      fault.request.operations.assign(alone ? 1 : 0, "add");
+      print_times(fault.name, times_for(fault, 10, budget, {{0, 0}}));
+    }
   }
 }
 

@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# What ci/check-install and ci/check-other-machines share: a scratch folder, and checks that stop
+# What the scripts that build and try verify share: a scratch folder, and checks that stop
 # the script at the first failure, showing the output of the command concerned.
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT

@@ -1,3 +1,8 @@
+# AddressSanitizer does not know the fibers' stacks, and would find its own stale marks on them.
+if(ATOMVERIFY_SANITIZE MATCHES address)
+  add_compile_options("$<IF:$<CXX_COMPILER_ID:Clang>,SHELL:-mllvm -asan-stack=0,--param=asan-stack=0>")
+endif()
+
 add_library(atomverify_stress STATIC
   backend.cpp
   device/device_executor.cpp
@@ -77,7 +82,7 @@ target_link_libraries(atomverify-worker PRIVATE atomverify_access_hooks)
 
 include(CheckLinkerFlag)
 check_linker_flag(CXX -fsanitize=thread ATOMVERIFY_HAVE_TSAN)
-if(ATOMVERIFY_HAVE_TSAN)
+if(ATOMVERIFY_HAVE_TSAN AND NOT ATOMVERIFY_SANITIZE)
   atomverify_add_worker(atomverify-tsan-worker tsan/engine.cpp tsan/main.cpp tsan/race_reports.cpp)
   target_link_options(atomverify-tsan-worker PRIVATE -fsanitize=thread)
 endif()

@@ -28,6 +28,7 @@ add_executable(unit_tests
   unit/narrow_float_test.cpp
   unit/oracle_test.cpp
   unit/saved_test.cpp
+  unit/scheduling_test.cpp
   unit/storm_test.cpp)
 add_executable(end_to_end_tests
   end_to_end/adapter_test.cpp
@@ -38,6 +39,7 @@ add_executable(end_to_end_tests
   end_to_end/faults_test.cpp
   end_to_end/investigate_test.cpp
   end_to_end/machine_test.cpp
+  end_to_end/mishap_test.cpp
   end_to_end/page_test.cpp
   end_to_end/types_test.cpp
   end_to_end/usage_test.cpp)
@@ -62,11 +64,13 @@ list(JOIN compiled " " compiled)
 target_compile_definitions(end_to_end_tests PRIVATE ATOMVERIFY_COMPILED_BACKENDS="${compiled}")
 add_dependencies(end_to_end_tests verify)
 
+add_subdirectory(threading)
+
 add_test(NAME unit COMMAND unit_tests)
 set_tests_properties(unit PROPERTIES ENVIRONMENT ATOMVERIFY_CACHE=${CMAKE_CURRENT_BINARY_DIR}/cache)
 
 # These need no second core, and so can run beside each other.
-foreach(tag IN ITEMS explore tsan probe)
+foreach(tag IN ITEMS explore tsan probe mishap)
   add_test(NAME ${tag} COMMAND end_to_end_tests [${tag}])
 endforeach()
 
@@ -81,6 +85,10 @@ foreach(tag IN ITEMS usage adapter examples faults replay machine backends openc
                      emulation types matrix bench page campaign)
   add_race_test(${tag} end_to_end_tests [${tag}])
 endforeach()
+
+# ci/check-sanitizers runs these. The tsan engine's worker cannot carry a second sanitizer.
+set_tests_properties(unit explore probe mishap usage adapter examples faults replay machine backends
+                     opencl emulation types matrix bench page campaign PROPERTIES LABELS sanitized)
 
 # Without their device these are skipped. The bundle's test covers the subjects on OpenCL.
 foreach(backend IN ITEMS omp threads cuda hip)

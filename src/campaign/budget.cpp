@@ -10,8 +10,10 @@ Shares share_time(const Request& request, const Result& result, std::size_t pair
   const Share whole{time, request.patience};
   Shares shares{whole, whole, whole, whole};
   if (result.uses(Engine::explore) && result.races_for_real()) {
-    // By default exploration comes on top, and ends with its first round.
-    const Seconds budget = request.time ? time / 4 : std::min(time, Seconds(2) + time / 4);
+    // By default exploration comes on top, and ends with its first round. Later rounds give less
+    // than races do.
+    const Seconds budget = request.time ? std::min(time / 4, for_pairs + time / 10)
+                                        : std::min(time, Seconds(2) + time / 4);
     shares.explore = {budget, 2 * budget};
     time -= request.time ? budget : Seconds{};
     shares.stress.budget = shares.storm.budget = time;

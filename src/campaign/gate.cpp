@@ -93,6 +93,7 @@ class Gate {
     plan.budget = share.budget;
     plan.patience = share.patience;
     plan.budget_once_decided = share.once_decided;
+    plan.open_ended = job == Job::tsan && request_.time && !result_.races_for_real();
     plan.itemised = request_.inquiry == Inquiry::matrix;
     plan.shard = request_.shard.value_or(Shard{});
     plan.tolerance = request_.tolerance;

@@ -13,7 +13,8 @@ BoutSource::BoutSource(const Executor& executor, const Plan& plan, PairLedger& l
 
 std::optional<Bout> BoutSource::visit(PairAccount& account) {
   constexpr std::size_t trials_for_evidence = 2;
-  constexpr std::size_t usual_trials = 8;
+  // Calls on neighbouring cells have one right outcome, so their timing has less to vary.
+  const std::size_t usual_trials = account.pair.relation == Relation::adjacent ? 3 : 8;
   const std::uint32_t visit = account.visits++;
   const bool opening = visit < opening_visits;
   const int size = opening ? 0 : rc::kNominalSize;

@@ -139,10 +139,17 @@ std::optional<Defect> provoke(Executor& executor, const Scenario& scenario, std:
 Defect shrink_defect(Executor& executor, const Defect& defect, Dice& dice) {
   const bool deterministic = defect.engine == Engine::sequential;
   const std::uint64_t rounds = rounds_to_retry(defect);
+  // A very rare fault would use up all of the rounds of every candidate.
+  constexpr std::uint64_t most_fruitless_rounds = 1 << 23;
+  std::uint64_t fruitless_rounds = 0;
   Defect smallest = defect;
   const auto fails = [&](const Scenario& candidate) {
+    if (fruitless_rounds >= most_fruitless_rounds) {
+      return false;
+    }
     auto again = deterministic ? check_alone(executor, {&candidate, 1})
                                : provoke(executor, candidate, rounds, dice);
+    fruitless_rounds = again || deterministic ? 0 : fruitless_rounds + rounds;
     if (again) {
       smallest = *again;
     }
@@ -156,7 +163,7 @@ Defect shrink_defect(Executor& executor, const Defect& defect, Dice& dice) {
       break;
     }
   }
-  smallest.shrunk = true;
+  smallest.shrunk = fruitless_rounds < most_fruitless_rounds;
   return smallest;
 }
 

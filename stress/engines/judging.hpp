@@ -42,7 +42,8 @@ std::optional<Defect> check_weak_cas_succeeds(Executor& executor, const Scenario
 std::optional<Defect> provoke(Executor& executor, const Scenario& scenario, std::uint64_t rounds,
                               Dice& dice);
 
-/// The same fault in a scenario from which nothing can be dropped.
+/// The same fault in a scenario from which nothing can be dropped, unless it shows too rarely to
+/// tell.
 Defect shrink_defect(Executor& executor, const Defect& defect, Dice& dice);
 
 }  // namespace atomverify

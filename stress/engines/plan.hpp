@@ -55,7 +55,7 @@ struct Plan {
   Seconds patience{};
   /// How long the deeper stages of exploration's first round may take, if that exceeds the budget.
   Seconds first_round{};
-  /// Whether exploration goes on with fresh scenarios until the budget ends.
+  /// Whether exploration, or ThreadSanitizer, goes on with fresh scenarios until the budget ends.
   bool open_ended = false;
   /// Whether the last evidence is to list the pairs that held.
   bool itemised = false;

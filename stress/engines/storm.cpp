@@ -57,6 +57,7 @@ class StormSearch {
       storm(cast, first_size);
       ++evidence_.pairs_stormed;
     }
+    repeating_ = !platform_.is_device();
     while (drop_settled() && stopwatch_.elapsed() < open_cases_.budget()) {
       climb(widened(dice_.pick(casts_)), open_cases_.budget());
     }
@@ -118,14 +119,33 @@ class StormSearch {
     const bool unused =
         platform_.is_device() && can_storm_unused(entries_, cast) && dice_.one_in(3);
     const Storm storm = draw_storm(entries_, cast, {lanes, size / lanes, unused}, dice_);
+    const Seconds taken = run_and_check(storm, cast);
+    // Drawing a storm costs more than running it on the host, and each run interleaves anew.
+    constexpr int repeats = 7;
+    for (int repeat = 0; repeat < repeats && repeating_ && !faults_.settles(cast) &&
+                         stopwatch_.elapsed() < open_cases_.budget();
+         ++repeat) {
+      run_and_check(storm, cast);
+    }
+    if (!faults_.settles(cast) && platform_.parallel && size < max_storm_calls / growth) {
+      const StormOutcome outcome = executor_.storm(storm, control_for(outline_of(storm)));
+      ++evidence_.totals.control_rounds;
+      evidence_.totals.control_catches += find_breach(storm, outcome) ? 1 : 0;
+    }
+    if (stopwatch_.elapsed() - Seconds(evidence_.totals.seconds) > Seconds(0.2)) {
+      report();
+    }
+    return taken;
+  }
+
+  Seconds run_and_check(const Storm& storm, const Cast& cast) {
     const Stopwatch stopwatch;
-    StormOutcome outcome = executor_.storm(storm, std::nullopt);
+    const StormOutcome outcome = executor_.storm(storm, std::nullopt);
     const Seconds taken = stopwatch.elapsed();
     ++evidence_.totals.scenarios;
     evidence_.totals.operations += storm.calls.size();
     evidence_.most_calls = std::max<std::uint64_t>(evidence_.most_calls, storm.calls.size());
-    evidence_.most_lanes = std::max<std::uint64_t>(evidence_.most_lanes, lanes);
-
+    evidence_.most_lanes = std::max<std::uint64_t>(evidence_.most_lanes, storm.lanes());
     if (auto breach = find_breach(storm, outcome)) {
       const Symptom symptom =
           breach->flaw == Flaw::stray_write ? Symptom::neighbour_damaged : Symptom::not_atomic;
@@ -137,13 +157,6 @@ class StormSearch {
       open_cases_.record(defect);
       faults_.add(cast);
       stale_ = true;
-    } else if (platform_.parallel && size < max_storm_calls / growth) {
-      outcome = executor_.storm(storm, control_for(outline_of(storm)));
-      ++evidence_.totals.control_rounds;
-      evidence_.totals.control_catches += find_breach(storm, outcome) ? 1 : 0;
-    }
-    if (stopwatch_.elapsed() - Seconds(evidence_.totals.seconds) > Seconds(0.2)) {
-      report();
     }
     return taken;
   }
@@ -165,6 +178,8 @@ class StormSearch {
   std::vector<Cast> casts_;
   /// Whether a defect may have settled some of the casts.
   bool stale_ = false;
+  /// Set once every pair has had its storm.
+  bool repeating_ = false;
   Stopwatch stopwatch_;
   StormEvidence evidence_;
 };

@@ -80,7 +80,7 @@ std::vector<Tally> Sweeper::take_part(std::span<const Trial> trials, int rank, i
           .burst = pick({8, 16, 32, 32, 64, 64, 64, 64, 128, 128}),
           .delay_mask = pick({15, 15, 31, 63, 63, 255}),
           .delay_seed = random(),
-          .hindered = random() % 4 == 0};
+          .hindered = random() % 3 == 0};
       const std::size_t begin =
           sweep.rounds * static_cast<std::size_t>(rank) / static_cast<std::size_t>(threads);
       const std::size_t end =

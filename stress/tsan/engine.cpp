@@ -58,23 +58,28 @@ class RaceWatch {
     // A word-sized CAS beside our own plain store is a race on paper only.
     std::erase_if(pairs, [](const Pair& pair) { return pair.second == bystander; });
     const FaultIndex unsafe = unsafe_casts(entries, plan_);
+    std::erase_if(pairs, [&](const Pair& pair) { return unsafe.settles(cast_of(pair)); });
+    evidence_.pairs = pairs.size();
     const Stopwatch stopwatch;
     for (const Pair& pair : pairs) {
-      if (unsafe.settles(cast_of(pair))) {
-        continue;
+      if (stopwatch.elapsed() <= plan_.budget + plan_.patience) {
+        watch_pair(pair);
+        ++evidence_.pairs_watched;
       }
-      ++evidence_.pairs;
-      if (stopwatch.elapsed() > plan_.budget + plan_.patience) {
-        continue;
+    }
+    while (plan_.open_ended && !pairs.empty() && stopwatch.elapsed() < plan_.budget) {
+      watch_pair(dice_.pick(pairs));
+    }
+  }
+
+  void watch_pair(const Pair& pair) {
+    const Entries& entries = executor_.entries();
+    for (const auto& generator :
+         {duel_scenarios(entries, pair, Suspect::first),
+          duel_scenarios(entries, pair, Suspect::second), volley_scenarios(entries, pair)}) {
+      if (const auto scenario = draw(generator, dice_, rc::kNominalSize)) {
+        watch(*scenario);
       }
-      for (const auto& generator :
-           {duel_scenarios(entries, pair, Suspect::first),
-            duel_scenarios(entries, pair, Suspect::second), volley_scenarios(entries, pair)}) {
-        if (const auto scenario = draw(generator, dice_, rc::kNominalSize)) {
-          watch(*scenario);
-        }
-      }
-      ++evidence_.pairs_watched;
     }
   }
 

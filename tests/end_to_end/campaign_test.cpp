@@ -212,10 +212,7 @@ TEST_CASE("A killed campaign keeps what it had found", "[campaign]") {
   const auto has_finding = [&] {
     return read_file(workspace.path("report.json")).find("wrong-result:min") != std::string::npos;
   };
-  for (int attempt = 0; attempt < 6000 && !has_finding(); ++attempt) {
-    std::this_thread::sleep_for(std::chrono::milliseconds(10));
-  }
-  REQUIRE(has_finding());
+  REQUIRE(eventually(has_finding));
   REQUIRE(kill(std::stoi(read_file(workspace.path("pid"))), SIGKILL) == 0);
   CHECK(workspace.finish(*process).code == -SIGKILL);
   CHECK(report_in(workspace, "report.json").at("complete") == false);

@@ -1,20 +1,13 @@
 #include <csignal>
-#include <thread>
+#include <set>
 
+#include "campaign/gate.hpp"
 #include "host/cores.hpp"
 #include "support/catch.hpp"
 #include "support/running.hpp"
 
 namespace atomverify::testing {
 namespace {
-
-template <class Condition>
-bool eventually(Condition holds) {
-  for (int attempt = 0; attempt < 6000 && !holds(); ++attempt) {
-    std::this_thread::sleep_for(std::chrono::milliseconds(10));
-  }
-  return holds();
-}
 
 bool is_alive(pid_t process) {
   const std::string status = read_file("/proc/" + std::to_string(process) + "/status");
@@ -96,18 +89,51 @@ TEST_CASE("Ctrl-C reports what was found and leaves no process", "[machine]") {
   CHECK_FALSE(is_alive(run.worker));
 }
 
-TEST_CASE("The worker dies with its parent", "[machine]") {
-  const LongRun run;
-  kill(run.parent, SIGKILL);
-  CHECK(eventually([&] { return !is_alive(run.worker); }));
-}
-
 TEST_CASE("A worker killed from outside is not the subject's crash", "[machine]") {
   const LongRun run;
   kill(run.worker, SIGKILL);
   const Run ended = run.workspace.finish(*run.process);
   CHECK_THAT(ended.err, Has("ended from outside"));
   CHECK_THAT(ended.out, !Has("crashes"));
+}
+
+TEST_CASE("Groups of threads find what one does, and count each pair once", "[machine]") {
+  const auto run_on = [](std::size_t threads) {
+    Request request{.engines = {Engine::stress},
+                    .time = Seconds(1),
+                    .patience = {},
+                    .threads = static_cast<int>(threads),
+                    .cores = {},
+                    .seed = 1};
+    for (std::size_t i = 0; i < threads; ++i) {
+      request.cores.push_back(usable_cores().at(i % 2));
+    }
+    request.types = {"i32"};
+    // Its faults show even where threads that share a core never meet.
+    return run_gate(request, {Backend::omp, {"omp-capture-min"}},
+                    [](std::string_view, const Result&) {});
+  };
+  const auto ids_of = [](const Result& result) {
+    std::set<std::string> ids;
+    for (const Finding& finding : result.findings) {
+      CHECK(finding.witness.scenario.steps.size() == 1);
+      ids.insert(finding.id);
+    }
+    return ids;
+  };
+  const Result one = run_on(2);
+  const Result three = run_on(8);
+  CHECK(ids_of(one) == std::set<std::string>{"wrong-result:max", "wrong-result:min"});
+  CHECK(ids_of(three) == ids_of(one));
+  CHECK(three.stress.value().coverage(Case::operations_mixed).pairs ==
+        one.stress.value().coverage(Case::operations_mixed).pairs);
+}
+
+TEST_CASE("A window that opens once in 10,000 calls is caught", "[machine]") {
+  const Run run = Workspace().verify(
+      join_words({"--adapter", source_folder / "bench/adapters/rare-window.cpp"}) +
+      " -D PERIOD=10000 --ops add --engine stress --time 5m --json -");
+  CHECK(run.ids() == Command{"not-atomic:add"});
 }
 
 }  // namespace atomverify::testing

@@ -5,6 +5,7 @@
 #include <memory>
 #include <nlohmann/json.hpp>
 #include <string>
+#include <thread>
 
 #include "system/files.hpp"
 #include "system/subprocess.hpp"
@@ -29,6 +30,15 @@ struct Run {
 
 /// A wrapper that leaves `verify` one core.
 std::string on_one_core();
+
+/// Waits for up to a minute.
+template <class Condition>
+bool eventually(Condition holds) {
+  for (int attempt = 0; attempt < 6000 && !holds(); ++attempt) {
+    std::this_thread::sleep_for(std::chrono::milliseconds(10));
+  }
+  return holds();
+}
 
 class Workspace {
  public:

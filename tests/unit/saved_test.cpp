@@ -360,6 +360,10 @@ TEST_CASE("Written expectations read back, and keep what a user wrote", "[expect
   CHECK(expectations_from(expectations_text(report.dump(), earlier)) ==
         std::vector<Expectation>{earlier[0],
                                  {"not-atomic:add", "mine", {"i32", "u8"}, {"cuda", "omp"}}});
+
+  // What one shard does not find may be in the share of another.
+  const Json of_a_shard = changed(report, "/shard", Json{{"index", 0}, {"count", 2}});
+  CHECK(expectations_from(expectations_text(of_a_shard.dump(), earlier)).at(1) == earlier[1]);
 }
 
 TEST_CASE("A starter adapter lists the safe guesses", "[starter]") {
