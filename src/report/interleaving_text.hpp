@@ -17,7 +17,7 @@ std::string interleaving_text(const Defect& defect, const Notation& notation);
 /// "lib.hpp:12"; empty if the line is unknown.
 std::string place_of(const SourceLine& source);
 
-/// "a write at lib.hpp:12 races with an atomic load at lib.hpp:30"
+/// "a plain write at lib.hpp:12 races with an atomic load at lib.hpp:30"
 std::string race_text(const RacingAccesses& accesses);
 
 }  // namespace atomverify
