@@ -131,7 +131,8 @@ TEST_CASE("However little can be written, a pass has done all its work", "[misha
                        "prlimit --fsize=" + std::to_string(limit))
                .code;
     check_reports_are_whole(workspace);
-    CHECK(processes_in(workspace).empty());
+    // A killed compiler may still be on its way out.
+    CHECK(eventually([&] { return processes_in(workspace).empty(); }));
     CHECK((limit > 1024 || code == 2));
   }
   CHECK(code == 0);
