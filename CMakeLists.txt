@@ -60,6 +60,10 @@ if(ATOMVERIFY_SANITIZE)
   add_compile_options(-fsanitize=${ATOMVERIFY_SANITIZE} -fno-sanitize-recover=all -g1)
   add_link_options(-fsanitize=${ATOMVERIFY_SANITIZE})
 endif()
+# Unoptimised, the oracle and the explorer would be thirty times slower under AddressSanitizer.
+if(ATOMVERIFY_SANITIZE MATCHES address)
+  add_compile_options(-O1)
+endif()
 
 # Each layer sees only the headers of the layers before it.
 add_subdirectory(properties)

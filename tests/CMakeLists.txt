@@ -1,10 +1,16 @@
 find_package(Catch2 REQUIRED)
 
+set(thinning 1)
+if(ATOMVERIFY_SANITIZE)
+  set(thinning 7)
+endif()
+
 add_library(test_support STATIC support/brute_force.cpp support/running.cpp)
 target_include_directories(test_support PUBLIC .)
 target_link_libraries(test_support PUBLIC atomverify_campaign nlohmann_json::nlohmann_json)
 target_compile_definitions(test_support PUBLIC
   ATOMVERIFY_CATCH_MAJOR=${Catch2_VERSION_MAJOR}
+  ATOMVERIFY_THINNING=${thinning}
   ATOMVERIFY_VERIFY="$<TARGET_FILE:verify>"
   ATOMVERIFY_SOURCE="${PROJECT_SOURCE_DIR}")
 if(Catch2_VERSION_MAJOR GREATER_EQUAL 3)
@@ -73,6 +79,9 @@ set_tests_properties(unit PROPERTIES ENVIRONMENT ATOMVERIFY_CACHE=${CMAKE_CURREN
 foreach(tag IN ITEMS explore tsan probe mishap)
   add_test(NAME ${tag} COMMAND end_to_end_tests [${tag}])
 endforeach()
+
+# LeakSanitizer checks from a process of its own, and waits for ever if a test kills that.
+set_tests_properties(mishap PROPERTIES ENVIRONMENT LSAN_OPTIONS=detect_leaks=0)
 
 # Races need the cores to themselves.
 function(add_race_test name)

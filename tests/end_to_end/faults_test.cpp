@@ -93,10 +93,12 @@ TEST_CASE("Built-in faults shrink until nothing can be dropped", "[faults]") {
           {"omp-capture-min", "sequential,stress", 1, 2},
           {"omp-capture-min", "stress", 1, 2},
       }));
-  const Json findings = Workspace()
-                            .verify("--json - --subject " + subject + " --engine " + engines)
-                            .result()
-                            .at("findings");
+  // Without --time, a run hurries once it has a violation, and may leave a finding out.
+  const Json findings =
+      Workspace()
+          .verify("--json - --time 4s --subject " + subject + " --engine " + engines)
+          .result()
+          .at("findings");
   CAPTURE(subject, engines);
   CHECK(findings.size() == count);
   for (const Json& finding : findings) {

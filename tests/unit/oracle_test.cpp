@@ -9,6 +9,7 @@
 #include "support/brute_force.hpp"
 #include "support/catch.hpp"
 #include "support/scenarios.hpp"
+#include "support/thinning.hpp"
 
 namespace atomverify::testing {
 namespace {
@@ -69,7 +70,7 @@ TEST_CASE("The oracle agrees with brute force on legal and corrupted histories")
   Dice dice(static_cast<std::uint64_t>(number_of(contract)));
   int accepted = 0;
   int rejected = 0;
-  for (int i = 0; i < 6000; ++i) {
+  for (int i = 0; i < 6000 / thinning; ++i) {
     const Pair pair = dice.pick(pairs);
     const Scenario scenario =
         mixed_scenarios(entries, cast_of(pair), dice.between(2, 4))(dice.split(), i % 2 * 100)
@@ -88,8 +89,8 @@ TEST_CASE("The oracle agrees with brute force on legal and corrupted histories")
       ++(is_legal ? accepted : rejected);
     }
   }
-  CHECK(accepted > 3000);
-  CHECK(rejected > 3000);
+  CHECK(accepted > 3000 / thinning);
+  CHECK(rejected > 3000 / thinning);
 }
 
 TEST_CASE("Returned values count even when the final value is right") {

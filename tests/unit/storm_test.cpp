@@ -6,6 +6,7 @@
 #include "support/catch.hpp"
 #include "support/scenarios.hpp"
 #include "support/serial_storm.hpp"
+#include "support/thinning.hpp"
 
 namespace atomverify::testing {
 namespace {
@@ -44,7 +45,7 @@ TEST_CASE("On small histories the storm check is never stricter than the oracle"
   Dice dice(1);
   int illegal = 0;
   int caught = 0;
-  for (int i = 0; i < 20'000; ++i) {
+  for (int i = 0; i < 20'000 / thinning; ++i) {
     const Cast cast = cast_of(dice.pick(pairs));
     const StormShape shape{static_cast<std::size_t>(dice.between(2, 3)),
                            static_cast<std::size_t>(dice.between(1, 2)),
@@ -70,7 +71,7 @@ TEST_CASE("On small histories the storm check is never stricter than the oracle"
     illegal += is_legal ? 0 : 1;
     caught += objects ? 1 : 0;
   }
-  CHECK(illegal > 5000);
+  CHECK(illegal > 5000 / thinning);
   CHECK(caught > illegal * 8 / 10);
 }
 
