@@ -1,5 +1,5 @@
 // The stress engine on each device that is at hand, from drawing scenarios to judging them, beside
-// a kernel that adds, records nothing, and gives each thread an address of its own.
+// the kernel of `verify bench`, in which each thread adds to an address of its own.
 
 #include "campaign/investigation.hpp"
 #include "figures.hpp"
