@@ -9,7 +9,7 @@ namespace atomverify::bench {
 void device_throughput() {
   fmt::print("backend  bare M/s  checked M/s   ratio  device\n");
   for (const Backend backend : {Backend::cuda, Backend::hip, Backend::opencl}) {
-    const Result timed = bench_subject({.inquiry = Inquiry::bench,
+    const Result timed = bench_subject({.action = Action::bench,
                                         .operations = {"add"},
                                         .types = {"u32"},
                                         .engines = {Engine::sequential}},

@@ -46,10 +46,10 @@ double time_sort(const Storm& storm, const StormOutcome& outcome) {
 }
 
 /// Unsigned 64-bit values, which stay well defined in a storm of any size.
-Cost cost_of(const Cast& cast, StormShape shape) {
+Cost cost_of(const EntrySet& entry_set, StormShape shape) {
   using namespace testing;
-  Dice dice(1);
-  const Storm storm = draw_storm({entry(add, u64), entry(exch, u64)}, cast, shape, dice);
+  Rng rng(1);
+  const Storm storm = draw_storm({entry(add, u64), entry(exch, u64)}, entry_set, shape, rng);
   const StormOutcome outcome = run_serially(storm, 1);
   std::vector<double> checks, sorts, bytes;
   for (int repeat = 0; repeat < 5; ++repeat) {
@@ -58,7 +58,7 @@ Cost cost_of(const Cast& cast, StormShape shape) {
     std::ofstream("/proc/self/clear_refs") << 5;
     const double before = status_bytes("VmRSS:");
     const Stopwatch stopwatch;
-    if (find_breach(storm, outcome)) {
+    if (check_storm(storm, outcome)) {
       throw std::logic_error("the check refused a serial history");
     }
     checks.push_back(stopwatch.elapsed().count());
@@ -73,10 +73,10 @@ Cost cost_of(const Cast& cast, StormShape shape) {
 void storm_check() {
   fmt::print("history             calls    threads  check ms   sort ms  ratio  bytes a call\n");
   for (const StormShape shape : {StormShape{2, 50'000}, {10'000, 10}, {1'000'000, 10}}) {
-    for (const Cast& cast : {Cast{0}, Cast{0, 1}}) {
-      const Cost cost = cost_of(cast, shape);
+    for (const EntrySet& entry_set : {EntrySet{0}, EntrySet{0, 1}}) {
+      const Cost cost = cost_of(entry_set, shape);
       fmt::print("{:<13} {:>11} {:>10} {:>9.2f} {:>9.2f} {:>6.2f} {:>13.0f}\n",
-                 cast.size() == 1 ? "add" : "add and exch",
+                 entry_set.size() == 1 ? "add" : "add and exch",
                  fmt::group_digits(shape.lanes * shape.calls_per_lane),
                  fmt::group_digits(shape.lanes), 1e3 * cost.check_seconds, 1e3 * cost.sort_seconds,
                  cost.check_seconds / cost.sort_seconds, cost.bytes_per_call);

@@ -18,10 +18,11 @@ constexpr double never = std::numeric_limits<double>::infinity();
 struct Fault {
   std::string name;
   Request request;
-  Venue venue;
+  Configuration configuration;
 };
 
-Venue venue_of(const std::string& file, Backend backend, std::vector<std::string> definitions) {
+Configuration configuration_of(const std::string& file, Backend backend,
+                               std::vector<std::string> definitions) {
   return {
       backend,
       {file, AdapterOptions{
@@ -43,8 +44,8 @@ std::vector<Fault> corpus_races() {
           row["options"] == "--case 1" ? Case::types_mixed : Case::operations_mixed;
       faults.push_back({row["fault"],
                         {.cases = {contract}},
-                        venue_of("tests/corpus/wrong/" + row["fault"] + ".cpp",
-                                 emulated ? Backend::cuda_emulated : Backend::omp, {})});
+                        configuration_of("tests/corpus/wrong/" + row["fault"] + ".cpp",
+                                         emulated ? Backend::cuda_emulated : Backend::omp, {})});
     }
   }
   return faults;
@@ -56,14 +57,14 @@ struct Search {
 };
 
 /// The clock starts once the module is loaded. The search ends at its first violation or warning.
-Search search_for(const Request& request, const Venue& venue) {
+Search search_for(const Request& request, const Configuration& configuration) {
   Search search;
   std::optional<Stopwatch> stopwatch;
-  search.result = run_gate(request, venue, [&](std::string_view, const Result& so_far) {
+  search.result = run_gate(request, configuration, [&](std::string_view, const Result& so_far) {
     if (!stopwatch && !so_far.description.entries.empty()) {
       stopwatch.emplace();
     }
-    if (stopwatch && (!so_far.defects.empty() || !so_far.races.empty())) {
+    if (stopwatch && (!so_far.witnesses.empty() || !so_far.races.empty())) {
       search.seconds = stopwatch->elapsed().count();
       throw Interrupted{};
     }
@@ -82,27 +83,27 @@ Times times_for(Fault fault, std::uint64_t seeds, Seconds hammer_limit,
   // A baseline that misses takes all of its time.
   constexpr std::uint64_t baseline_seeds = 3;
   // Fills the cache.
-  search_for({.engines = {Engine::explore}, .time = Seconds(0.001)}, fault.venue);
+  search_for({.engines = {Engine::explore}, .time = Seconds(0.001)}, fault.configuration);
   Times times;
   for (std::uint64_t seed = 1; seed <= seeds; ++seed) {
     fault.request.seed = seed;
-    const Search gate = search_for(fault.request, fault.venue);
+    const Search gate = search_for(fault.request, fault.configuration);
     times[0].push_back(gate.seconds);
 
     if (seed > baseline_seeds) {
       continue;
     }
     if (!culprits) {
-      const Cast cast = cast_of(gate.result.defects.at(0).scenario);
-      culprits = {cast.front(), cast.back()};
+      const EntrySet entry_set = entries_in(gate.result.witnesses.at(0).scenario);
+      culprits = {entry_set.front(), entry_set.back()};
     }
-    const Hammering hammered =
-        hammer(gate.result.module.path, fault.venue.backend, *culprits, {.time = hammer_limit});
+    const Hammering hammered = hammer(gate.result.module.path, fault.configuration.backend,
+                                      *culprits, {.time = hammer_limit});
     times[1].push_back(hammered.end == HammerEnd::caught ? hammered.time.count() : never);
 
     Request sanitized = fault.request;
     sanitized.engines = {Engine::tsan};
-    times[2].push_back(search_for(sanitized, fault.venue).seconds);
+    times[2].push_back(search_for(sanitized, fault.configuration).seconds);
   }
   return times;
 }
@@ -150,8 +151,8 @@ void rare_windows() {
     for (const int period : {10'000, 100'000, 1'000'000}) {
       Fault fault{fmt::format("{}, {}", fmt::group_digits(period), alone ? "alone" : "1 of 4 ops"),
                   {.time = budget},
-                  venue_of("bench/adapters/rare-window.cpp", Backend::omp,
-                           {fmt::format("PERIOD={}", period)})};
+                  configuration_of("bench/adapters/rare-window.cpp", Backend::omp,
+                                   {fmt::format("PERIOD={}", period)})};
       fault.request.operations.assign(alone ? 1 : 0, "add");
       print_times(fault.name, times_for(fault, 10, budget, {{0, 0}}));
     }

@@ -1,5 +1,5 @@
 add_library(atomverify_properties STATIC
-  findings/defect.cpp
+  findings/witness.cpp
   findings/fault_index.cpp
   findings/finding.cpp
   generators/portability.cpp

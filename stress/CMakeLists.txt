@@ -10,12 +10,12 @@ add_library(atomverify_stress STATIC
   device/launch_plan.cpp
   device/placement.cpp
   engines/bench.cpp
-  engines/bouts.cpp
+  engines/race_tests.cpp
   engines/confirm.cpp
   engines/explore.cpp
   engines/judging.cpp
   engines/open_cases.cpp
-  engines/pair_ledger.cpp
+  engines/pair_table.cpp
   engines/probe.cpp
   engines/replay.cpp
   engines/sequential.cpp
@@ -37,12 +37,12 @@ add_library(atomverify_stress STATIC
   host/host_subject.cpp
   host/omp_team.cpp
   host/reply_log.cpp
-  host/sweeper.cpp
+  host/race_loop.cpp
   host/symbols.cpp
   host/thread_team.cpp
   module_loading.cpp
   worker/protocol.cpp
-  worker/shared_breadcrumb.cpp)
+  worker/shared_state.cpp)
 target_include_directories(atomverify_stress PUBLIC .)
 target_link_libraries(atomverify_stress
   PUBLIC atomverify_properties Threads::Threads Boost::headers

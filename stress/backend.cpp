@@ -24,16 +24,16 @@ void prepare_runtime(Backend backend) {
 
 }  // namespace
 
-std::unique_ptr<Executor> open_executor(const Target& target, Breadcrumb& breadcrumb) {
+std::unique_ptr<Executor> open_executor(const Target& target, WorkerState& worker_state) {
   prepare_runtime(target.backend);
   if (target.instrumented) {
     // Exploration may use more threads than cores, and a subject may size a table by this number.
     setenv("OMP_NUM_THREADS", std::to_string(target.threads).c_str(), 1);
   }
   if (is_device(target.backend)) {
-    return std::make_unique<DeviceExecutor>(target, breadcrumb);
+    return std::make_unique<DeviceExecutor>(target, worker_state);
   }
-  return std::make_unique<HostExecutor>(target, breadcrumb);
+  return std::make_unique<HostExecutor>(target, worker_state);
 }
 
 Platform find_device(const Target& target) {

@@ -12,7 +12,7 @@
 
 namespace atomverify {
 
-class Breadcrumb;
+class WorkerState;
 
 enum class Backend : std::uint8_t { omp, threads, cuda, hip, opencl, cuda_emulated, hip_emulated };
 
@@ -73,7 +73,7 @@ struct Target {
 };
 
 /// Loads the module and runs its setup. Throws with the cause if it cannot.
-std::unique_ptr<Executor> open_executor(const Target& target, Breadcrumb& breadcrumb);
+std::unique_ptr<Executor> open_executor(const Target& target, WorkerState& worker_state);
 
 /// What a device backend would run on, without starting the subject.
 Platform find_device(const Target& target);

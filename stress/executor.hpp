@@ -95,7 +95,7 @@ class Executor {
   virtual StormOutcome storm(const Storm& storm, std::optional<Control> control) = 0;
 
   /// The seconds that the calls take, without preparing or copying.
-  virtual double time(const Load& load) = 0;
+  virtual double time(const Workload& load) = 0;
 };
 
 }  // namespace atomverify

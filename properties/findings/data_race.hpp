@@ -8,7 +8,7 @@ namespace atomverify {
 struct RacingAccess {
   SourceLine source;
   /// `read` and `write` are plain; `load` and `store` atomic.
-  Action action{};
+  AccessKind action{};
 };
 
 /// Ordered by source line.

@@ -6,7 +6,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "findings/defect.hpp"
+#include "findings/witness.hpp"
 #include "model/contract.hpp"
 
 namespace atomverify {
@@ -128,10 +128,10 @@ struct TsanEvidence {
 };
 
 /// Entries that cannot be spoken for.
-struct Gap {
+struct NotCovered {
   /// Empty if no engine can.
   std::optional<Engine> engine;
-  Cast cast;
+  EntrySet entry_set;
   std::string why;
 };
 

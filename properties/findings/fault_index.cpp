@@ -2,23 +2,23 @@
 
 namespace atomverify {
 
-void FaultIndex::add(const Cast& cast) {
-  casts_.insert(cast);
-  if (cast.size() == 2) {
-    clashes_.emplace(role_of(cast[0]), role_of(cast[1]));
-    clashes_.emplace(role_of(cast[1]), role_of(cast[0]));
+void FaultIndex::add(const EntrySet& entry_set) {
+  entry_sets_.insert(entry_set);
+  if (entry_set.size() == 2) {
+    clashes_.emplace(role_of(entry_set[0]), role_of(entry_set[1]));
+    clashes_.emplace(role_of(entry_set[1]), role_of(entry_set[0]));
   }
 }
 
-bool FaultIndex::has_simpler_cause(const Cast& cast) const {
-  if (casts_.empty() || cast.size() < 2) {
+bool FaultIndex::has_simpler_cause(const EntrySet& entry_set) const {
+  if (entry_sets_.empty() || entry_set.size() < 2) {
     return false;
   }
-  if (cast.size() == 2 && fails_less_mixed(cast[0], cast[1])) {
+  if (entry_set.size() == 2 && fails_less_mixed(entry_set[0], entry_set[1])) {
     return true;
   }
-  for (const EntryIndex absent : cast) {
-    Cast rest = cast;
+  for (const EntryIndex absent : entry_set) {
+    EntrySet rest = entry_set;
     std::erase(rest, absent);
     if (settles(rest)) {
       return true;

@@ -13,16 +13,17 @@ class FaultIndex {
  public:
   explicit FaultIndex(const Entries& entries) : entries_(entries) {}
 
-  void add(const Cast& cast);
+  void add(const EntrySet& entry_set);
 
-  /// Whether a failure of `cast` would be nothing new: it is known, or follows from a simpler one.
-  [[nodiscard]] bool settles(const Cast& cast) const {
-    return casts_.contains(cast) || has_simpler_cause(cast);
+  /// Whether a failure of `entry_set` would be nothing new: it is known, or follows from a simpler
+  /// one.
+  [[nodiscard]] bool settles(const EntrySet& entry_set) const {
+    return entry_sets_.contains(entry_set) || has_simpler_cause(entry_set);
   }
 
-  /// Whether some of `cast` fail without the others, or two of them that differ in operation and
-  /// type also fail with only one of those differences.
-  [[nodiscard]] bool has_simpler_cause(const Cast& cast) const;
+  /// Whether some of `entry_set` fail without the others, or two of them that differ in operation
+  /// and type also fail with only one of those differences.
+  [[nodiscard]] bool has_simpler_cause(const EntrySet& entry_set) const;
 
  private:
   using Role = std::pair<std::string, std::string_view>;
@@ -31,7 +32,7 @@ class FaultIndex {
   [[nodiscard]] bool fails_less_mixed(EntryIndex first, EntryIndex second) const;
 
   const Entries& entries_;
-  std::set<Cast> casts_;
+  std::set<EntrySet> entry_sets_;
   std::set<std::pair<Role, Role>> clashes_;
 };
 

@@ -8,60 +8,61 @@
 
 namespace atomverify {
 
-bool is_better_proof(const Defect& candidate, const Defect& held) {
-  const auto bulk = [](const Defect& defect) {
-    return std::tuple(defect.scenario.steps.size(), !defect.shrunk, !defect.interleaving);
+bool is_better_proof(const Witness& candidate, const Witness& held) {
+  const auto bulk = [](const Witness& witness) {
+    return std::tuple(witness.scenario.steps.size(), !witness.shrunk, !witness.interleaving);
   };
   return bulk(candidate) < bulk(held);
 }
 
-std::string finding_id(const Entries& entries, const Defect& defect) {
-  std::string id(name_of(defect.symptom));
+std::string finding_id(const Entries& entries, const Witness& witness) {
+  std::string id(name_of(witness.kind));
   for (char joint = ':';
-       const Label& operation : labels_of(entries, cast_of(defect.scenario), operation_label)) {
+       const Label& operation : labels_of(entries, entries_in(witness.scenario), operation_label)) {
     id += std::exchange(joint, '+') + operation.name;
   }
-  if (defect.unmet) {
-    id.append(":").append(name_of(defect.unmet->required.policy));
+  if (witness.unmet) {
+    id.append(":").append(name_of(witness.unmet->required.policy));
   }
-  if (implies(weakest_case(entries, defect.scenario), Case::types_mixed)) {
+  if (implies(weakest_case(entries, witness.scenario), Case::types_mixed)) {
     id += ":mixed-types";
   }
   return id;
 }
 
-Finding finding_of(const Entries& entries, const Defect& defect) {
-  return {finding_id(entries, defect),
-          defect,
-          weakest_case(entries, defect.scenario),
-          {cast_of(defect.scenario)}};
+Finding finding_of(const Entries& entries, const Witness& witness) {
+  return {finding_id(entries, witness),
+          witness,
+          weakest_case(entries, witness.scenario),
+          {entries_in(witness.scenario)}};
 }
 
-std::vector<Finding> group_into_findings(const Entries& entries, const std::vector<Defect>& defects,
+std::vector<Finding> group_into_findings(const Entries& entries,
+                                         const std::vector<Witness>& witnesses,
                                          Tolerance tolerance) {
   FaultIndex faults(entries);
-  for (const Defect& defect : defects) {
-    if (settles_its_cast(defect, tolerance)) {
-      faults.add(cast_of(defect.scenario));
+  for (const Witness& witness : witnesses) {
+    if (settles_its_entries(witness, tolerance)) {
+      faults.add(entries_in(witness.scenario));
     }
   }
   std::vector<Finding> findings;
-  for (const Defect& defect : defects) {
-    const Cast cast = cast_of(defect.scenario);
-    if (defect.symptom == Symptom::not_atomic && faults.has_simpler_cause(cast)) {
+  for (const Witness& witness : witnesses) {
+    const EntrySet entry_set = entries_in(witness.scenario);
+    if (witness.kind == FindingKind::not_atomic && faults.has_simpler_cause(entry_set)) {
       continue;
     }
-    const std::string id = finding_id(entries, defect);
+    const std::string id = finding_id(entries, witness);
     const auto finding = std::ranges::find(findings, id, &Finding::id);
     if (finding == findings.end()) {
-      findings.push_back(finding_of(entries, defect));
+      findings.push_back(finding_of(entries, witness));
       continue;
     }
-    if (is_better_proof(defect, finding->witness)) {
-      finding->witness = defect;
+    if (is_better_proof(witness, finding->witness)) {
+      finding->witness = witness;
     }
-    if (std::ranges::find(finding->casts, cast) == finding->casts.end()) {
-      finding->casts.push_back(cast);
+    if (std::ranges::find(finding->entry_sets, entry_set) == finding->entry_sets.end()) {
+      finding->entry_sets.push_back(entry_set);
     }
   }
   return findings;

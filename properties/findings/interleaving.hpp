@@ -11,7 +11,7 @@
 
 namespace atomverify {
 
-enum class Action : std::uint8_t {
+enum class AccessKind : std::uint8_t {
   read,   ///< Plain.
   write,  ///< Plain.
   load,
@@ -25,7 +25,7 @@ enum class Action : std::uint8_t {
 };
 
 template <>
-struct Naming<Action> {
+struct Naming<AccessKind> {
   static constexpr std::array names{"read", "write", "load",   "store", "update",
                                     "cas",  "lock",  "unlock", "spin",  "wait"};
 };
@@ -66,7 +66,7 @@ struct SourceLine {
 struct Move {
   /// The index of the scenario's step that made it.
   std::uint8_t step = 0;
-  Action action{};
+  AccessKind action{};
   /// Set if the access lies within the block. If not, `object` names what it touched.
   std::optional<Cell> cell;
   std::string object;

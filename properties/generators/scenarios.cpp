@@ -17,16 +17,16 @@ namespace {
 /// Checking portability visits every serial order, and ten steps can have 25,200.
 constexpr int max_mixed_steps = 9;
 
-/// Makes a generator of `draw(dice, palette, attempt)`, which returns an empty scenario to be asked
-/// again.
+/// Makes a generator of `draw(generator, palette, attempt)`, which returns an empty scenario to be
+/// asked again.
 template <class Draw>
 rc::Gen<Scenario> generator(int attempts, Draw draw) {
   return [attempts, draw = std::move(draw)](const rc::Random& random, int size) {
     constexpr int small_attempts = 24;
-    Dice dice(random);
+    Rng rng(random);
     for (int attempt = 0; attempt < attempts; ++attempt) {
       const bool small = size == 0 && attempt < small_attempts;
-      Scenario scenario = draw(dice, small ? Palette::small : Palette::full, attempt);
+      Scenario scenario = draw(rng, small ? Palette::small : Palette::full, attempt);
       if (!scenario.steps.empty()) {
         return shrinkable(std::move(scenario));
       }
@@ -39,25 +39,25 @@ Scenario if_portable(Scenario scenario) {
   return is_portable(scenario) ? std::move(scenario) : Scenario{};
 }
 
-int draw_offset(Dice& dice, int size, int within = block_size) {
-  return size * dice.below(within / size);
+int draw_offset(Rng& rng, int size, int within = block_size) {
+  return size * rng.below(within / size);
 }
 
-int adjacent_offset(Dice& dice, Cell cell) {
-  const bool left = cell.offset + cell.size == block_size || (cell.offset > 0 && dice.one_in(2));
+int adjacent_offset(Rng& rng, Cell cell) {
+  const bool left = cell.offset + cell.size == block_size || (cell.offset > 0 && rng.one_in(2));
   return left ? cell.offset - cell.size : cell.offset + cell.size;
 }
 
 /// Floats come last and widest first, so that each starts as an ordinary number.
-Bits draw_initial(Dice& dice, const std::vector<Step>& steps, Palette palette) {
-  Bits block = draw_guard(dice);
+Bits draw_initial(Rng& rng, const std::vector<Step>& steps, Palette palette) {
+  Bits block = draw_guard(rng);
   Bits set = 0;
   const auto draw_into = [&](const Step& step) {
-    block = step.cell().write(block, draw_value(dice, step.type, palette));
+    block = step.cell().write(block, draw_value(rng, step.type, palette));
     set |= step.cell().mask();
   };
   for (const Step& step : steps) {
-    if (!is_float(step.type) && ((step.cell().mask() & ~set) != 0 || dice.one_in(2))) {
+    if (!is_float(step.type) && ((step.cell().mask() & ~set) != 0 || rng.one_in(2))) {
       draw_into(step);
     }
   }
@@ -70,7 +70,7 @@ Bits draw_initial(Dice& dice, const std::vector<Step>& steps, Palette palette) {
   }
   for (const Step& step : steps) {
     if (step.custom != nullptr) {
-      block = step.cell().write(block, draw_custom(dice, *step.custom, palette));
+      block = step.cell().write(block, draw_custom(rng, *step.custom, palette));
     }
   }
   return block;
@@ -84,30 +84,30 @@ bool changes(const Step& step, Bits block) { return block_after(step, block) != 
 
 /// Each step's operands suit what its thread would find if it ran alone, or what it would find if
 /// the threads ran one after the other, so that chains of CAS can succeed.
-Scenario with_values(Dice& dice, std::vector<Step> steps, Palette palette) {
+Scenario with_values(Rng& rng, std::vector<Step> steps, Palette palette) {
   // What the other steps leave in the cell reaches the adapter's meaning too.
   if (std::ranges::any_of(steps, [](const Step& step) {
         return is_user_defined(step.operation) && !step.custom->meaning.checks_its_domain;
       })) {
     palette = Palette::small;
   }
-  Scenario scenario{draw_initial(dice, steps, palette), std::move(steps)};
+  Scenario scenario{draw_initial(rng, steps, palette), std::move(steps)};
   std::array<Bits, max_threads> alone{};
   alone.fill(scenario.initial);
   Bits in_turn = scenario.initial;
   for (Step& step : scenario.steps) {
-    const Bits view = dice.one_in(4) ? in_turn : alone.at(step.thread);
-    step.operands = draw_operands(dice, step, step.cell().read(view), palette);
+    const Bits view = rng.one_in(4) ? in_turn : alone.at(step.thread);
+    step.operands = draw_operands(rng, step, step.cell().read(view), palette);
     alone.at(step.thread) = block_after(step, alone.at(step.thread));
     in_turn = block_after(step, in_turn);
   }
   return scenario;
 }
 
-std::vector<Step> place_pair(Dice& dice, const Entries& entries, const Pair& pair) {
+std::vector<Step> place_pair(Rng& rng, const Entries& entries, const Pair& pair) {
   const int size = size_of(entries[pair.first].type);
-  const Step first = step_of(entries, pair.first, 0, draw_offset(dice, size));
-  const int offset = pair.relation == Relation::adjacent ? adjacent_offset(dice, first.cell())
+  const Step first = step_of(entries, pair.first, 0, draw_offset(rng, size));
+  const int offset = pair.relation == Relation::adjacent ? adjacent_offset(rng, first.cell())
                                                          : first.offset + pair.offset;
   if (pair.second != bystander) {
     return {first, step_of(entries, pair.second, 1, offset)};
@@ -119,25 +119,25 @@ std::vector<Step> place_pair(Dice& dice, const Entries& entries, const Pair& pai
   return {first, store};
 }
 
-std::vector<Step> place_mix(Dice& dice, const Entries& entries, const Cast& cast, int threads,
-                            int longest) {
+std::vector<Step> place_mix(Rng& rng, const Entries& entries, const EntrySet& entry_set,
+                            int threads, int longest) {
   int widest = 1;
-  for (const EntryIndex entry : cast) {
+  for (const EntryIndex entry : entry_set) {
     widest = std::max(widest, size_of(entries[entry].type));
   }
-  const Cell shared{draw_offset(dice, widest), widest};
-  const int hot_byte = shared.offset + dice.below(widest);
+  const Cell shared{draw_offset(rng, widest), widest};
+  const int hot_byte = shared.offset + rng.below(widest);
   std::vector<Step> steps;
   for (int thread = 0; thread < threads; ++thread) {
     const int room = max_mixed_steps - static_cast<int>(steps.size()) - (threads - thread - 1);
-    for (int left = dice.between(1, std::min(longest, room)); left > 0; --left) {
-      const EntryIndex entry = dice.pick(cast);
+    for (int left = rng.between(1, std::min(longest, room)); left > 0; --left) {
+      const EntryIndex entry = rng.pick(entry_set);
       const int size = size_of(entries[entry].type);
       int offset = hot_byte / size * size;
-      if (dice.one_in(4)) {
-        offset = shared.offset + draw_offset(dice, size, widest);
-      } else if (size < block_size && dice.one_in(12)) {
-        offset = adjacent_offset(dice, {offset, size});
+      if (rng.one_in(4)) {
+        offset = shared.offset + draw_offset(rng, size, widest);
+      } else if (size < block_size && rng.one_in(12)) {
+        offset = adjacent_offset(rng, {offset, size});
       }
       steps.push_back(step_of(entries, entry, thread, offset));
     }
@@ -150,12 +150,12 @@ int longest_thread(int attempt) { return std::max(1, max_steps_per_thread - atte
 
 /// Appends steps like `step`, for as long as operands are found that `suits` accepts.
 template <class Suits>
-void extend_series(Dice& dice, Scenario& scenario, Step step, Palette palette, Suits suits) {
+void extend_series(Rng& rng, Scenario& scenario, Step step, Palette palette, Suits suits) {
   constexpr int draws_per_step = 12;
   Bits block = scenario.initial;
   for (int draws = 0; draws < draws_per_step && scenario.steps.size() <= max_steps_per_thread;
        ++draws) {
-    step.operands = draw_operands(dice, step, step.cell().read(block), palette);
+    step.operands = draw_operands(rng, step, step.cell().read(block), palette);
     if (changes(step, block) && suits(block_after(step, block))) {
       scenario.steps.push_back(step);
       block = block_after(step, block);
@@ -165,9 +165,9 @@ void extend_series(Dice& dice, Scenario& scenario, Step step, Palette palette, S
 }
 
 /// The pair's steps: the suspect on thread 0, the other on thread 1.
-std::vector<Step> place_suspect_first(Dice& dice, const Entries& entries, const Pair& pair,
+std::vector<Step> place_suspect_first(Rng& rng, const Entries& entries, const Pair& pair,
                                       Suspect suspect) {
-  std::vector<Step> steps = place_pair(dice, entries, pair);
+  std::vector<Step> steps = place_pair(rng, entries, pair);
   if (suspect == Suspect::second) {
     std::swap(steps[0], steps[1]);
     std::swap(steps[0].thread, steps[1].thread);
@@ -177,7 +177,7 @@ std::vector<Step> place_suspect_first(Dice& dice, const Entries& entries, const 
 
 }  // namespace
 
-std::vector<Scenario> edge_scenarios(const Entries& entries, EntryIndex entry, Dice& dice) {
+std::vector<Scenario> edge_scenarios(const Entries& entries, EntryIndex entry, Rng& rng) {
   const ValueType type = entries[entry].type;
   const int operands = operand_count(entries[entry].operation);
   const std::vector<Bits>& edges = edge_values(type);
@@ -189,7 +189,7 @@ std::vector<Scenario> edge_scenarios(const Entries& entries, EntryIndex entry, D
   const auto add = [&](int offset, Bits old, Operands given) {
     Step step = step_of(entries, entry, 0, offset);
     step.operands = given;
-    Scenario scenario{step.cell().write(draw_guard(dice), old), {step}};
+    Scenario scenario{step.cell().write(draw_guard(rng), old), {step}};
     if (is_portable(scenario)) {
       scenarios.push_back(std::move(scenario));
     }
@@ -198,7 +198,7 @@ std::vector<Scenario> edge_scenarios(const Entries& entries, EntryIndex entry, D
     for (const Bits old : edges) {
       for (const Bits edge : edges) {
         if (operands == 2) {
-          add(offset, old, {edge, dice.pick(edges)});
+          add(offset, old, {edge, rng.pick(edges)});
           add(offset, old, {old, edge});
         } else {
           add(offset, old, {operands == 1 ? edge : 0, 0});
@@ -210,19 +210,19 @@ std::vector<Scenario> edge_scenarios(const Entries& entries, EntryIndex entry, D
 }
 
 rc::Gen<Scenario> solo_scenarios(const Entries& entries, EntryIndex entry) {
-  return generator(1000, [&entries, entry](Dice& dice, Palette palette, int) {
-    const int offset = draw_offset(dice, size_of(entries[entry].type));
-    return if_portable(with_values(dice, {step_of(entries, entry, 0, offset)}, palette));
+  return generator(1000, [&entries, entry](Rng& rng, Palette palette, int) {
+    const int offset = draw_offset(rng, size_of(entries[entry].type));
+    return if_portable(with_values(rng, {step_of(entries, entry, 0, offset)}, palette));
   });
 }
 
-rc::Gen<Scenario> duel_scenarios(const Entries& entries, const Pair& pair, Suspect suspect) {
-  return generator(20000, [&entries, pair, suspect](Dice& dice, Palette palette, int attempt) {
+rc::Gen<Scenario> pair_scenarios(const Entries& entries, const Pair& pair, Suspect suspect) {
+  return generator(20000, [&entries, pair, suspect](Rng& rng, Palette palette, int attempt) {
     // Some suspects can never show, such as a void store beside an add.
     constexpr int choosy_attempts = 48;
     // A void min beside a void max shows only if one of them writes back what it found.
     constexpr int changing_attempts = 300;
-    Scenario scenario = with_values(dice, place_pair(dice, entries, pair), palette);
+    Scenario scenario = with_values(rng, place_pair(rng, entries, pair), palette);
     const auto preferred = static_cast<std::size_t>(suspect);
     const Step& step = scenario.steps[preferred];
     const bool choosy = attempt < choosy_attempts && step.operation != Operation::load &&
@@ -234,25 +234,24 @@ rc::Gen<Scenario> duel_scenarios(const Entries& entries, const Pair& pair, Suspe
   });
 }
 
-rc::Gen<Scenario> volley_scenarios(const Entries& entries, const Pair& pair) {
-  return generator(2000, [&entries, pair](Dice& dice, Palette palette, int attempt) {
+rc::Gen<Scenario> burst_scenarios(const Entries& entries, const Pair& pair) {
+  return generator(2000, [&entries, pair](Rng& rng, Palette palette, int attempt) {
     std::vector<Step> steps;
-    for (const Step& step : place_pair(dice, entries, pair)) {
+    for (const Step& step : place_pair(rng, entries, pair)) {
       const int longest = longest_thread(attempt);
-      steps.insert(steps.end(), static_cast<std::size_t>(dice.between((longest + 1) / 2, longest)),
+      steps.insert(steps.end(), static_cast<std::size_t>(rng.between((longest + 1) / 2, longest)),
                    step);
     }
-    return if_portable(with_values(dice, std::move(steps), palette));
+    return if_portable(with_values(rng, std::move(steps), palette));
   });
 }
 
 rc::Gen<Scenario> series_scenarios(const Entries& entries, const Pair& pair, Suspect suspect) {
-  return generator(2000, [&entries, pair, suspect](Dice& dice, Palette palette, int attempt) {
+  return generator(2000, [&entries, pair, suspect](Rng& rng, Palette palette, int attempt) {
     // Not every pair has a long series: a load changes nothing, and a CAS expects one value.
     constexpr int attempts_per_length = 24;
     const int wanted = max_steps_per_thread - attempt / attempts_per_length;
-    Scenario scenario =
-        with_values(dice, place_suspect_first(dice, entries, pair, suspect), palette);
+    Scenario scenario = with_values(rng, place_suspect_first(rng, entries, pair, suspect), palette);
     const Step lone = scenario.steps[0];
     const Step other = scenario.steps[1];
     if (wanted <= 1 || other.operation == Operation::load) {
@@ -262,19 +261,19 @@ rc::Gen<Scenario> series_scenarios(const Entries& entries, const Pair& pair, Sus
     const auto suits = [&](Bits block) { return is_picky || changes(lone, block); };
     scenario.steps.pop_back();
     if (suits(scenario.initial)) {
-      extend_series(dice, scenario, other, palette, suits);
+      extend_series(rng, scenario, other, palette, suits);
     }
     return std::ssize(scenario.steps) > wanted ? if_portable(std::move(scenario)) : Scenario{};
   });
 }
 
 rc::Gen<Scenario> trio_scenarios(const Entries& entries, const Pair& pair, Suspect suspect) {
-  return generator(2000, [&entries, pair, suspect](Dice& dice, Palette palette, int attempt) {
+  return generator(2000, [&entries, pair, suspect](Rng& rng, Palette palette, int attempt) {
     constexpr int choosy_attempts = 16;
-    std::vector<Step> steps = place_suspect_first(dice, entries, pair, suspect);
+    std::vector<Step> steps = place_suspect_first(rng, entries, pair, suspect);
     steps.push_back(steps.front());
     steps.back().thread = 2;
-    Scenario scenario = with_values(dice, std::move(steps), palette);
+    Scenario scenario = with_values(rng, std::move(steps), palette);
     const bool all_act = std::ranges::all_of(scenario.steps, [&](const Step& step) {
       return step.operation == Operation::load || changes(step, scenario.initial);
     });
@@ -282,18 +281,19 @@ rc::Gen<Scenario> trio_scenarios(const Entries& entries, const Pair& pair, Suspe
   });
 }
 
-rc::Gen<Scenario> mixed_scenarios(const Entries& entries, Cast cast, int threads, int longest) {
-  return generator(2000, [&entries, cast = std::move(cast), threads, longest](
-                             Dice& dice, Palette palette, int attempt) {
+rc::Gen<Scenario> mixed_scenarios(const Entries& entries, EntrySet entry_set, int threads,
+                                  int longest) {
+  return generator(2000, [&entries, entry_set = std::move(entry_set), threads, longest](
+                             Rng& rng, Palette palette, int attempt) {
     auto steps =
-        place_mix(dice, entries, cast, threads, std::min(longest, longest_thread(attempt)));
-    return if_portable(with_values(dice, std::move(steps), palette));
+        place_mix(rng, entries, entry_set, threads, std::min(longest, longest_thread(attempt)));
+    return if_portable(with_values(rng, std::move(steps), palette));
   });
 }
 
-std::optional<Scenario> draw(const rc::Gen<Scenario>& generator, Dice& dice, int size) {
+std::optional<Scenario> draw(const rc::Gen<Scenario>& generator, Rng& rng, int size) {
   try {
-    return generator(dice.split(), size).value();
+    return generator(rng.split(), size).value();
   } catch (const rc::GenerationFailure&) {
     return std::nullopt;
   }

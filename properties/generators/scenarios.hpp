@@ -7,13 +7,13 @@
 #include <optional>
 #include <vector>
 
-#include "generators/dice.hpp"
+#include "generators/rng.hpp"
 #include "model/contract.hpp"
 
 namespace atomverify {
 
 /// The entry alone, on every combination of edge values at every aligned offset, simplest first.
-std::vector<Scenario> edge_scenarios(const Entries& entries, EntryIndex entry, Dice& dice);
+std::vector<Scenario> edge_scenarios(const Entries& entries, EntryIndex entry, Rng& rng);
 
 /// The entry alone, on random values.
 rc::Gen<Scenario> solo_scenarios(const Entries& entries, EntryIndex entry);
@@ -22,10 +22,10 @@ rc::Gen<Scenario> solo_scenarios(const Entries& entries, EntryIndex entry);
 enum class Suspect : std::uint8_t { first, second };
 
 /// One step against one, such that the pair's control would show; where possible, in the suspect.
-rc::Gen<Scenario> duel_scenarios(const Entries& entries, const Pair& pair, Suspect suspect);
+rc::Gen<Scenario> pair_scenarios(const Entries& entries, const Pair& pair, Suspect suspect);
 
 /// Up to four steps of one entry against up to four of the other, which drives retry loops round.
-rc::Gen<Scenario> volley_scenarios(const Entries& entries, const Pair& pair);
+rc::Gen<Scenario> burst_scenarios(const Entries& entries, const Pair& pair);
 
 /// One step of the suspect against up to four of the other entry. Where possible each of those
 /// changes the cell and leaves the suspect something to change, so each costs it a retry.
@@ -34,12 +34,12 @@ rc::Gen<Scenario> series_scenarios(const Entries& entries, const Pair& pair, Sus
 /// Three threads of one step: the suspect twice, and the other entry.
 rc::Gen<Scenario> trio_scenarios(const Entries& entries, const Pair& pair, Suspect suspect);
 
-/// Steps drawn from `cast` on `threads` threads, most of them on overlapping cells. Any two entries
-/// of the cast must be allowed to meet.
-rc::Gen<Scenario> mixed_scenarios(const Entries& entries, Cast cast, int threads,
+/// Steps drawn from `entry_set` on `threads` threads, most of them on overlapping cells. Any two
+/// entries of the entry set must be allowed to meet.
+rc::Gen<Scenario> mixed_scenarios(const Entries& entries, EntrySet entry_set, int threads,
                                   int longest = max_steps_per_thread);
 
 /// Empty if the generator finds none.
-std::optional<Scenario> draw(const rc::Gen<Scenario>& generator, Dice& dice, int size);
+std::optional<Scenario> draw(const rc::Gen<Scenario>& generator, Rng& rng, int size);
 
 }  // namespace atomverify

@@ -157,7 +157,7 @@ rc::Seq<Scenario> simpler_scenarios(const Scenario& scenario) {
     return each.steps.size() == scenario.steps.size() && idle_steps(each) > idle_steps(scenario);
   });
   return rc::seq::filter(rc::seq::fromContainer(std::move(candidates)), [](const Scenario& each) {
-    return !cast_of(each).empty() && is_portable(each);
+    return !entries_in(each).empty() && is_portable(each);
   });
 }
 

@@ -40,110 +40,110 @@ std::vector<Bits> make_edges() {
   return edges;
 }
 
-Bits small_number(Dice& dice, ValueType type, Palette palette) {
-  const int magnitude = dice.between(1, 9);
-  return number_as(type, palette == Palette::full && dice.one_in(3) ? -magnitude : magnitude);
+Bits small_number(Rng& rng, ValueType type, Palette palette) {
+  const int magnitude = rng.between(1, 9);
+  return number_as(type, palette == Palette::full && rng.one_in(3) ? -magnitude : magnitude);
 }
 
-Bits any_bits(Dice& dice, ValueType type) {
-  return size_of(type) == block_size ? dice.block() : dice.word() & low_bytes(size_of(type));
+Bits any_bits(Rng& rng, ValueType type) {
+  return size_of(type) == block_size ? rng.block() : rng.word() & low_bytes(size_of(type));
 }
 
-Bits one_bit(Dice& dice, ValueType type) { return Bits{1} << dice.below(8 * size_of(type)); }
+Bits one_bit(Rng& rng, ValueType type) { return Bits{1} << rng.below(8 * size_of(type)); }
 
 template <Integer T>
-Bits draw_number(Dice& dice) {
+Bits draw_number(Rng& rng) {
   const ValueType type = TypeName<T>::type;
-  switch (dice.below(4)) {
-    case 0: return small_number(dice, type, Palette::full);
-    case 1: return dice.pick(edge_values(type));
-    case 2: return any_bits(dice, type) >> dice.below(8 * sizeof(T));
-    default: return any_bits(dice, type);
+  switch (rng.below(4)) {
+    case 0: return small_number(rng, type, Palette::full);
+    case 1: return rng.pick(edge_values(type));
+    case 2: return any_bits(rng, type) >> rng.below(8 * sizeof(T));
+    default: return any_bits(rng, type);
   }
 }
 
 template <Float T>
-Bits draw_number(Dice& dice) {
+Bits draw_number(Rng& rng) {
   const ValueType type = TypeName<T>::type;
-  switch (dice.below(8)) {
-    case 0: return dice.pick(edge_values(type));
-    case 1: return any_bits(dice, type);
+  switch (rng.below(8)) {
+    case 0: return rng.pick(edge_values(type));
+    case 1: return any_bits(rng, type);
     case 2:
-    case 3: return small_number(dice, type, Palette::full);
+    case 3: return small_number(rng, type, Palette::full);
     default: {
       const int largest = sizeof(T) > 2 ? 999 : 19;
-      const int whole = dice.between(-largest, largest);
-      return from_double(type, std::ldexp(whole, -dice.below(sizeof(T) > 2 ? 8 : 3)));
+      const int whole = rng.between(-largest, largest);
+      return from_double(type, std::ldexp(whole, -rng.below(sizeof(T) > 2 ? 8 : 3)));
     }
   }
 }
 
 /// A value that replaces `old` or is compared with it. One close to `old` keeps an overlapping
 /// float an ordinary number.
-Bits draw_replacement(Dice& dice, ValueType type, Bits old, Palette palette) {
-  if (palette == Palette::small || dice.one_in(2)) {
-    return draw_value(dice, type, palette);
+Bits draw_replacement(Rng& rng, ValueType type, Bits old, Palette palette) {
+  if (palette == Palette::small || rng.one_in(2)) {
+    return draw_value(rng, type, palette);
   }
-  if (dice.one_in(2)) {
-    return old ^ one_bit(dice, type);
+  if (rng.one_in(2)) {
+    return old ^ one_bit(rng, type);
   }
-  return (old + static_cast<Bits>(dice.pick({-3, -2, -1, 1, 2, 3}))) & low_bytes(size_of(type));
+  return (old + static_cast<Bits>(rng.pick({-3, -2, -1, 1, 2, 3}))) & low_bytes(size_of(type));
 }
 
 /// A float addend of the magnitude of `old`, so that the sum can be exact.
-Bits draw_float_addend(Dice& dice, ValueType type, double old) {
+Bits draw_float_addend(Rng& rng, ValueType type, double old) {
   const int scale = std::isnormal(old) ? std::ilogb(old) : 0;
-  const int digit = dice.pick({-5, -3, -1, 1, 3, 5});
-  return from_double(type, std::ldexp(digit, scale - dice.below(size_of(type) > 2 ? 10 : 5)));
+  const int digit = rng.pick({-5, -3, -1, 1, 3, 5});
+  return from_double(type, std::ldexp(digit, scale - rng.below(size_of(type) > 2 ? 10 : 5)));
 }
 
-Bits draw_addend(Dice& dice, ValueType type, Bits old, Palette palette) {
-  if (palette == Palette::small || dice.one_in(3)) {
-    return small_number(dice, type, palette);
+Bits draw_addend(Rng& rng, ValueType type, Bits old, Palette palette) {
+  if (palette == Palette::small || rng.one_in(3)) {
+    return small_number(rng, type, palette);
   }
-  if (dice.one_in(3)) {
-    return draw_value(dice, type, palette);
+  if (rng.one_in(3)) {
+    return draw_value(rng, type, palette);
   }
-  return is_float(type) ? draw_float_addend(dice, type, as_double(type, old)) : one_bit(dice, type);
+  return is_float(type) ? draw_float_addend(rng, type, as_double(type, old)) : one_bit(rng, type);
 }
 
-Bits draw_operand(Dice& dice, const Step& step, Bits old, Palette palette) {
+Bits draw_operand(Rng& rng, const Step& step, Bits old, Palette palette) {
   const ValueType type = step.type;
   const bool plain = palette == Palette::small;
   switch (step.operation) {
     case Operation::add:
-    case Operation::sub: return draw_addend(dice, type, old, palette);
+    case Operation::sub: return draw_addend(rng, type, old, palette);
     case Operation::mul:
-      if (plain || !dice.one_in(4)) {
-        return number_as(type, plain ? dice.pick({2, 3}) : dice.pick({-1, -1, -2, 2, 3}));
+      if (plain || !rng.one_in(4)) {
+        return number_as(type, plain ? rng.pick({2, 3}) : rng.pick({-1, -1, -2, 2, 3}));
       }
       break;
     case Operation::bit_and:
-      if (!plain && dice.one_in(2)) {
-        return low_bytes(size_of(type)) ^ one_bit(dice, type);
+      if (!plain && rng.one_in(2)) {
+        return low_bytes(size_of(type)) ^ one_bit(rng, type);
       }
       break;
     case Operation::bit_or:
     case Operation::bit_xor:
-      if (!plain && dice.one_in(2)) {
-        return one_bit(dice, type);
+      if (!plain && rng.one_in(2)) {
+        return one_bit(rng, type);
       }
       break;
     case Operation::cas:
     case Operation::cas_weak:
-      if (!dice.one_in(6)) {
+      if (!rng.one_in(6)) {
         return old;
       }
       break;
     case Operation::inc_wrap:
     case Operation::dec_wrap:
-      if (dice.one_in(4)) {
+      if (rng.one_in(4)) {
         return old;
       }
       break;
     default: break;
   }
-  return draw_replacement(dice, type, old, palette);
+  return draw_replacement(rng, type, old, palette);
 }
 
 }  // namespace
@@ -159,43 +159,43 @@ const std::vector<Bits>& edge_values(ValueType type) {
   return by_type[static_cast<std::size_t>(type)];
 }
 
-Bits draw_value(Dice& dice, ValueType type, Palette palette) {
+Bits draw_value(Rng& rng, ValueType type, Palette palette) {
   if (palette == Palette::small) {
-    return number_as(type, dice.below(10));
+    return number_as(type, rng.below(10));
   }
-  return with_type(type, [&]<class T>(T) { return draw_number<T>(dice); });
+  return with_type(type, [&]<class T>(T) { return draw_number<T>(rng); });
 }
 
-Bits draw_custom(Dice& dice, const Custom& custom, Palette palette) {
+Bits draw_custom(Rng& rng, const Custom& custom, Palette palette) {
   const bool small = palette == Palette::small || !custom.meaning.checks_its_domain;
   return from_fields(custom, [&](ValueType type) {
-    return small ? small_number(dice, type, Palette::small) : draw_value(dice, type, palette);
+    return small ? small_number(rng, type, Palette::small) : draw_value(rng, type, palette);
   });
 }
 
-Operands draw_operands(Dice& dice, const Step& step, Bits old, Palette palette) {
+Operands draw_operands(Rng& rng, const Step& step, Bits old, Palette palette) {
   Operands operands;
   if (step.custom != nullptr) {
     // The first of two operands is often one to compare with.
     const int count = operand_count(step.operation);
-    operands.a = count == 2 && !dice.one_in(4) ? old : draw_custom(dice, *step.custom, palette);
-    operands.b = draw_custom(dice, *step.custom, palette);
+    operands.a = count == 2 && !rng.one_in(4) ? old : draw_custom(rng, *step.custom, palette);
+    operands.b = draw_custom(rng, *step.custom, palette);
     return {count >= 1 ? operands.a : 0, count == 2 ? operands.b : 0};
   }
   if (operand_count(step.operation) >= 1) {
-    operands.a = draw_operand(dice, step, old, palette);
+    operands.a = draw_operand(rng, step, old, palette);
   }
   if (operand_count(step.operation) == 2) {
-    operands.b = draw_replacement(dice, step.type, old, palette);
+    operands.b = draw_replacement(rng, step.type, old, palette);
   }
   return operands;
 }
 
-Bits draw_guard(Dice& dice) {
-  switch (dice.below(8)) {
+Bits draw_guard(Rng& rng) {
+  switch (rng.below(8)) {
     case 0: return 0;
     case 1: return ~Bits{0};
-    default: return dice.block();
+    default: return rng.block();
   }
 }
 

@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "generators/dice.hpp"
+#include "generators/rng.hpp"
 #include "model/scenario.hpp"
 
 namespace atomverify {
@@ -14,15 +14,15 @@ enum class Palette : std::uint8_t { small, full };
 /// The values at which implementations go wrong, simplest first.
 const std::vector<Bits>& edge_values(ValueType type);
 
-Bits draw_value(Dice& dice, ValueType type, Palette palette);
+Bits draw_value(Rng& rng, ValueType type, Palette palette);
 
 /// Each field from 1 to 9, unless the adapter's meaning can refuse a value.
-Bits draw_custom(Dice& dice, const Custom& custom, Palette palette);
+Bits draw_custom(Rng& rng, const Custom& custom, Palette palette);
 
 /// Operands that are likely to change a cell that holds `old`.
-Operands draw_operands(Dice& dice, const Step& step, Bits old, Palette palette);
+Operands draw_operands(Rng& rng, const Step& step, Bits old, Palette palette);
 
 /// Bytes to surround a cell with. Mostly neither 00 nor FF, which a faulty mask leaves intact.
-Bits draw_guard(Dice& dice);
+Bits draw_guard(Rng& rng);
 
 }  // namespace atomverify

@@ -76,7 +76,7 @@ bool binds(Case contract, const Entry& first, const Entry& second) {
   return implies(contract, weakest_case(first, second));
 }
 
-Cast cast_of(const Pair& pair) {
+EntrySet entries_in(const Pair& pair) {
   if (pair.second == bystander || pair.second == pair.first) {
     return {pair.first};
   }

@@ -58,7 +58,7 @@ struct Pair {
   Case weakest = Case::nothing_mixed;
 };
 
-Cast cast_of(const Pair& pair);
+EntrySet entries_in(const Pair& pair);
 
 /// Every pair among `selected` that needs evidence under `contract`: each relative offset of each
 /// two entries that it binds, and each entry beside a neighbour. Pairs that can show nothing, such

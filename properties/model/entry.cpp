@@ -52,9 +52,10 @@ bool same_operation(const Entry& first, const Entry& second) {
                                        : first.operation == second.operation;
 }
 
-std::set<Label> labels_of(const Entries& entries, const Cast& cast, Label (*label)(const Entry&)) {
+std::set<Label> labels_of(const Entries& entries, const EntrySet& entry_set,
+                          Label (*label)(const Entry&)) {
   std::set<Label> labels;
-  for (const EntryIndex index : cast) {
+  for (const EntryIndex index : entry_set) {
     labels.insert(label(entries.at(index)));
   }
   return labels;

@@ -50,7 +50,7 @@ inline constexpr std::size_t max_entries = 1024;
 inline constexpr EntryIndex bystander = std::numeric_limits<EntryIndex>::max();
 
 /// The entries that take part in something: ascending, each once, without the bystander.
-using Cast = std::vector<EntryIndex>;
+using EntrySet = std::vector<EntryIndex>;
 
 /// The name of an operation or a type. The built-in ones sort first, in their usual order.
 struct Label {
@@ -65,7 +65,8 @@ inline const std::string& name_of(const Label& label) { return label.name; }
 Label operation_label(const Entry& entry);
 Label type_label(const Entry& entry);
 
-std::set<Label> labels_of(const Entries& entries, const Cast& cast, Label (*label)(const Entry&));
+std::set<Label> labels_of(const Entries& entries, const EntrySet& entry_set,
+                          Label (*label)(const Entry&));
 
 /// "Same operation" in a contract means the same name.
 bool same_operation(const Entry& first, const Entry& second);

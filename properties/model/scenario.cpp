@@ -46,15 +46,15 @@ Step with_result_unused(Step step) {
   return step;
 }
 
-Cast cast_of(const Scenario& scenario) {
-  Cast cast;
+EntrySet entries_in(const Scenario& scenario) {
+  EntrySet entry_set;
   for (const Step& step : scenario.steps) {
-    const auto place = std::ranges::lower_bound(cast, step.entry);
-    if (step.entry != bystander && (place == cast.end() || *place != step.entry)) {
-      cast.insert(place, step.entry);
+    const auto place = std::ranges::lower_bound(entry_set, step.entry);
+    if (step.entry != bystander && (place == entry_set.end() || *place != step.entry)) {
+      entry_set.insert(place, step.entry);
     }
   }
-  return cast;
+  return entry_set;
 }
 
 Bits touched_bytes(const Scenario& scenario) {

@@ -68,7 +68,7 @@ void attach(const Entries& entries, Scenario& scenario);
 /// A load keeps its result, and so does a step that has none.
 Step with_result_unused(Step step);
 
-Cast cast_of(const Scenario& scenario);
+EntrySet entries_in(const Scenario& scenario);
 
 /// The bytes that the scenario's steps may change.
 Bits touched_bytes(const Scenario& scenario);

@@ -21,8 +21,8 @@ struct Shard {
   }
 
   static std::uint64_t lot_of(const Pair& pair) {
-    const Cast cast = cast_of(pair);
-    return (cast.front() * max_entries + cast.back()) * 0x9E3779B97F4A7C15 >> 32;
+    const EntrySet entry_set = entries_in(pair);
+    return (entry_set.front() * max_entries + entry_set.back()) * 0x9E3779B97F4A7C15 >> 32;
   }
 };
 

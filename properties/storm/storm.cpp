@@ -36,7 +36,7 @@ Scenario outline_of(const Storm& storm) {
   return outline;
 }
 
-Scenario outline_of(const Load& load) {
+Scenario outline_of(const Workload& load) {
   Scenario outline{load.initial, {load.step, load.step}};
   outline.steps.front().operands = load.operands.front();
   outline.steps.back().operands = load.operands.back();

@@ -49,7 +49,7 @@ struct StormOutcome {
 };
 
 /// Calls of one entry that are timed, not checked.
-struct Load {
+struct Workload {
   Step step;
   Bits initial = 0;
   /// Lane after lane.
@@ -62,6 +62,6 @@ struct Load {
 /// Stands for the storm where a scenario is needed: the first call of each entry, each on a thread
 /// of its own, and at least two threads.
 Scenario outline_of(const Storm& storm);
-Scenario outline_of(const Load& load);
+Scenario outline_of(const Workload& load);
 
 }  // namespace atomverify

@@ -63,13 +63,13 @@ class StormCheck {
   StormCheck(const Storm& storm, const StormOutcome& outcome)
       : storm_(storm), outcome_(outcome), narrowest_(step(0)) {}
 
-  std::optional<Breach> run() {
+  std::optional<StormProof> run() {
     Bits touched = 0;
     bool traceable = true;
     bool one_operation = true;
     for (std::uint32_t i = 0; const Call& call : storm_.calls) {
       if (contradicts_itself(call, outcome_.replies[i])) {
-        return breach({.flaw = Flaw::wrong_reply, .calls = {i}}, step(i));
+        return storm_proof({.anomaly = Anomaly::wrong_reply, .calls = {i}}, step(i));
       }
       const auto operation = static_cast<Operation>(call.operation);
       touched |= mask_of(call);
@@ -81,15 +81,16 @@ class StormCheck {
       ++i;
     }
     if (((storm_.initial ^ outcome_.final) & ~touched) != 0) {
-      return breach({.flaw = Flaw::stray_write}, narrowest_);
+      return storm_proof({.anomaly = Anomaly::stray_write}, narrowest_);
     }
     if (!traceable) {
       const Bits total = one_operation && commutes(narrowest_.operation) ? folded() : conserved();
       if (total == narrowest_.cell().read(outcome_.final)) {
         return find_out_of_range();
       }
-      return breach({.flaw = Flaw::wrong_total, .value = static_cast<std::uint64_t>(total)},
-                    narrowest_);
+      return storm_proof(
+          {.anomaly = Anomaly::wrong_total, .value = static_cast<std::uint64_t>(total)},
+          narrowest_);
     }
     if (lanes_interleave()) {
       return std::nullopt;
@@ -107,7 +108,7 @@ class StormCheck {
       if (const auto gap =
               trail_on(part.cell())
                   .find_gap(at(storm_.initial), at(outcome_.final), storm_.calls_per_lane)) {
-        return breach(*gap, part);
+        return storm_proof(*gap, part);
       }
     }
     return std::nullopt;
@@ -209,7 +210,7 @@ class StormCheck {
   /// Void calls hide the values between them, but none can lie beyond what all the sums together
   /// could make of the values that are put there. Unsigned sums may wrap, and so have no such
   /// bounds.
-  [[nodiscard]] std::optional<Breach> find_out_of_range() const {
+  [[nodiscard]] std::optional<StormProof> find_out_of_range() const {
     const auto number = [&](Bits bits) {
       return with_type(narrowest_.type,
                        [&]<class T>(T) { return static_cast<long double>(from_bits<T>(bits)); });
@@ -236,17 +237,17 @@ class StormCheck {
     for (std::uint32_t i = 0; i < storm_.calls.size(); ++i) {
       const long double seen = number(reply(i).value);
       if (reveals_value(step(i).form) && !(seen >= lowest + fall && seen <= highest + rise)) {
-        return breach(
-            {.flaw = Flaw::value_unreached, .value = outcome_.replies[i].value, .calls = {i}},
+        return storm_proof(
+            {.anomaly = Anomaly::value_unreached, .value = outcome_.replies[i].value, .calls = {i}},
             narrowest_);
       }
     }
     return std::nullopt;
   }
 
-  [[nodiscard]] Breach breach(const TrailGap& gap, const Step& part) const {
-    Breach found{gap.flaw,    storm_.lanes(), storm_.calls.size(), outcome_.final, part.type,
-                 part.offset, gap.value,      gap.taken,           gap.given,      {}};
+  [[nodiscard]] StormProof storm_proof(const TrailGap& gap, const Step& part) const {
+    StormProof found{gap.anomaly, storm_.lanes(), storm_.calls.size(), outcome_.final, part.type,
+                     part.offset, gap.value,      gap.taken,           gap.given,      {}};
     for (const std::uint32_t call : gap.calls) {
       found.witnesses.push_back({call / storm_.calls_per_lane, step(call), reply(call)});
     }
@@ -280,7 +281,7 @@ bool commutes(Operation operation) {
   }
 }
 
-std::optional<Breach> find_breach(const Storm& storm, const StormOutcome& outcome) {
+std::optional<StormProof> check_storm(const Storm& storm, const StormOutcome& outcome) {
   return StormCheck(storm, outcome).run();
 }
 

@@ -3,8 +3,8 @@
 
 #include <optional>
 
-#include "storm/breach.hpp"
 #include "storm/storm.hpp"
+#include "storm/storm_proof.hpp"
 
 namespace atomverify {
 
@@ -15,6 +15,6 @@ bool is_traceable(Operation operation, Form form);
 bool commutes(Operation operation);
 
 /// For storms from `draw_storm`, whose values leave platforms no freedom. Takes near-linear time.
-std::optional<Breach> find_breach(const Storm& storm, const StormOutcome& outcome);
+std::optional<StormProof> check_storm(const Storm& storm, const StormOutcome& outcome);
 
 }  // namespace atomverify

@@ -105,7 +105,7 @@ std::optional<TrailGap> Trail::find_imbalance() const {
       ++stop;
     }
     if (stop == stops_.size() || stops_[stop].value != start.value) {
-      return gap_at(Flaw::value_reused, start.value);
+      return gap_at(Anomaly::value_reused, start.value);
     }
     ++stop;
   }
@@ -149,12 +149,13 @@ std::optional<TrailGap> Trail::check_order(const std::vector<std::uint32_t>& pla
       continue;
     }
     if (places[from] == 0) {
-      return gap_at(Flaw::value_unreached, starts_[from].value);
+      return gap_at(Anomaly::value_unreached, starts_[from].value);
     }
     if (previous != none && places[links_[previous].to] > places[from] &&
         previous / calls_per_lane == call / calls_per_lane) {
-      return TrailGap{
-          .flaw = Flaw::out_of_order, .value = starts_[from].value, .calls = {previous, call}};
+      return TrailGap{.anomaly = Anomaly::out_of_order,
+                      .value = starts_[from].value,
+                      .calls = {previous, call}};
     }
     previous = call;
   }
@@ -180,21 +181,21 @@ std::optional<TrailGap> Trail::check_connected() const {
   const std::uint32_t home = root(links_.back().to);
   for (const Link& link : links_) {
     if (link.from != none && root(link.from) != home) {
-      return gap_at(Flaw::value_unreached, starts_[link.from].value);
+      return gap_at(Anomaly::value_unreached, starts_[link.from].value);
     }
   }
   return std::nullopt;
 }
 
 /// Shows calls that replaced the value and calls that left it, or else some that only read it.
-TrailGap Trail::gap_at(Flaw flaw, std::uint64_t value) const {
+TrailGap Trail::gap_at(Anomaly anomaly, std::uint64_t value) const {
   const std::vector<std::uint32_t> saw = calls_at(starts_, value);
   const std::vector<std::uint32_t> left = calls_at(stops_, value);
   std::vector<std::uint32_t> takers;
   std::vector<std::uint32_t> givers;
   std::ranges::set_difference(saw, left, std::back_inserter(takers));
   std::ranges::set_difference(left, saw, std::back_inserter(givers));
-  TrailGap gap{flaw, value, takers.size(), givers.size(), {}};
+  TrailGap gap{anomaly, value, takers.size(), givers.size(), {}};
   const auto show = [&](const std::vector<std::uint32_t>& calls) {
     constexpr std::size_t shown = 3;
     std::copy_if(calls.begin(), calls.begin() + static_cast<int>(std::min(shown, calls.size())),

@@ -7,17 +7,17 @@
 #include <optional>
 #include <vector>
 
-#include "storm/breach.hpp"
+#include "storm/storm_proof.hpp"
 
 namespace atomverify {
 
 struct TrailGap {
-  Flaw flaw;
+  Anomaly anomaly;
   std::uint64_t value = 0;
   /// How many calls replaced `value`, and how often it came to be there.
   std::uint64_t taken = 0;
   std::uint64_t given = 0;
-  /// A few calls that show the flaw.
+  /// A few calls that show the anomaly.
   std::vector<std::uint32_t> calls;
 };
 
@@ -57,7 +57,7 @@ class Trail {
   [[nodiscard]] std::optional<TrailGap> check_order(const std::vector<std::uint32_t>& places,
                                                     std::size_t calls_per_lane) const;
   [[nodiscard]] std::optional<TrailGap> check_connected() const;
-  [[nodiscard]] TrailGap gap_at(Flaw flaw, std::uint64_t value) const;
+  [[nodiscard]] TrailGap gap_at(Anomaly anomaly, std::uint64_t value) const;
 
   /// An edge from the final to the initial value makes the trail a circuit. This is its call.
   std::uint32_t closing_;

@@ -28,19 +28,20 @@ bool is_unsafe(const Entry& entry, bool types_mixed) {
 }
 
 template <class Predicate>
-bool all_in(const Entries& entries, const Cast& cast, Predicate predicate) {
-  return std::ranges::all_of(cast, [&](EntryIndex index) { return predicate(entries[index]); });
+bool all_in(const Entries& entries, const EntrySet& entry_set, Predicate predicate) {
+  return std::ranges::all_of(entry_set,
+                             [&](EntryIndex index) { return predicate(entries[index]); });
 }
 
-bool has_one_type(const Entries& entries, const Cast& cast) {
-  return all_in(entries, cast,
-                [&](const Entry& each) { return each.type == entries[cast[0]].type; });
+bool has_one_type(const Entries& entries, const EntrySet& entry_set) {
+  return all_in(entries, entry_set,
+                [&](const Entry& each) { return each.type == entries[entry_set[0]].type; });
 }
 
-bool folds(const Entries& entries, const Cast& cast) {
-  const Operation first = entries[cast[0]].operation;
+bool folds(const Entries& entries, const EntrySet& entry_set) {
+  const Operation first = entries[entry_set[0]].operation;
   return commutes(first) &&
-         all_in(entries, cast, [&](const Entry& each) { return each.operation == first; });
+         all_in(entries, entry_set, [&](const Entry& each) { return each.operation == first; });
 }
 
 /// Signed and float values stay below 2^23, and 64-bit integers below 2^45: each call sets a token
@@ -95,37 +96,40 @@ class OperandSource {
  private:
   std::int64_t calls_;
   bool few_values_;
-  /// A million draws from the dice would take longer than the storm.
+  /// A million draws from the generator would take longer than the storm.
   std::minstd_rand random_;
 };
 
 }  // namespace
 
-bool can_storm(const Entries& entries, const Cast& cast) {
-  const bool one_type = has_one_type(entries, cast);
+bool can_storm(const Entries& entries, const EntrySet& entry_set) {
+  const bool one_type = has_one_type(entries, entry_set);
   const auto traceable = [](const Entry& each) { return is_traceable(each.operation, each.form); };
-  if (!all_in(entries, cast, [&](const Entry& each) { return !is_unsafe(each, !one_type); }) ||
-      all_in(entries, cast, [](const Entry& each) { return each.operation == Operation::load; })) {
+  if (!all_in(entries, entry_set, [&](const Entry& each) { return !is_unsafe(each, !one_type); }) ||
+      all_in(entries, entry_set,
+             [](const Entry& each) { return each.operation == Operation::load; })) {
     return false;
   }
-  const bool conserves = all_in(
-      entries, cast, [&](const Entry& each) { return traceable(each) || is_sum(each.operation); });
-  return all_in(entries, cast, traceable) || (one_type && (conserves || folds(entries, cast)));
+  const bool conserves = all_in(entries, entry_set, [&](const Entry& each) {
+    return traceable(each) || is_sum(each.operation);
+  });
+  return all_in(entries, entry_set, traceable) ||
+         (one_type && (conserves || folds(entries, entry_set)));
 }
 
-bool can_storm_unused(const Entries& entries, const Cast& cast) {
+bool can_storm_unused(const Entries& entries, const EntrySet& entry_set) {
   const bool all_sums =
-      all_in(entries, cast, [](const Entry& each) { return is_sum(each.operation); });
-  return can_storm(entries, cast) && has_one_type(entries, cast) &&
-         (all_sums || folds(entries, cast));
+      all_in(entries, entry_set, [](const Entry& each) { return is_sum(each.operation); });
+  return can_storm(entries, entry_set) && has_one_type(entries, entry_set) &&
+         (all_sums || folds(entries, entry_set));
 }
 
-Load draw_load(const Entries& entries, EntryIndex entry, std::size_t lanes,
-               std::size_t calls_per_lane, Dice& dice) {
+Workload draw_workload(const Entries& entries, EntryIndex entry, std::size_t lanes,
+                       std::size_t calls_per_lane, Rng& rng) {
   const std::size_t calls = lanes * calls_per_lane;
-  Load load{.step = step_of(entries, entry, 0, 0), .lanes = lanes};
+  Workload load{.step = step_of(entries, entry, 0, 0), .lanes = lanes};
   const Custom* custom = load.step.custom;
-  OperandSource source(calls, is_cas(load.step.operation), dice.word());
+  OperandSource source(calls, is_cas(load.step.operation), rng.word());
   load.initial = custom != nullptr ? number_for(load.step, 1)
                                    : source.token(load.step.type, static_cast<std::int64_t>(calls));
   load.operands.resize(calls, {load.initial, load.initial});
@@ -137,25 +141,25 @@ Load draw_load(const Entries& entries, EntryIndex entry, std::size_t lanes,
   return load;
 }
 
-Storm draw_storm(const Entries& entries, const Cast& cast, StormShape shape, Dice& dice) {
+Storm draw_storm(const Entries& entries, const EntrySet& entry_set, StormShape shape, Rng& rng) {
   const std::size_t calls = shape.lanes * shape.calls_per_lane;
   // A CAS cannot know what it will find, and succeeds often only among few values.
   const bool few_values =
-      !all_in(entries, cast, [](const Entry& each) { return !is_cas(each.operation); });
-  OperandSource source(calls, few_values, dice.word());
+      !all_in(entries, entry_set, [](const Entry& each) { return !is_cas(each.operation); });
+  OperandSource source(calls, few_values, rng.word());
   const Entry& widest = entries[*std::ranges::max_element(
-      cast, {}, [&](EntryIndex i) { return size_of(entries[i].type); })];
+      entry_set, {}, [&](EntryIndex i) { return size_of(entries[i].type); })];
   const Cell cell{0, size_of(widest.type)};
 
   Storm storm{
-      cell.write(draw_guard(dice), source.token(widest.type, static_cast<std::int64_t>(calls))),
+      cell.write(draw_guard(rng), source.token(widest.type, static_cast<std::int64_t>(calls))),
       {},
       shape.calls_per_lane};
   storm.calls.reserve(calls);
   // Short runs of one entry make a warp diverge; long ones let the compiler merge its calls.
-  const std::size_t run = calls >= 1024 && dice.one_in(2) ? 64 : 1;
+  const std::size_t run = calls >= 1024 && rng.one_in(2) ? 64 : 1;
   for (std::size_t i = 0; i < calls; ++i) {
-    const EntryIndex entry = cast[i / run % cast.size()];
+    const EntryIndex entry = entry_set[i / run % entry_set.size()];
     const int size = size_of(entries[entry].type);
     Step step = step_of(entries, entry, 0, size * static_cast<int>(source.below(cell.size / size)));
     step.operands = source.operands(step, static_cast<std::int64_t>(i));

@@ -1,7 +1,7 @@
 // Storms whose values, in any order of up to `max_storm_calls`, neither overflow nor round.
 #pragma once
 
-#include "generators/dice.hpp"
+#include "generators/rng.hpp"
 #include "storm/storm.hpp"
 
 namespace atomverify {
@@ -9,10 +9,10 @@ namespace atomverify {
 inline constexpr std::size_t max_storm_calls = std::size_t{1} << 20;
 
 /// Whether such a storm of these entries exists, and can be checked.
-bool can_storm(const Entries& entries, const Cast& cast);
+bool can_storm(const Entries& entries, const EntrySet& entry_set);
 
 /// Whether it can still be checked if its results go unused.
-bool can_storm_unused(const Entries& entries, const Cast& cast);
+bool can_storm_unused(const Entries& entries, const EntrySet& entry_set);
 
 struct StormShape {
   std::size_t lanes = 1;
@@ -21,9 +21,9 @@ struct StormShape {
 };
 
 /// Calls that keep changing the cell, where the operation allows.
-Load draw_load(const Entries& entries, EntryIndex entry, std::size_t lanes,
-               std::size_t calls_per_lane, Dice& dice);
+Workload draw_workload(const Entries& entries, EntryIndex entry, std::size_t lanes,
+                       std::size_t calls_per_lane, Rng& rng);
 
-Storm draw_storm(const Entries& entries, const Cast& cast, StormShape shape, Dice& dice);
+Storm draw_storm(const Entries& entries, const EntrySet& entry_set, StormShape shape, Rng& rng);
 
 }  // namespace atomverify

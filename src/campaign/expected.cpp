@@ -32,14 +32,14 @@ bool was_looked_for(const Expectation& expected, const Request& request, const R
   const Case needed = join(operations.size() > 1 ? Case::operations_mixed : Case::nothing_mixed,
                            parts.back() == "mixed-types" ? Case::types_mixed : Case::nothing_mixed);
   bool engine_ran = result.uses(Engine::sequential) &&
-                    (result.uses(Engine::stress) || parts[0] == name_of(Symptom::wrong_result));
-  if (parts[0] == name_of(Symptom::not_atomic)) {
+                    (result.uses(Engine::stress) || parts[0] == name_of(FindingKind::wrong_result));
+  if (parts[0] == name_of(FindingKind::not_atomic)) {
     engine_ran = result.stress || result.explore;
-  } else if (parts[0] == name_of(Symptom::deadlock)) {
+  } else if (parts[0] == name_of(FindingKind::deadlock)) {
     engine_ran = result.explore.has_value();
-  } else if (parts[0] == name_of(Symptom::data_race)) {
+  } else if (parts[0] == name_of(FindingKind::data_race)) {
     engine_ran = request.fail_on_race;
-  } else if (parts[0] == name_of(Symptom::requirement)) {
+  } else if (parts[0] == name_of(FindingKind::requirement)) {
     engine_ran = !request.requirements.empty();
   }
   return engine_ran && admits(expected.backends, name_of(result.backend)) &&
@@ -53,13 +53,13 @@ void mark_expected(const Request& request, Result& result) {
   const Entries& entries = result.description.entries;
   for (Finding& finding : result.findings) {
     for (const Expectation& expected : request.expectations) {
-      const auto is_covered = [&](const Cast& cast) {
-        return std::ranges::all_of(cast, [&](EntryIndex each) {
+      const auto is_covered = [&](const EntrySet& entry_set) {
+        return std::ranges::all_of(entry_set, [&](EntryIndex each) {
           return admits(expected.types, type_label(entries[each]).name);
         });
       };
       if (expected.id == finding.id && admits(expected.backends, name_of(result.backend)) &&
-          std::ranges::all_of(finding.casts, is_covered)) {
+          std::ranges::all_of(finding.entry_sets, is_covered)) {
         finding.expected = expected.reason;
       }
     }

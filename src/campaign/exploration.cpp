@@ -12,12 +12,12 @@ void Exploring::search(Plan plan) {
   const Stopwatch stopwatch;
   const Seconds budget = plan.budget;
   const int threads = plan.target.threads;
-  std::vector<Cast> avoided;
-  const auto take_lead = [&](const Defect& lead) {
-    if (const auto defect = confirm(lead)) {
-      result_.defects.push_back(*defect);
+  std::vector<EntrySet> avoided;
+  const auto take_lead = [&](const Witness& lead) {
+    if (const auto witness = confirm(lead)) {
+      result_.witnesses.push_back(*witness);
     } else {
-      avoided.push_back(cast_of(lead.scenario));
+      avoided.push_back(entries_in(lead.scenario));
       note({Engine::explore, avoided.back(), "what failed on fibers did not fail on real threads"});
     }
   };
@@ -28,40 +28,42 @@ void Exploring::search(Plan plan) {
     plan.stalled.insert(plan.stalled.end(), avoided.begin(), avoided.end());
     plan.budget = budget - stopwatch.elapsed();
     const JobEnd end = follow(plan, take_lead, [&](const Event& event) {
-      if (const auto* gap = std::get_if<Gap>(&event)) {
+      if (const auto* gap = std::get_if<NotCovered>(&event)) {
         note(*gap);
       } else {
         result_.explore = std::get<ExploreEvidence>(event);
       }
     });
-    if (end.ending == Ending::finished || end.cast.empty()) {
+    if (end.ending == Ending::finished || end.entry_set.empty()) {
       return;
     }
     if (end.ending == Ending::stalled) {
       ++waits;
-      avoided.push_back(end.cast);
-      note({Engine::explore, end.cast, "it waits in inline assembly or in a prebuilt library"});
+      avoided.push_back(end.entry_set);
+      note(
+          {Engine::explore, end.entry_set, "it waits in inline assembly or in a prebuilt library"});
     }
   }
 }
 
 void Exploring::explain_findings(Tolerance tolerance) {
   const Entries& entries = result_.description.entries;
-  const auto is_covered = [&](const Cast& cast) {
-    return std::ranges::none_of(
-        result_.gaps, [&](const Gap& gap) { return std::ranges::includes(cast, gap.cast); });
+  const auto is_covered = [&](const EntrySet& entry_set) {
+    return std::ranges::none_of(result_.not_covered, [&](const NotCovered& gap) {
+      return std::ranges::includes(entry_set, gap.entry_set);
+    });
   };
-  for (const Finding& finding : group_into_findings(entries, result_.defects, tolerance)) {
-    Defect witness = finding.witness;
+  for (const Finding& finding : group_into_findings(entries, result_.witnesses, tolerance)) {
+    Witness witness = finding.witness;
     if (witness.engine != Engine::stress || !witness.outcome ||
-        !is_covered(cast_of(witness.scenario))) {
+        !is_covered(entries_in(witness.scenario))) {
       continue;
     }
-    const std::optional<Defect> explained = explain(witness.scenario).defect;
-    if (explained && explained->symptom == witness.symptom) {
+    const std::optional<Witness> explained = explain(witness.scenario).witness;
+    if (explained && explained->kind == witness.kind) {
       witness.outcome = explained->outcome;
       witness.interleaving = explained->interleaving;
-      result_.defects.push_back(witness);
+      result_.witnesses.push_back(witness);
     }
   }
 }
@@ -71,22 +73,22 @@ Exploring::Explanation Exploring::explain(const Scenario& scenario) {
   plan.witness.scenario = scenario;
   Explanation explanation;
   follow(
-      plan, [&](const Defect& lead) { explanation.defect = confirm(lead); },
+      plan, [&](const Witness& lead) { explanation.witness = confirm(lead); },
       [&](const Event& event) { explanation.evidence = std::get<ReplayEvidence>(event); });
   return explanation;
 }
 
-JobEnd Exploring::follow(const Plan& plan, const std::function<void(const Defect&)>& on_lead,
+JobEnd Exploring::follow(const Plan& plan, const std::function<void(const Witness&)>& on_lead,
                          const Emit& on_evidence) {
   JobEnd end = run_.run(plan, "exploring", [&](const Event& event) {
     if (const auto* lead = std::get_if<Lead>(&event)) {
-      on_lead(lead->defect);
+      on_lead(lead->witness);
     } else {
       on_evidence(event);
     }
   });
   if (end.ending == Ending::crashed && end.schedule && !end.scenario.steps.empty()) {
-    on_lead({.symptom = Symptom::crash,
+    on_lead({.kind = FindingKind::crash,
              .engine = Engine::explore,
              .scenario = end.scenario,
              .interleaving = Interleaving{*end.schedule}});
@@ -94,23 +96,23 @@ JobEnd Exploring::follow(const Plan& plan, const std::function<void(const Defect
   return end;
 }
 
-std::optional<Defect> Exploring::confirm(const Defect& lead) {
+std::optional<Witness> Exploring::confirm(const Witness& lead) {
   const std::string id = finding_id(result_.description.entries, lead);
   Plan plan = run_.instrumented_plan(Job::confirm, lead.scenario.threads());
   plan.known.clear();
   plan.witness = lead;
   // Further types of a finding that is already proven need not spin as long.
   plan.budget = Seconds(proven_.contains(id) ? 0.02 : 1);
-  std::optional<Defect> shown;
-  Defect so_far = lead;
+  std::optional<Witness> shown;
+  Witness so_far = lead;
   const JobEnd end = supervise(plan, [&](const Event& event) {
     if (const auto* progress = std::get_if<Lead>(&event)) {
-      so_far = progress->defect;
+      so_far = progress->witness;
     } else {
-      shown = std::get<Defect>(event);
+      shown = std::get<Witness>(event);
     }
   });
-  if (end.ending == Ending::crashed && lead.symptom == Symptom::crash) {
+  if (end.ending == Ending::crashed && lead.kind == FindingKind::crash) {
     shown = so_far;
     shown->detail = end.detail;
   }
@@ -120,9 +122,11 @@ std::optional<Defect> Exploring::confirm(const Defect& lead) {
   return shown;
 }
 
-void Exploring::note(const Gap& gap) {
-  if (std::ranges::none_of(result_.gaps, [&](const Gap& each) { return each.cast == gap.cast; })) {
-    result_.gaps.push_back(gap);
+void Exploring::note(const NotCovered& gap) {
+  if (std::ranges::none_of(result_.not_covered, [&](const NotCovered& each) {
+        return each.entry_set == gap.entry_set;
+      })) {
+    result_.not_covered.push_back(gap);
   }
 }
 

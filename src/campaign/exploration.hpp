@@ -1,4 +1,4 @@
-// Runs the exploring jobs, and turns their leads into defects.
+// Runs the exploring jobs, and turns their leads into witnesses.
 #pragma once
 
 #include <set>
@@ -11,7 +11,8 @@ class Exploring {
  public:
   explicit Exploring(SubjectRun& run) : run_(run), result_(run.result()) {}
 
-  /// Gives the result its evidence, defects and gaps. `plan` says what to explore and for how long.
+  /// Gives the result its evidence, witnesses and gaps. `plan` says what to explore and for how
+  /// long.
   void search(Plan plan);
 
   /// Adds an interleaving to each finding's witness that has none, where one can be found.
@@ -19,7 +20,7 @@ class Exploring {
 
   struct Explanation {
     /// Confirmed on real threads.
-    std::optional<Defect> defect;
+    std::optional<Witness> witness;
     ReplayEvidence evidence;
   };
 
@@ -28,10 +29,10 @@ class Exploring {
 
  private:
   /// A crash is a lead too.
-  JobEnd follow(const Plan& plan, const std::function<void(const Defect&)>& on_lead,
+  JobEnd follow(const Plan& plan, const std::function<void(const Witness&)>& on_lead,
                 const Emit& on_evidence);
-  std::optional<Defect> confirm(const Defect& lead);
-  void note(const Gap& gap);
+  std::optional<Witness> confirm(const Witness& lead);
+  void note(const NotCovered& gap);
 
   SubjectRun& run_;
   Result& result_;

@@ -34,7 +34,7 @@ class Gate {
         share_time(request_, result_,
                    pairs_to_cover(entries(), remaining_, strongest(request_.cases)).size() /
                        request_.shard.value_or(Shard{}).count);
-    // Exploration goes first: it finds a deadlock at once, which would stall the others.
+    // Exploration goes first: it finds a deadlock at once, which would time-out the others.
     Exploring exploring(run_);
     const bool explores =
         result_.uses(Engine::explore) && !remaining_.empty() && run_.can_instrument();
@@ -82,7 +82,7 @@ class Gate {
         throw;
       }
       std::erase(engines, Engine::tsan);
-      result_.gaps.push_back({Engine::tsan, {}, reason.what()});
+      result_.not_covered.push_back({Engine::tsan, {}, reason.what()});
     }
   }
 
@@ -94,7 +94,7 @@ class Gate {
     plan.patience = share.patience;
     plan.budget_once_decided = share.once_decided;
     plan.open_ended = job == Job::tsan && request_.time && !result_.races_for_real();
-    plan.itemised = request_.inquiry == Inquiry::matrix;
+    plan.itemised = request_.action == Action::matrix;
     plan.shard = request_.shard.value_or(Shard{});
     plan.tolerance = request_.tolerance;
     return plan;
@@ -107,7 +107,7 @@ class Gate {
       return;
     }
     const bool timed_out = end.ending == Ending::spun || end.ending == Ending::stalled;
-    for (const EntryIndex index : cast_of(end.scenario)) {
+    for (const EntryIndex index : entries_in(end.scenario)) {
       const Entry& culprit = entries().at(index);
       std::erase_if(from, [&](EntryIndex each) {
         const Entry& entry = entries()[each];
@@ -119,7 +119,7 @@ class Gate {
 
   void run_sequential() {
     std::vector<EntryIndex> todo = remaining_;
-    while (!todo.empty() && result_.stalls.size() < max_stalls) {
+    while (!todo.empty() && result_.timeouts.size() < max_timeouts) {
       Plan plan = run_.plan_for(Job::sequential);
       plan.entries = todo;
       const SequentialEvidence before = result_.sequential;
@@ -147,7 +147,7 @@ class Gate {
   /// Starts a fresh worker after each crash or time-out, with a fresh listener for its evidence.
   void run_to_end(Job job, Share share, const std::function<Emit()>& make_listener) {
     const Stopwatch stopwatch;
-    for (int restart = 0; restart <= max_restarts && result_.stalls.size() < max_stalls;
+    for (int restart = 0; restart <= max_restarts && result_.timeouts.size() < max_timeouts;
          ++restart) {
       Plan plan = plan_for(job, share);
       plan.seed += static_cast<std::uint64_t>(restart);
@@ -171,8 +171,9 @@ class Gate {
 
 void search_for_faults(const Request& request, SubjectRun& run) { Gate(request, run).search(); }
 
-Result run_gate(const Request& request, const Venue& venue, const Observer& observer) {
-  SubjectRun run(request, venue, observer);
+Result run_gate(const Request& request, const Configuration& configuration,
+                const Observer& observer) {
+  SubjectRun run(request, configuration, observer);
   Result result = run.carry_out([&] { search_for_faults(request, run); });
   conclude(result, request, request.cases);
   return result;

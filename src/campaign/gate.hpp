@@ -8,6 +8,7 @@ namespace atomverify {
 /// Runs the engines on a subject that is loaded.
 void search_for_faults(const Request& request, SubjectRun& run);
 
-Result run_gate(const Request& request, const Venue& venue, const Observer& observer);
+Result run_gate(const Request& request, const Configuration& configuration,
+                const Observer& observer);
 
 }  // namespace atomverify

@@ -49,13 +49,13 @@ std::vector<Plan> plans_for_groups(const Plan& plan, std::vector<int> cores) {
 JobEnd supervise_in_groups(const Plan& plan, const std::vector<int>& cores, const Emit& emit) {
   const std::vector<Plan> plans = plans_for_groups(plan, cores);
   std::vector<std::optional<StressEvidence>> evidence(plans.size());
-  std::size_t defects = 0;
-  std::vector<std::size_t> defects_up_to_own(plans.size());
+  std::size_t witnesses = 0;
+  std::vector<std::size_t> witnesses_up_to_own(plans.size());
   return supervise_all(plans, [&](std::size_t group, const Event& event) {
     if (const auto* shrunk = std::get_if<Shrunk>(&event)) {
-      emit(Shrunk{shrunk->defect, defects - defects_up_to_own[group]});
-    } else if (std::holds_alternative<Defect>(event)) {
-      defects_up_to_own[group] = ++defects;
+      emit(Shrunk{shrunk->witness, witnesses - witnesses_up_to_own[group]});
+    } else if (std::holds_alternative<Witness>(event)) {
+      witnesses_up_to_own[group] = ++witnesses;
       emit(event);
     } else {
       evidence[group] = std::get<StressEvidence>(event);

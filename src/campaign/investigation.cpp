@@ -3,7 +3,7 @@
 #include "campaign/gate.hpp"
 #include "campaign/selection.hpp"
 #include "campaign/verdict.hpp"
-#include "engines/pair_ledger.hpp"
+#include "engines/pair_table.hpp"
 #include "system/errors.hpp"
 
 namespace atomverify {
@@ -13,11 +13,12 @@ namespace {
 template <class Item>
 std::vector<Item> collect(SubjectRun& run, Plan plan) {
   std::vector<Item> items;
-  while (!plan.entries.empty() && run.result().stalls.size() < max_stalls) {
+  while (!plan.entries.empty() && run.result().timeouts.size() < max_timeouts) {
     const JobEnd end = run.run(plan, name_of(plan.job),
                                [&](const Event& event) { items.push_back(std::get<Item>(event)); });
-    std::erase_if(plan.entries,
-                  [&](EntryIndex entry) { return end.cast.empty() || entry <= end.cast.back(); });
+    std::erase_if(plan.entries, [&](EntryIndex entry) {
+      return end.entry_set.empty() || entry <= end.entry_set.back();
+    });
   }
   return items;
 }
@@ -35,25 +36,26 @@ void hold_to(const std::vector<Requirement>& requirements, const std::vector<Ans
   for (const Requirement& required : requirements) {
     for (const Answer& answer : answers) {
       if (answer.policy == required.policy && answer.side != required.side) {
-        result.defects.push_back({.symptom = Symptom::requirement,
-                                  .engine = Engine::sequential,
-                                  .scenario = answer.shown_by.front().scenario,
-                                  .outcome = answer.shown_by.front().outcome,
-                                  .shrunk = true,
-                                  .unmet = Unmet{required, answer}});
+        result.witnesses.push_back({.kind = FindingKind::requirement,
+                                    .engine = Engine::sequential,
+                                    .scenario = answer.shown_by.front().scenario,
+                                    .outcome = answer.shown_by.front().outcome,
+                                    .shrunk = true,
+                                    .unmet = Unmet{required, answer}});
       }
     }
   }
 }
 
-Result probe_subject(const Request& request, const Venue& venue, const Observer& observer) {
-  SubjectRun run(request, venue, observer);
+Result probe_subject(const Request& request, const Configuration& configuration,
+                     const Observer& observer) {
+  SubjectRun run(request, configuration, observer);
   Result result = run.carry_out([&] {
     Result& so_far = run.result();
     so_far.selected = select_entries(so_far.description.entries, request);
     so_far.answers = ask(run, so_far.selected);
-    if (so_far.answers.empty() && so_far.defects.empty() && so_far.stalls.empty() &&
-        so_far.gaps.empty()) {
+    if (so_far.answers.empty() && so_far.witnesses.empty() && so_far.timeouts.empty() &&
+        so_far.not_covered.empty()) {
       throw Error(
           "nothing is left to probe: platforms differ only on float arithmetic, min, max and CAS, "
           "and on weak CAS");
@@ -64,21 +66,22 @@ Result probe_subject(const Request& request, const Venue& venue, const Observer&
   return result;
 }
 
-Result bench_subject(const Request& request, const Venue& venue, const Observer& observer) {
+Result bench_subject(const Request& request, const Configuration& configuration,
+                     const Observer& observer) {
   Request gated = request;
   gated.operations.clear();
   gated.time.reset();
-  SubjectRun run(gated, venue, observer);
+  SubjectRun run(gated, configuration, observer);
   Result result = run.carry_out([&] {
     Result& so_far = run.result();
     std::vector<EntryIndex> timed = select_entries(so_far.description.entries, request);
     search_for_faults(gated, run);
     Plan plan = run.plan_for(Job::bench);
-    const FaultIndex unsafe = unsafe_casts(so_far.description.entries, plan);
+    const FaultIndex unsafe = unsafe_entry_sets(so_far.description.entries, plan);
     std::erase_if(timed, [&](EntryIndex entry) { return unsafe.settles({entry}); });
     plan.entries = timed;
     plan.budget = request.time.value_or(Seconds(2));
-    plan.calls = request.calls.value_or(is_device(venue.backend) ? 1 << 20 : 1 << 18);
+    plan.calls = request.calls.value_or(is_device(configuration.backend) ? 1 << 20 : 1 << 18);
     so_far.timings = collect<Timing>(run, plan);
   });
   conclude(result, request, request.cases);

@@ -5,16 +5,18 @@
 
 namespace atomverify {
 
-/// An entry that crashes or hangs becomes a defect, and the rest are still asked.
+/// An entry that crashes or hangs becomes a witness, and the rest are still asked.
 std::vector<Answer> ask(SubjectRun& run, std::vector<EntryIndex> entries);
 
-/// Adds a defect for each answer that goes against a requirement.
+/// Adds a witness for each answer that goes against a requirement.
 void hold_to(const std::vector<Requirement>& requirements, const std::vector<Answer>& answers,
              Result& result);
 
-Result probe_subject(const Request& request, const Venue& venue, const Observer& observer);
+Result probe_subject(const Request& request, const Configuration& configuration,
+                     const Observer& observer);
 
 /// Gates every operation on the selected types, then times the selected entries.
-Result bench_subject(const Request& request, const Venue& venue, const Observer& observer);
+Result bench_subject(const Request& request, const Configuration& configuration,
+                     const Observer& observer);
 
 }  // namespace atomverify

@@ -32,12 +32,12 @@ class GridBuilder {
  public:
   explicit GridBuilder(const Result& result)
       : result_(result), entries_(result.description.entries) {
-    for (const Defect& defect : result.defects) {
-      const Defect*& best = broken_[cast_of(defect.scenario)];
+    for (const Witness& witness : result.witnesses) {
+      const Witness*& best = broken_[entries_in(witness.scenario)];
       // Damage to a neighbour, a data race and a side taken say nothing of meeting on one address.
-      const bool counts = breaks_atomicity(defect) &&
-                          (defect.scenario.threads() == 1 || has_contention(defect.scenario));
-      best = counts && (best == nullptr || is_better_proof(defect, *best)) ? &defect : best;
+      const bool counts = breaks_atomicity(witness) &&
+                          (witness.scenario.threads() == 1 || has_contention(witness.scenario));
+      best = counts && (best == nullptr || is_better_proof(witness, *best)) ? &witness : best;
     }
     // Beside the stress engine, exploration is not evidence enough.
     if (result.stress || (result.explore && !result.races_for_real())) {
@@ -70,8 +70,8 @@ class GridBuilder {
  private:
   void count(const Pair& pair, GridCell& cell) const {
     ++cell.pairs;
-    const Cast cast = cast_of(pair);
-    if (const auto own = broken_.find(cast); own != broken_.end() && own->second != nullptr) {
+    const EntrySet entry_set = entries_in(pair);
+    if (const auto own = broken_.find(entry_set); own != broken_.end() && own->second != nullptr) {
       ++cell.broken;
       cell.findings.insert(finding_id(entries_, *own->second));
       if (cell.witness == nullptr || is_better_proof(*own->second, *cell.witness)) {
@@ -81,8 +81,8 @@ class GridBuilder {
       ++cell.held;
     } else {
       for (const Finding& finding : result_.findings) {
-        if (std::ranges::any_of(finding.casts, [&](const Cast& part) {
-              return std::ranges::includes(cast, part);
+        if (std::ranges::any_of(finding.entry_sets, [&](const EntrySet& part) {
+              return std::ranges::includes(entry_set, part);
             })) {
           cell.findings.insert(finding.id);
         }
@@ -92,7 +92,7 @@ class GridBuilder {
 
   const Result& result_;
   const Entries& entries_;
-  std::map<Cast, const Defect*> broken_;
+  std::map<EntrySet, const Witness*> broken_;
   std::set<std::tuple<EntryIndex, EntryIndex, int>> held_;
 };
 

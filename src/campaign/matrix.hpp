@@ -18,8 +18,8 @@ struct GridCell {
   std::size_t broken = 0;
   /// Those that break it, or for which some of its pairs were left out.
   std::set<std::string> findings;
-  /// The smallest of its own defects.
-  const Defect* witness = nullptr;
+  /// The smallest of its own witnesses.
+  const Witness* witness = nullptr;
 
   [[nodiscard]] CellState state() const;
 };

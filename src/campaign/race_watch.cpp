@@ -34,10 +34,10 @@ void record_watch(Result& result, const Event& event, bool fail_on_race) {
   }
   result.races.push_back(*race);
   if (fail_on_race) {
-    result.defects.push_back({.symptom = Symptom::data_race,
-                              .engine = Engine::tsan,
-                              .scenario = race->scenario,
-                              .race = race->accesses});
+    result.witnesses.push_back({.kind = FindingKind::data_race,
+                                .engine = Engine::tsan,
+                                .scenario = race->scenario,
+                                .race = race->accesses});
   }
 }
 

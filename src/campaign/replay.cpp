@@ -25,34 +25,35 @@ EntryIndex find_entry(const Entries& entries, const EntryKey& key, const SavedWi
               key.cxx_type);
 }
 
-Defect bound_to(const Description& subject, const SavedWitness& witness) {
+Witness bound_to(const Description& subject, const SavedWitness& saved) {
   const Entries& entries = subject.entries;
-  Defect defect = witness.defect;
-  for (Step& step : defect.scenario.steps) {
+  Witness witness = saved.witness;
+  for (Step& step : witness.scenario.steps) {
     if (step.entry != bystander) {
-      step.entry = find_entry(entries, witness.keys.at(step.entry), witness);
+      step.entry = find_entry(entries, saved.keys.at(step.entry), saved);
       step.form = entries[step.entry].form;
       step.operation = entries[step.entry].operation;
       if (std::exchange(step.result_unused, false) && subject.platform.is_device()) {
         step = with_result_unused(step);
       }
       if (step.type != entries[step.entry].type) {
-        throw Error("cannot replay {}: {} is not {} here", witness.id, entries[step.entry].cxx_type,
+        throw Error("cannot replay {}: {} is not {} here", saved.id, entries[step.entry].cxx_type,
                     name_of(step.type));
       }
     }
   }
   // Only the worker can follow an adapter's own meanings.
-  const bool is_custom = std::ranges::any_of(
-      cast_of(defect.scenario), [&](EntryIndex each) { return entries[each].custom.has_value(); });
-  if (defect.engine != Engine::storm && !defect.unmet && !is_custom &&
-      !is_portable(defect.scenario)) {
-    throw Error("cannot replay {}: platforms may differ on its operands", witness.id);
+  const bool is_custom = std::ranges::any_of(entries_in(witness.scenario), [&](EntryIndex each) {
+    return entries[each].custom.has_value();
+  });
+  if (witness.engine != Engine::storm && !witness.unmet && !is_custom &&
+      !is_portable(witness.scenario)) {
+    throw Error("cannot replay {}: platforms may differ on its operands", saved.id);
   }
-  return defect;
+  return witness;
 }
 
-ReplayEvidence watch_again(const Defect& witness, SubjectRun& run) {
+ReplayEvidence watch_again(const Witness& witness, SubjectRun& run) {
   require_sanitizer(run);
   Result& result = run.result();
   Plan plan = run.instrumented_plan(Job::tsan, witness.scenario.threads());
@@ -63,24 +64,24 @@ ReplayEvidence watch_again(const Defect& witness, SubjectRun& run) {
   return {.totals = {}, .sufficient = std::exchange(result.tsan, {}).has_value()};
 }
 
-ReplayEvidence run_again(const Request& request, const Defect& witness, SubjectRun& run) {
+ReplayEvidence run_again(const Request& request, const Witness& witness, SubjectRun& run) {
   Result& result = run.result();
-  if (witness.symptom == Symptom::data_race) {
+  if (witness.kind == FindingKind::data_race) {
     return watch_again(witness, run);
   }
   if (witness.unmet) {
-    const std::vector<Answer> answers = ask(run, cast_of(witness.scenario));
+    const std::vector<Answer> answers = ask(run, entries_in(witness.scenario));
     hold_to({witness.unmet->required}, answers, result);
     return {.totals = {}, .sufficient = !answers.empty()};
   }
   if (witness.interleaving && supports(result.backend, Engine::explore) && run.can_instrument()) {
     // The same search finds the same schedule, and still means something once the code has changed.
-    auto [defect, evidence] = Exploring(run).explain(witness.scenario);
-    if (defect) {
-      defect->shrunk = witness.shrunk;
-      result.defects.push_back(*defect);
+    auto [again, evidence] = Exploring(run).explain(witness.scenario);
+    if (again) {
+      again->shrunk = witness.shrunk;
+      result.witnesses.push_back(*again);
     }
-    if (defect || (evidence.sufficient && witness.engine == Engine::explore)) {
+    if (again || (evidence.sufficient && witness.engine == Engine::explore)) {
       return evidence;
     }
   }
@@ -95,11 +96,11 @@ ReplayEvidence run_again(const Request& request, const Defect& witness, SubjectR
 
 void replay_witness(const Request& request, const SavedWitness& witness, SubjectRun& run) {
   Result& result = run.result();
-  const std::size_t defects_before = result.defects.size();
+  const std::size_t witnesses_before = result.witnesses.size();
   const ReplayEvidence evidence = run_again(request, bound_to(result.description, witness), run);
 
   Verdict verdict = evidence.sufficient ? Verdict::pass : Verdict::inconclusive;
-  if (result.defects.size() > defects_before) {
+  if (result.witnesses.size() > witnesses_before) {
     verdict = Verdict::violation;
   } else if (!evidence.sufficient) {
     result.reasons.push_back(fmt::format(

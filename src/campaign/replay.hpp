@@ -18,11 +18,11 @@ EntryKey key_of(const Entries& entries, EntryIndex index);
 struct SavedWitness {
   std::string id;
   /// Its steps' entries index `keys`.
-  Defect defect;
+  Witness witness;
   std::vector<EntryKey> keys;
 };
 
-struct SavedResult : Venue {
+struct SavedResult : Configuration {
   std::vector<SavedWitness> witnesses;
 };
 

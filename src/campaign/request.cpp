@@ -6,12 +6,12 @@ bool Request::needs_instrumentation() const {
   const auto instruments = [](Engine each) {
     return each == Engine::explore || each == Engine::tsan;
   };
-  return inquiry != Inquiry::probe && inquiry != Inquiry::replay && threads > 1 &&
+  return action != Action::probe && action != Action::replay && threads > 1 &&
          (engines.empty() || fail_on_race || std::ranges::any_of(engines, instruments));
 }
 
-std::vector<Venue> Request::venues() const {
-  std::vector<Venue> all;
+std::vector<Configuration> Request::configurations() const {
+  std::vector<Configuration> all;
   for (const Backend backend : backends) {
     for (const Subject& subject : subjects) {
       if (!suits(subject, backend)) {

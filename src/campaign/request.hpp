@@ -12,7 +12,7 @@
 namespace atomverify {
 
 /// A subject, and where it is to run.
-struct Venue {
+struct Configuration {
   Backend backend{};
   Subject subject;
   DeviceOptions device;
@@ -21,15 +21,15 @@ struct Venue {
 };
 
 /// The commands that run a subject.
-enum class Inquiry : std::uint8_t { gate, matrix, probe, bench, replay };
+enum class Action : std::uint8_t { gate, matrix, probe, bench, replay };
 
 template <>
-struct Naming<Inquiry> {
+struct Naming<Action> {
   static constexpr std::array names{"gate", "matrix", "probe", "bench", "replay"};
 };
 
 struct Request {
-  Inquiry inquiry = Inquiry::gate;
+  Action action = Action::gate;
   std::vector<Case> cases{Case::operations_mixed};
   /// In a replay: empty, unless the witnesses are to run elsewhere than the report says.
   std::vector<Backend> backends{Backend::omp};
@@ -72,7 +72,7 @@ struct Request {
   }
 
   /// All that is to run, in order.
-  [[nodiscard]] std::vector<Venue> venues() const;
+  [[nodiscard]] std::vector<Configuration> configurations() const;
 };
 
 constexpr bool supports(Backend backend, Engine engine) {

@@ -13,12 +13,12 @@
 namespace atomverify {
 
 /// A time-out that proves nothing.
-struct Stall {
+struct Timeout {
   /// Empty if no one scenario is to blame.
   Scenario scenario;
   std::string cause;
   /// The entries that were running.
-  Cast cast;
+  EntrySet entry_set;
 };
 
 struct CaseVerdict {
@@ -34,20 +34,20 @@ struct ReplayVerdict {
 };
 
 /// Of one subject on one backend.
-struct Result : Venue {
+struct Result : Configuration {
   Module module;
   Description description;
   std::vector<EntryIndex> selected;
   std::vector<Engine> engines;
 
-  std::vector<Defect> defects;
-  std::vector<Stall> stalls;
+  std::vector<Witness> witnesses;
+  std::vector<Timeout> timeouts;
   SequentialEvidence sequential;
   std::optional<StressEvidence> stress;
   std::optional<StormEvidence> storm;
   std::optional<ExploreEvidence> explore;
   std::optional<TsanEvidence> tsan;
-  std::vector<Gap> gaps;
+  std::vector<NotCovered> not_covered;
   std::vector<DataRace> races;
   std::vector<Answer> answers;
   std::vector<Timing> timings;
@@ -79,7 +79,7 @@ struct Report {
   Request request;
   Command command;
   /// Of a failed command that runs no subject. Otherwise the request names it.
-  std::optional<std::string_view> action;
+  std::optional<std::string_view> failed_action;
   std::vector<Result> results;
   /// Why nothing was run.
   std::optional<std::string> error;

@@ -50,8 +50,9 @@ Platform find_device(Backend backend, const DeviceOptions& device) {
   return platform;
 }
 
-SubjectRun::SubjectRun(const Request& request, const Venue& venue, Observer observer)
-    : request_(request), observer_(std::move(observer)), result_{venue} {}
+SubjectRun::SubjectRun(const Request& request, const Configuration& configuration,
+                       Observer observer)
+    : request_(request), observer_(std::move(observer)), result_{configuration} {}
 
 void SubjectRun::build() {
   const Backend backend = result_.backend;
@@ -130,7 +131,7 @@ bool SubjectRun::can_instrument() {
       throw;
     } catch (const Error& cause) {
       can_instrument_ = false;
-      result_.gaps.push_back(
+      result_.not_covered.push_back(
           {Engine::explore, {}, "with instrumentation, " + first_line(cause.what())});
     }
   }
@@ -158,7 +159,7 @@ Result SubjectRun::carry_out(const std::function<void()>& body) {
   } catch (const Unavailable& reason) {
     // A device that goes away in the middle of a run must not take its findings along.
     const bool started =
-        !result_.selected.empty() || !result_.replays.empty() || !result_.defects.empty();
+        !result_.selected.empty() || !result_.replays.empty() || !result_.witnesses.empty();
     (started ? result_.error : result_.unavailable) = reason.what();
     result_.skipped =
         !started &&
@@ -174,16 +175,16 @@ Plan SubjectRun::plan_for(Job job) const {
             .target = target_of(result_.backend, result_.module, result_.device, request_.threads),
             .seed = request_.seed,
             .cases = request_.cases,
-            .known = result_.defects,
+            .known = result_.witnesses,
             .patience = request_.patience};
-  for (const Stall& stall : result_.stalls) {
-    if (!stall.scenario.steps.empty()) {
-      plan.stalled.push_back(stall.cast);
+  for (const Timeout& timeout : result_.timeouts) {
+    if (!timeout.scenario.steps.empty()) {
+      plan.stalled.push_back(timeout.entry_set);
     }
   }
-  for (const Gap& gap : result_.gaps) {
+  for (const NotCovered& gap : result_.not_covered) {
     if (!gap.engine) {
-      plan.stalled.push_back(gap.cast);
+      plan.stalled.push_back(gap.entry_set);
     }
   }
   return plan;
@@ -192,7 +193,7 @@ Plan SubjectRun::plan_for(Job job) const {
 JobEnd SubjectRun::run(const Plan& plan, std::string_view activity, const Emit& on_evidence) {
   observer_(activity, result_);
   const Emit sort_event = [&](const Event& event) {
-    if (std::holds_alternative<Defect>(event) || std::holds_alternative<Shrunk>(event)) {
+    if (std::holds_alternative<Witness>(event) || std::holds_alternative<Shrunk>(event)) {
       record(event);
     } else {
       on_evidence(event);
@@ -204,7 +205,8 @@ JobEnd SubjectRun::run(const Plan& plan, std::string_view activity, const Emit& 
       divides ? supervise_in_groups(plan, request_.cores, sort_event) : supervise(plan, sort_event);
   if (end.ending == Ending::spun) {
     end = confirm_hang(end);
-  } else if (end.ending != Ending::finished && end.scenario.steps.empty() && !end.cast.empty()) {
+  } else if (end.ending != Ending::finished && end.scenario.steps.empty() &&
+             !end.entry_set.empty()) {
     // A kernel that ran many scenarios does not tell which is to blame.
     Plan singly = plan;
     singly.target.one_at_a_time = true;
@@ -213,7 +215,7 @@ JobEnd SubjectRun::run(const Plan& plan, std::string_view activity, const Emit& 
       end = second;
     }
   }
-  record_mishap(end, engine_of(plan, end.scenario));
+  record_ending(end, engine_of(plan, end.scenario));
   return end;
 }
 
@@ -229,33 +231,34 @@ JobEnd SubjectRun::confirm_hang(const JobEnd& first) {
     return second;
   }
   return {Ending::stalled, first.scenario,
-          "it used " + first.detail + ", but returned when run again", first.cast};
+          "it used " + first.detail + ", but returned when run again", first.entry_set};
 }
 
 void SubjectRun::record(const Event& event) {
-  if (const auto* defect = std::get_if<Defect>(&event)) {
-    result_.defects.push_back(*defect);
+  if (const auto* witness = std::get_if<Witness>(&event)) {
+    result_.witnesses.push_back(*witness);
   } else if (const auto* shrunk = std::get_if<Shrunk>(&event)) {
-    result_.defects.at(result_.defects.size() - 1 - shrunk->later_defects) = shrunk->defect;
+    result_.witnesses.at(result_.witnesses.size() - 1 - shrunk->later_witnesses) = shrunk->witness;
   }
 }
 
-void SubjectRun::record_mishap(const JobEnd& end, Engine engine) {
+void SubjectRun::record_ending(const JobEnd& end, Engine engine) {
   if (end.ending == Ending::not_covered) {
-    result_.gaps.push_back({std::nullopt, end.cast, end.detail});
+    result_.not_covered.push_back({std::nullopt, end.entry_set, end.detail});
     return;
   }
   if (end.ending == Ending::finished || end.schedule) {
     return;
   }
   if (end.ending == Ending::stalled || end.scenario.steps.empty()) {
-    result_.stalls.push_back({end.scenario, end.detail, end.cast});
+    result_.timeouts.push_back({end.scenario, end.detail, end.entry_set});
     return;
   }
-  result_.defects.push_back({.symptom = end.ending == Ending::spun ? Symptom::hang : Symptom::crash,
-                             .engine = engine,
-                             .scenario = end.scenario,
-                             .detail = end.detail});
+  result_.witnesses.push_back(
+      {.kind = end.ending == Ending::spun ? FindingKind::hang : FindingKind::crash,
+       .engine = engine,
+       .scenario = end.scenario,
+       .detail = end.detail});
 }
 
 }  // namespace atomverify

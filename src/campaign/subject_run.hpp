@@ -14,11 +14,11 @@ namespace atomverify {
 using Observer = std::function<void(std::string_view activity, const Result&)>;
 
 /// Each time-out costs ten seconds, and after a few the verdict will not change.
-inline constexpr std::size_t max_stalls = 3;
+inline constexpr std::size_t max_timeouts = 3;
 
 class SubjectRun {
  public:
-  SubjectRun(const Request& request, const Venue& venue, Observer observer);
+  SubjectRun(const Request& request, const Configuration& configuration, Observer observer);
 
   /// Builds and loads the subject, then calls `body`. An error or Ctrl-C ends up in the result.
   Result carry_out(const std::function<void()>& body);
@@ -34,7 +34,7 @@ class SubjectRun {
   /// Whether the instrumented module builds and loads. If not, the result has a gap that says why.
   bool can_instrument();
 
-  /// Defects, crashes, hangs and time-outs go into the result, and all else to `on_evidence`. A
+  /// Witnesses, crashes, hangs and time-outs go into the result, and all else to `on_evidence`. A
   /// crash or time-out while exploring is left to the caller. Returns how the job ended.
   JobEnd run(const Plan& plan, std::string_view activity, const Emit& on_evidence);
 
@@ -44,7 +44,7 @@ class SubjectRun {
   [[nodiscard]] BuildTarget build_target(Instrumentation instrumentation) const;
   JobEnd confirm_hang(const JobEnd& first);
   void record(const Event& event);
-  void record_mishap(const JobEnd& end, Engine engine);
+  void record_ending(const JobEnd& end, Engine engine);
 
   const Request& request_;
   Observer observer_;

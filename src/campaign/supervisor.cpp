@@ -13,7 +13,7 @@
 #include "system/installation.hpp"
 #include "system/subprocess.hpp"
 #include "worker/protocol.hpp"
-#include "worker/shared_breadcrumb.hpp"
+#include "worker/shared_state.hpp"
 
 namespace atomverify {
 namespace {
@@ -34,7 +34,7 @@ class SanitizerEnvironment {
   int usual_;
 };
 
-Subprocess start_worker(const Plan& plan, int breadcrumb_descriptor) {
+Subprocess start_worker(const Plan& plan, int state_descriptor) {
   const bool sanitized = plan.job == Job::tsan;
   const auto program =
       library_folder() / (sanitized ? "atomverify-tsan-worker" : "atomverify-worker");
@@ -46,48 +46,48 @@ Subprocess start_worker(const Plan& plan, int breadcrumb_descriptor) {
     environment.emplace();
   }
   return Subprocess(
-      {.command = {program, std::to_string(breadcrumb_descriptor)}, .input = encode(plan)});
+      {.command = {program, std::to_string(state_descriptor)}, .input = encode(plan)});
 }
 
-/// Reads the breadcrumb of a worker that has ended.
-JobEnd ended_in(const Breadcrumb& breadcrumb, Ending ending, const std::string& detail) {
-  if (breadcrumb.activity() == Activity::harness) {
+/// Reads the worker state of a worker that has ended.
+JobEnd ended_in(const WorkerState& worker_state, Ending ending, const std::string& detail) {
+  if (worker_state.activity() == Activity::harness) {
     return {ending, {}, detail, {}};
   }
-  const Scenario scenario = breadcrumb.scenario();
+  const Scenario scenario = worker_state.scenario();
   if (!is_well_formed(scenario)) {
-    return {ending, {}, detail, breadcrumb.included()};
+    return {ending, {}, detail, worker_state.included()};
   }
-  const bool explored = breadcrumb.activity() == Activity::explore;
-  return {ending, scenario, detail, cast_of(scenario),
-          explored ? std::optional(breadcrumb.schedule()) : std::nullopt};
+  const bool explored = worker_state.activity() == Activity::explore;
+  return {ending, scenario, detail, entries_in(scenario),
+          explored ? std::optional(worker_state.schedule()) : std::nullopt};
 }
 
-JobEnd explain_crash(const Breadcrumb& breadcrumb, const std::string& detail) {
-  if (breadcrumb.activity() == Activity::setup) {
+JobEnd explain_crash(const WorkerState& worker_state, const std::string& detail) {
+  if (worker_state.activity() == Activity::setup) {
     throw Error("the adapter crashed while loading or in its setup ({})", detail);
   }
-  JobEnd end = ended_in(breadcrumb, Ending::crashed, detail);
-  if (end.cast.empty()) {
+  JobEnd end = ended_in(worker_state, Ending::crashed, detail);
+  if (end.entry_set.empty()) {
     throw Error("the worker ended outside any operation ({})", detail);
   }
   return end;
 }
 
-JobEnd explain_failure(const Failure& failure, const Plan& plan, const Breadcrumb& breadcrumb) {
+JobEnd explain_failure(const Failure& failure, const Plan& plan, const WorkerState& worker_state) {
   const std::string& source = plan.target.source;
   switch (failure.kind) {
     case FailureKind::unavailable: throw Unavailable("{}", failure.message);
     case FailureKind::build_failed:
       throw Error("{}", explain_build_error(source, read_file(source), failure.message));
     case FailureKind::device_fault:
-      return explain_crash(breadcrumb, "device fault, " + failure.message);
-    case FailureKind::device_lost: return ended_in(breadcrumb, Ending::stalled, failure.message);
+      return explain_crash(worker_state, "device fault, " + failure.message);
+    case FailureKind::device_lost: return ended_in(worker_state, Ending::stalled, failure.message);
     case FailureKind::not_covered:
-      if (breadcrumb.activity() == Activity::setup) {
+      if (worker_state.activity() == Activity::setup) {
         throw Error("the adapter's setup reached {}", failure.message);
       }
-      return ended_in(breadcrumb, Ending::not_covered, failure.message);
+      return ended_in(worker_state, Ending::not_covered, failure.message);
     case FailureKind::error: break;
   }
   throw Error("{}", failure.message);
@@ -147,7 +147,7 @@ class Worker {
  private:
   const Plan& plan_;
   Emit emit_;
-  SharedBreadcrumb shared_;
+  SharedWorkerState shared_;
   Subprocess process_;
   Watchdog watchdog_;
   std::string unread_;

@@ -3,8 +3,8 @@
 
 #include <string>
 
-#include "breadcrumb.hpp"
 #include "engines/plan.hpp"
+#include "worker_state.hpp"
 
 namespace atomverify {
 
@@ -22,7 +22,7 @@ struct JobEnd {
   Scenario scenario;
   std::string detail;
   /// The entries of all that was running.
-  Cast cast;
+  EntrySet entry_set;
   /// If it was being explored: the turns so far.
   std::optional<Schedule> schedule;
 };

@@ -11,22 +11,23 @@ namespace {
 
 using Reasons = std::vector<std::string>;
 
-void add_mishaps(const Result& result, Reasons& reasons) {
+void add_interruptions(const Result& result, Reasons& reasons) {
   if (result.interrupted) {
     reasons.emplace_back("The run was interrupted.");
   }
   const Entries& entries = result.description.entries;
-  for (const Stall& stall : result.stalls) {
+  for (const Timeout& timeout : result.timeouts) {
     std::string where = "the adapter's setup, or between operations";
-    if (!stall.scenario.steps.empty()) {
-      where = scenario_text(entries, stall.scenario);
-    } else if (!stall.cast.empty()) {
-      where = "a kernel that ran " + list_names(labels_of(entries, stall.cast, operation_label));
+    if (!timeout.scenario.steps.empty()) {
+      where = scenario_text(entries, timeout.scenario);
+    } else if (!timeout.entry_set.empty()) {
+      where =
+          "a kernel that ran " + list_names(labels_of(entries, timeout.entry_set, operation_label));
     }
     reasons.push_back(
-        fmt::format("Did not finish {}: {}. That proves no hang.", where, stall.cause));
+        fmt::format("Did not finish {}: {}. That proves no hang.", where, timeout.cause));
   }
-  if (std::ranges::any_of(result.gaps, [](const Gap& gap) { return !gap.engine; })) {
+  if (std::ranges::any_of(result.not_covered, [](const NotCovered& gap) { return !gap.engine; })) {
     reasons.emplace_back(
         "What is not covered cannot be emulated. Run it on a GPU, choose another --arch, or leave "
         "it out with --ops or --types.");
@@ -63,8 +64,8 @@ void add_missing_races(const Result& result, Case contract, Reasons& reasons) {
 }
 
 void add_missing_exploration(const Result& result, Case contract, Reasons& reasons) {
-  if (std::ranges::any_of(result.gaps,
-                          [](const Gap& gap) { return gap.engine == Engine::explore; })) {
+  if (std::ranges::any_of(result.not_covered,
+                          [](const NotCovered& gap) { return gap.engine == Engine::explore; })) {
     reasons.emplace_back(
         "Exploration cannot speak for what is not covered. Add the stress engine.");
   } else if (!result.explore) {
@@ -79,7 +80,7 @@ void add_missing_exploration(const Result& result, Case contract, Reasons& reaso
 
 Reasons missing_evidence(const Result& result, Case contract) {
   Reasons reasons;
-  add_mishaps(result, reasons);
+  add_interruptions(result, reasons);
   if (!reasons.empty()) {
     return reasons;
   }
@@ -134,9 +135,9 @@ void conclude(Result& result, const Request& request, const std::vector<Case>& c
     return;
   }
   result.findings =
-      group_into_findings(result.description.entries, result.defects, request.tolerance);
+      group_into_findings(result.description.entries, result.witnesses, request.tolerance);
   mark_expected(request, result);
-  add_mishaps(result, result.reasons);
+  add_interruptions(result, result.reasons);
   result.verdict = result.error ? Verdict::error : Verdict::pass;
   if (!result.reasons.empty()) {
     result.verdict = worse(result.verdict, Verdict::inconclusive);
@@ -146,7 +147,7 @@ void conclude(Result& result, const Request& request, const std::vector<Case>& c
     result.verdict = worse(result.verdict, result.cases.back().verdict);
   }
   result.gone = gone_expectations(request, result);
-  if (request.inquiry == Inquiry::probe && !result.findings.empty()) {
+  if (request.action == Action::probe && !result.findings.empty()) {
     result.verdict = Verdict::violation;
   }
   for (const ReplayVerdict& replay : result.replays) {

@@ -1,4 +1,4 @@
-// From defects and evidence to verdicts.
+// From witnesses and evidence to verdicts.
 #pragma once
 
 #include "campaign/result.hpp"

@@ -22,9 +22,9 @@ Seconds longest_wait(Activity activity) {
 std::optional<JobEnd> Watchdog::check() {
   // A stopped or starved supervisor has not watched the worker, so that time does not count.
   const Seconds watched = std::min<Seconds>(std::exchange(since_check_, {}).elapsed(), 2 * tick);
-  const Activity activity = breadcrumb_.activity();
+  const Activity activity = worker_state_.activity();
   const Seconds cpu = worker_.main_thread_time();
-  if (const std::uint64_t serial = breadcrumb_.serial(); serial != serial_) {
+  if (const std::uint64_t serial = worker_state_.serial(); serial != serial_) {
     serial_ = serial;
     cpu_at_start_ = cpu;
     waited_ = {};

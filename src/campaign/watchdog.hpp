@@ -11,14 +11,14 @@ class Watchdog {
   /// How often it is to be asked.
   static constexpr std::chrono::milliseconds tick{25};
 
-  Watchdog(const Subprocess& worker, const Breadcrumb& breadcrumb, Allowance allowance)
-      : worker_(worker), breadcrumb_(breadcrumb), allowance_(allowance) {}
+  Watchdog(const Subprocess& worker, const WorkerState& worker_state, Allowance allowance)
+      : worker_(worker), worker_state_(worker_state), allowance_(allowance) {}
 
   std::optional<JobEnd> check();
 
  private:
   const Subprocess& worker_;
-  const Breadcrumb& breadcrumb_;
+  const WorkerState& worker_state_;
   Allowance allowance_;
   std::uint64_t serial_ = 0;
   Stopwatch since_check_;

@@ -41,11 +41,11 @@ void run_campaign(const Invocation& invocation, Report& report) {
   const bool with_text = !invocation.outputs.takes_standard_output();
   const Stopwatch stopwatch;
   Checkpoints checkpoints(invocation.outputs, report);
-  const auto add_result = [&](const auto& run, const auto& venue) {
+  const auto add_result = [&](const auto& run, const auto& configuration) {
     {
       ProgressLine progress;
       report.results.push_back(
-          run(request, venue, [&](std::string_view activity, const Result& so_far) {
+          run(request, configuration, [&](std::string_view activity, const Result& so_far) {
             progress.show(activity, so_far, strongest(request.cases));
             report.elapsed = stopwatch.elapsed();
             checkpoints.save_if_new(so_far);
@@ -60,17 +60,17 @@ void run_campaign(const Invocation& invocation, Report& report) {
     }
   };
 
-  if (request.inquiry == Inquiry::replay) {
+  if (request.action == Action::replay) {
     for (const SavedResult& saved : results_to_replay(request, invocation.inputs.at(0))) {
       add_result(run_replay, saved);
     }
   }
-  for (const Venue& venue :
-       request.inquiry == Inquiry::replay ? std::vector<Venue>{} : request.venues()) {
-    add_result(request.inquiry == Inquiry::probe   ? probe_subject
-               : request.inquiry == Inquiry::bench ? bench_subject
-                                                   : run_gate,
-               venue);
+  for (const Configuration& configuration :
+       request.action == Action::replay ? std::vector<Configuration>{} : request.configurations()) {
+    add_result(request.action == Action::probe   ? probe_subject
+               : request.action == Action::bench ? bench_subject
+                                                 : run_gate,
+               configuration);
   }
   report.elapsed = stopwatch.elapsed();
   if (with_text && (report.verdict() != Verdict::error || report.results.size() > 1)) {

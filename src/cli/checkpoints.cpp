@@ -23,7 +23,7 @@ Checkpoints::Checkpoints(const Outputs& outputs, const Report& report)
 
 void Checkpoints::save_if_new(const Result& so_far) {
   constexpr Seconds least_interval{0.2};
-  const std::pair progress(report_.results.size(), so_far.defects.size());
+  const std::pair progress(report_.results.size(), so_far.witnesses.size());
   if (!(files_.json || files_.junit || files_.html) || progress == saved_ ||
       (saved_ && saved_->second > 0 && since_saving_.elapsed() < least_interval)) {
     return;

@@ -17,7 +17,7 @@ class Checkpoints {
  private:
   Outputs files_;
   const Report& report_;
-  /// How many results and defects the files hold.
+  /// How many results and witnesses the files hold.
   std::optional<std::pair<std::size_t, std::size_t>> saved_;
   Stopwatch since_saving_;
 };

@@ -73,7 +73,7 @@ Verdict run(const Command& arguments) {
   try {
     if (report.error) {
       if (invocation.verb == Verb::merge || invocation.verb == Verb::diff) {
-        report.action = invocation.verb == Verb::merge ? "merge" : "diff";
+        report.failed_action = invocation.verb == Verb::merge ? "merge" : "diff";
       }
       conclusion = {Verdict::error, json_text(report)};
     }

@@ -155,7 +155,7 @@ struct Subcommand {
   const char* name;
   const char* summary;
   Verb verb;
-  Inquiry inquiry;
+  Action action;
   /// For a command that runs a subject, the options that it refuses; for another, those it takes.
   Words options;
   const char* details;
@@ -167,7 +167,7 @@ const std::vector<Subcommand> subcommands{
     {"replay",
      "Run a report's witnesses again",
      Verb::run,
-     Inquiry::replay,
+     Action::replay,
      {"--case", "--ops", "--types", "--engine", "--fail-on-race", "--device", "--memory", "--scope",
       "--require", "--expect", "--write-expect", "--shard", "--items"},
      "Takes --time, --patience, --seed and the report options as the gate does.\n"
@@ -175,20 +175,20 @@ const std::vector<Subcommand> subcommands{
     {"matrix",
      "Show which cases hold, and which operations and types may meet",
      Verb::run,
-     Inquiry::matrix,
+     Action::matrix,
      {"--case", "--expect", "--write-expect", "--shard", "--items"},
      "Takes the gate's options, and runs all four cases."},
     {"probe",
      "Show what the subject does where platforms may differ",
      Verb::run,
-     Inquiry::probe,
+     Action::probe,
      {"--case", "--engine", "--fail-on-race", "--expect", "--write-expect", "--shard", "--items"},
      "Takes the gate's options for the subject and the reports. On a device it asks each kind of "
      "memory."},
     {"bench",
      "Time operations, from one shared address to none shared",
      Verb::run,
-     Inquiry::bench,
+     Action::bench,
      {"--expect", "--write-expect", "--shard"},
      "Takes the gate's options, --items, and several subjects: --subject a,b --adapter c.cpp "
      "--adapter d.cpp.\n"
@@ -280,7 +280,7 @@ void parse_command_line(const Command& arguments, Invocation& invocation) {
   } else if (command->verb != Verb::list) {
     refuse_unfit_options(typed, *command);
   }
-  invocation.request = request_from(typed, is_gate ? Inquiry::gate : command->inquiry);
+  invocation.request = request_from(typed, is_gate ? Action::gate : command->action);
 }
 
 }  // namespace atomverify

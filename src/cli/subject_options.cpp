@@ -21,8 +21,8 @@ Subject adapter_from(const Typed& typed, const std::string& file) {
 }
 
 /// A benchmark takes all that are named, and any other command the last of one kind.
-std::vector<Subject> subjects_from(const Typed& typed, Inquiry inquiry) {
-  const bool several = inquiry == Inquiry::bench;
+std::vector<Subject> subjects_from(const Typed& typed, Action action) {
+  const bool several = action == Action::bench;
   if (typed.adapters.empty()) {
     typed.refuse(
         {"-I", "-D", "--source", "--compiler", "--flags", "--device-compiler", "--device-flags"},
@@ -148,11 +148,11 @@ void match_engines(Request& request) {
 
 }  // namespace
 
-void choose_venues(const Typed& typed, Request& request) {
-  request.subjects = subjects_from(typed, request.inquiry);
+void choose_configurations(const Typed& typed, Request& request) {
+  request.subjects = subjects_from(typed, request.action);
   request.device = device_from(typed);
   request.any_memory =
-      request.inquiry == Inquiry::probe && !typed.memory && request.device.scope != Scope::system;
+      request.action == Action::probe && !typed.memory && request.device.scope != Scope::system;
   request.architecture = typed.architecture.empty() ? "" : parse_architecture(typed.architecture);
   match_backends(typed, request);
   match_engines(request);

@@ -7,6 +7,6 @@ namespace atomverify {
 
 /// Sets the request's subjects, device and architecture, and checks that its backends and engines
 /// suit them and each other. Under `--backend all` it drops the backends that do not.
-void choose_venues(const Typed& typed, Request& request);
+void choose_configurations(const Typed& typed, Request& request);
 
 }  // namespace atomverify

@@ -47,11 +47,11 @@ void Typed::refuse(const Words& names, std::string_view why) const {
   }
 }
 
-Request request_from(const Typed& typed, Inquiry inquiry) {
-  Request request{.inquiry = inquiry};
-  if (inquiry == Inquiry::replay) {
+Request request_from(const Typed& typed, Action action) {
+  Request request{.action = action};
+  if (action == Action::replay) {
     request.backends.clear();
-  } else if (inquiry == Inquiry::matrix) {
+  } else if (action == Action::matrix) {
     request.cases = all_of<Case>();
   }
   if (!typed.cases.empty()) {
@@ -96,7 +96,7 @@ Request request_from(const Typed& typed, Inquiry inquiry) {
   if (typed.shard) {
     request.shard = parse_shard(*typed.shard);
   }
-  choose_venues(typed, request);
+  choose_configurations(typed, request);
   // Only an adapter on the host can add names, and that takes building it to know.
   if (std::ranges::all_of(request.subjects, &Subject::is_builtin) ||
       std::ranges::all_of(request.backends, is_device)) {

@@ -30,6 +30,6 @@ struct Typed {
 };
 
 /// Throws Error, naming the cause and the valid choices.
-Request request_from(const Typed& typed, Inquiry inquiry);
+Request request_from(const Typed& typed, Action action);
 
 }  // namespace atomverify

@@ -35,7 +35,7 @@ struct Fault {
   /// The cases that it breaks. Empty for a warning.
   std::set<int> cases;
   /// Each set of entries that showed it together.
-  std::vector<Entries> casts;
+  std::vector<Entries> entry_sets;
   /// It is a fault only under `--require`.
   bool needs_requirement = false;
 };

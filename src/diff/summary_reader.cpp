@@ -69,8 +69,8 @@ Fault read_finding(const Json& json) {
                 .engine = text_at(json, "engine"),
                 .cases = json.value("breaks", std::set<int>{}),
                 .needs_requirement = text_at(json, "kind") == "requirement"};
-  for (const Json& cast : list_at(json, "shown_by")) {
-    finding.casts.push_back(read_entries(array_of(cast)));
+  for (const Json& entry_set : list_at(json, "shown_by")) {
+    finding.entry_sets.push_back(read_entries(array_of(entry_set)));
   }
   return finding;
 }
@@ -78,9 +78,9 @@ Fault read_finding(const Json& json) {
 /// A warning has no id of its own, and its summary may name lines. It is known here by its
 /// operations and its kinds of access.
 void read_race(const Json& json, Faults& races) {
-  const Entries cast = read_entries(list_at(json, "entries"));
+  const Entries entry_set = read_entries(list_at(json, "entries"));
   Names operations;
-  for (const Entry& entry : cast) {
+  for (const Entry& entry : entry_set) {
     operations.insert(entry.operation);
   }
   std::multiset<std::string> accesses;
@@ -90,7 +90,7 @@ void read_race(const Json& json, Faults& races) {
   const std::string id =
       fmt::format("{} ({})", fmt::join(operations, "+"), fmt::join(accesses, " against "));
   races.try_emplace(id, Fault{.summary = text_at(json, "summary"), .engine = "tsan"})
-      .first->second.casts.push_back(cast);
+      .first->second.entry_sets.push_back(entry_set);
 }
 
 Grid read_grid(const Json& matrix, const char* field) {

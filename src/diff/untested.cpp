@@ -16,12 +16,13 @@ bool fails_on_one_thread(const ResultSummary& result, const Entry& entry) {
   return std::ranges::any_of(result.findings, [&](const auto& each) {
     const Fault& finding = each.second;
     return finding.engine == one_thread_engine && !finding.needs_requirement &&
-           std::ranges::count(finding.casts, Entries{entry}) > 0;
+           std::ranges::count(finding.entry_sets, Entries{entry}) > 0;
   });
 }
 
-Reason why_left_out(const Entries& cast, const std::string& engine, const ResultSummary& result) {
-  for (const Entry& entry : cast) {
+Reason why_left_out(const Entries& entry_set, const std::string& engine,
+                    const ResultSummary& result) {
+  for (const Entry& entry : entry_set) {
     const std::string name = entries_text({entry});
     if (!result.entries.contains(entry)) {
       return name + " was not run";
@@ -54,8 +55,8 @@ Reason why_untested(const std::string& id, const Fault& fault, const ResultSumma
     return "the run had no --require";
   }
   Reason reason;
-  for (const Entries& cast : fault.casts) {
-    reason = why_left_out(cast, fault.engine, result);
+  for (const Entries& entry_set : fault.entry_sets) {
+    reason = why_left_out(entry_set, fault.engine, result);
     if (!reason) {
       break;
     }

@@ -35,7 +35,7 @@ Command command_to_repeat(const Request& request, const Result& result, const Fi
     add("--require",
         fmt::format("{}={}", name_of(unmet->required.policy), name_of(unmet->required.side)));
   }
-  if (finding.witness.symptom == Symptom::data_race) {
+  if (finding.witness.kind == FindingKind::data_race) {
     command.emplace_back("--fail-on-race");
   }
   if (is_device(result.backend)) {
@@ -43,9 +43,9 @@ Command command_to_repeat(const Request& request, const Result& result, const Fi
     add("--memory", result.device.memory == Memory::global ? "" : name_of(result.device.memory));
     add("--scope", result.device.scope == Scope::device ? "" : name_of(result.device.scope));
   }
-  const Cast cast = cast_of(finding.witness.scenario);
-  add("--ops", list_names(labels_of(result.description.entries, cast, operation_label), ","));
-  add("--types", list_names(labels_of(result.description.entries, cast, type_label), ","));
+  const EntrySet entry_set = entries_in(finding.witness.scenario);
+  add("--ops", list_names(labels_of(result.description.entries, entry_set, operation_label), ","));
+  add("--types", list_names(labels_of(result.description.entries, entry_set, type_label), ","));
   if (const int threads = finding.witness.scenario.threads();
       threads > 2 && !is_device(result.backend)) {
     add("--threads", std::to_string(threads));

@@ -14,7 +14,7 @@ namespace {
 
 using Rows = std::vector<EvidenceRow>;
 
-void add_venue(const Result& result, Rows& rows) {
+void add_configuration(const Result& result, Rows& rows) {
   if (const Platform& platform = result.description.platform; platform.is_device()) {
     const bool in_block =
         result.device.memory == Memory::shared || result.device.scope == Scope::block;
@@ -99,19 +99,20 @@ void add_storms(const StormEvidence& storm, Rows& rows) {
                        grouped(totals.control_catches), grouped(totals.control_rounds))});
 }
 
-void add_gaps(const Result& result, Rows& rows) {
-  std::map<std::pair<std::optional<Engine>, std::string>, Cast> by_cause;
-  for (const Gap& gap : result.gaps) {
-    Cast& cast = by_cause[{gap.engine, gap.why}];
-    cast.insert(cast.end(), gap.cast.begin(), gap.cast.end());
+void add_not_covered(const Result& result, Rows& rows) {
+  std::map<std::pair<std::optional<Engine>, std::string>, EntrySet> by_cause;
+  for (const NotCovered& gap : result.not_covered) {
+    EntrySet& entry_set = by_cause[{gap.engine, gap.why}];
+    entry_set.insert(entry_set.end(), gap.entry_set.begin(), gap.entry_set.end());
   }
-  for (const auto& [cause, cast] : by_cause) {
+  for (const auto& [cause, entry_set] : by_cause) {
     const auto& [engine, why] = cause;
     rows.push_back(
         {"not covered",
-         fmt::format("{}{}: {}", engine ? fmt::format("by {}, ", name_of(*engine)) : "",
-                     cast.empty() ? "everything" : cast_text(result.description.entries, cast),
-                     why)});
+         fmt::format(
+             "{}{}: {}", engine ? fmt::format("by {}, ", name_of(*engine)) : "",
+             entry_set.empty() ? "everything" : entries_text(result.description.entries, entry_set),
+             why)});
   }
 }
 
@@ -119,7 +120,7 @@ void add_gaps(const Result& result, Rows& rows) {
 
 Rows evidence_rows(const Request& request, const Result& result) {
   Rows rows;
-  add_venue(result, rows);
+  add_configuration(result, rows);
   if (request.shard) {
     rows.push_back({"shard", fmt::format("{}/{}: this speaks only of its share of the pairs",
                                          request.shard->index, request.shard->count)});
@@ -154,7 +155,7 @@ Rows evidence_rows(const Request& request, const Result& result) {
                                  asked == 0 ? "nothing: no operation is concerned"
                                             : grouped(asked) + " operations and types")});
   }
-  add_gaps(result, rows);
+  add_not_covered(result, rows);
   const auto unmatched = unmatched_filters(result.description.entries, result.selected, request);
   if (!result.selected.empty() && !unmatched.empty()) {
     rows.push_back({"not tested",

@@ -15,10 +15,10 @@ namespace atomverify {
 namespace {
 
 /// By C++ name where the sizes alone would not tell them apart.
-std::string types_text(const Entries& entries, const Cast& cast) {
-  const std::set<Label> types = labels_of(entries, cast, type_label);
+std::string types_text(const Entries& entries, const EntrySet& entry_set) {
+  const std::set<Label> types = labels_of(entries, entry_set, type_label);
   std::set<std::string> cxx_types;
-  for (const EntryIndex index : cast) {
+  for (const EntryIndex index : entry_set) {
     cxx_types.insert(entries.at(index).cxx_type);
   }
   return types.size() == cxx_types.size() ? list_names(types, " with ")
@@ -26,30 +26,30 @@ std::string types_text(const Entries& entries, const Cast& cast) {
 }
 
 std::string claim(const Entries& entries, const Finding& finding) {
-  const Defect& witness = finding.witness;
-  const Cast cast = cast_of(witness.scenario);
+  const Witness& witness = finding.witness;
+  const EntrySet entry_set = entries_in(witness.scenario);
   std::vector<std::string> names;
-  for (const Label& operation : labels_of(entries, cast, operation_label)) {
+  for (const Label& operation : labels_of(entries, entry_set, operation_label)) {
     names.emplace_back(name_of(operation));
   }
   const std::string who = in_words(names);
   const auto verb = [&](const char* one, const char* many) {
     return who + (names.size() == 1 ? one : many);
   };
-  switch (witness.symptom) {
-    case Symptom::wrong_result: return verb(" is", " are") + " wrong on one thread";
-    case Symptom::neighbour_damaged: return verb(" damages", " damage") + " neighbouring bytes";
-    case Symptom::never_succeeds: return who + " never succeeds";
-    case Symptom::crash:
+  switch (witness.kind) {
+    case FindingKind::wrong_result: return verb(" is", " are") + " wrong on one thread";
+    case FindingKind::neighbour_damaged: return verb(" damages", " damage") + " neighbouring bytes";
+    case FindingKind::never_succeeds: return who + " never succeeds";
+    case FindingKind::crash:
       return verb(" crashes", " crash") + (witness.scenario.threads() > 1 ? " in a race" : "");
-    case Symptom::hang: return verb(" does", " do") + " not return";
-    case Symptom::deadlock:
+    case FindingKind::hang: return verb(" does", " do") + " not return";
+    case FindingKind::deadlock:
       return who + (names.size() == 1 ? " deadlocks with itself" : " deadlock");
-    case Symptom::data_race: return verb(" has", " have") + " a data race";
-    case Symptom::requirement:
+    case FindingKind::data_race: return verb(" has", " have") + " a data race";
+    case FindingKind::requirement:
       return fmt::format("{} does not have {}={}", who, name_of(witness.unmet->required.policy),
                          name_of(witness.unmet->required.side));
-    case Symptom::not_atomic: break;
+    case FindingKind::not_atomic: break;
   }
   if (names.size() > 1) {
     return who + " are not atomic with each other";
@@ -57,11 +57,11 @@ std::string claim(const Entries& entries, const Finding& finding) {
   if (finding.weakest == Case::types_mixed) {
     return who + " is not atomic across types";
   }
-  return cast.size() > 1 ? "the forms of " + who + " are not atomic with each other"
-                         : who + " is not atomic with itself";
+  return entry_set.size() > 1 ? "the forms of " + who + " are not atomic with each other"
+                              : who + " is not atomic with itself";
 }
 
-std::string table_text(const Defect& witness, const Notation& notation) {
+std::string table_text(const Witness& witness, const Notation& notation) {
   const Scenario& scenario = witness.scenario;
   std::vector<std::vector<std::string>> columns;
   std::size_t rows = 0;
@@ -122,7 +122,7 @@ std::string difference(const Scenario& scenario, const Outcome& seen, const Seri
   return text + "final " + notation.memory(run.outcome.final);
 }
 
-std::string refutation(const Defect& witness, const Notation& notation) {
+std::string refutation(const Witness& witness, const Notation& notation) {
   const Scenario& scenario = witness.scenario;
   const Outcome& seen = witness.outcome.value();
   std::vector<SerialRun> runs = witness.orders;
@@ -144,8 +144,8 @@ std::string refutation(const Defect& witness, const Notation& notation) {
   return more ? text + "  ... nor does any other order\n" : text;
 }
 
-std::string objection(const Defect& witness, const Notation& notation) {
-  if (witness.symptom == Symptom::never_succeeds) {
+std::string objection(const Witness& witness, const Notation& notation) {
+  if (witness.kind == FindingKind::never_succeeds) {
     return fmt::format("It may fail for no reason, but it failed all {} attempts.\n",
                        grouped(witness.rounds));
   }
@@ -155,11 +155,11 @@ std::string objection(const Defect& witness, const Notation& notation) {
   if (witness.race) {
     return fmt::format("ThreadSanitizer: {}.\n", race_text(*witness.race));
   }
-  if (witness.interleaving && witness.symptom != Symptom::crash) {
+  if (witness.interleaving && witness.kind != FindingKind::crash) {
     return "No thread can go on: each waits for a lock that is held, or spins on memory that no "
            "other will change.\n";
   }
-  return witness.symptom == Symptom::hang
+  return witness.kind == FindingKind::hang
              ? fmt::format("Twice it did not return, the second time within {}.\n", witness.detail)
              : fmt::format("The process ended{}: {}.\n",
                            witness.engine == Engine::storm ? " in a storm of such calls" : "",
@@ -168,8 +168,8 @@ std::string objection(const Defect& witness, const Notation& notation) {
 
 std::string places_text(const Entries& entries, const Finding& finding) {
   std::map<std::tuple<std::string, int, Label>, std::set<Label>> places;
-  for (const Cast& cast : finding.casts) {
-    for (const EntryIndex index : cast) {
+  for (const EntrySet& entry_set : finding.entry_sets) {
+    for (const EntryIndex index : entry_set) {
       const Entry& entry = entries.at(index);
       places[{entry.file, entry.line, operation_label(entry)}].insert(type_label(entry));
     }
@@ -186,12 +186,12 @@ std::string places_text(const Entries& entries, const Finding& finding) {
 
 std::string headline(const Entries& entries, const Finding& finding) {
   return fmt::format("{} ({})", claim(entries, finding),
-                     types_text(entries, cast_of(finding.witness.scenario)));
+                     types_text(entries, entries_in(finding.witness.scenario)));
 }
 
 std::string proof_text(const Entries& entries, const Finding& finding) {
-  const Defect& witness = finding.witness;
-  if (witness.breach) {
+  const Witness& witness = finding.witness;
+  if (witness.storm_proof) {
     return fmt::format("{}\nShown by:\n{}", storm_text(entries, witness),
                        places_text(entries, finding));
   }

@@ -25,28 +25,28 @@ std::string move_text(const Scenario& scenario, const Move& move, const Notation
   const std::string change = fmt::format("{}{} -> {}", at, value(move.before), value(move.after));
   object = object.empty() ? "the cell" : object;
   switch (move.action) {
-    case Action::read: return "read " + at + value(move.before);
-    case Action::write: return "write " + at + value(move.after);
-    case Action::load: return "atomic load " + at + value(move.before);
-    case Action::store: return "atomic store " + at + value(move.after);
-    case Action::update: return "atomic update " + change;
-    case Action::cas:
+    case AccessKind::read: return "read " + at + value(move.before);
+    case AccessKind::write: return "write " + at + value(move.after);
+    case AccessKind::load: return "atomic load " + at + value(move.before);
+    case AccessKind::store: return "atomic store " + at + value(move.after);
+    case AccessKind::update: return "atomic update " + change;
+    case AccessKind::cas:
       if (move.spurious) {
         return "weak cas " + at + "fails for no reason";
       }
       return move.failed ? fmt::format("cas {}fails, finds {}", at, value(move.before))
                          : "cas " + change;
-    case Action::lock: return (move.failed ? "fail to lock " : "lock ") + object;
-    case Action::unlock: return "unlock " + object;
-    case Action::spin: return "spin on " + object;
-    case Action::wait: break;
+    case AccessKind::lock: return (move.failed ? "fail to lock " : "lock ") + object;
+    case AccessKind::unlock: return "unlock " + object;
+    case AccessKind::spin: return "spin on " + object;
+    case AccessKind::wait: break;
   }
   return "wait forever on " + object;
 }
 
-std::string interleaving_text(const Defect& defect, const Notation& notation) {
-  const Scenario& scenario = defect.scenario;
-  const Interleaving& interleaving = defect.interleaving.value();
+std::string interleaving_text(const Witness& witness, const Notation& notation) {
+  const Scenario& scenario = witness.scenario;
+  const Interleaving& interleaving = witness.interleaving.value();
   struct Row {
     std::size_t thread;
     std::string text;
@@ -93,9 +93,9 @@ std::string place_of(const SourceLine& source) {
 
 std::string race_text(const RacingAccesses& accesses) {
   const auto text_of = [](const RacingAccess& access) {
-    const bool plain = access.action == Action::read || access.action == Action::write;
+    const bool plain = access.action == AccessKind::read || access.action == AccessKind::write;
     return fmt::format("{} {} at {}", plain ? "a plain" : "an atomic",
-                       access.action == Action::store ? "write" : name_of(access.action),
+                       access.action == AccessKind::store ? "write" : name_of(access.action),
                        place_of(access.source));
   };
   return fmt::format("{} races with {}", text_of(accesses[0]), text_of(accesses[1]));

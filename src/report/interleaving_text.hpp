@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "findings/defect.hpp"
+#include "findings/witness.hpp"
 #include "report/notation.hpp"
 
 namespace atomverify {
@@ -11,8 +11,8 @@ namespace atomverify {
 /// "read 5", "lock table+40"
 std::string move_text(const Scenario& scenario, const Move& move, const Notation& notation);
 
-/// A column for each thread, and each move's line of source. The defect has an interleaving.
-std::string interleaving_text(const Defect& defect, const Notation& notation);
+/// A column for each thread, and each move's line of source. The witness has an interleaving.
+std::string interleaving_text(const Witness& witness, const Notation& notation);
 
 /// "lib.hpp:12"; empty if the line is unknown.
 std::string place_of(const SourceLine& source);

@@ -35,26 +35,32 @@ OrderedJson step_json(const Entries& entries, const Step& step, const Reply* rep
   return json;
 }
 
-OrderedJson breach_json(const Entries& entries, const Breach& breach, const Notation& notation) {
+OrderedJson storm_proof_json(const Entries& entries, const StormProof& storm_proof,
+                             const Notation& notation) {
   const auto call_json = [&](const WitnessCall& call) {
     OrderedJson json = step_json(entries, call.step, &call.reply, notation);
     json["thread"] = call.lane;
     return json;
   };
-  return {{"flaw", name_of(breach.flaw)}, {"threads", breach.lanes},
-          {"calls", breach.calls},        {"final", hex(breach.final)},
-          {"type", name_of(breach.type)}, {"offset", breach.offset},
-          {"value", hex(breach.value)},   {"taken", breach.taken},
-          {"given", breach.given},        {"steps", array_of(breach.witnesses, call_json)}};
+  return {{"flaw", name_of(storm_proof.anomaly)},
+          {"threads", storm_proof.lanes},
+          {"calls", storm_proof.calls},
+          {"final", hex(storm_proof.final)},
+          {"type", name_of(storm_proof.type)},
+          {"offset", storm_proof.offset},
+          {"value", hex(storm_proof.value)},
+          {"taken", storm_proof.taken},
+          {"given", storm_proof.given},
+          {"steps", array_of(storm_proof.witnesses, call_json)}};
 }
 
-OrderedJson interleaving_json(const Defect& defect, const Notation& notation) {
-  const Interleaving& interleaving = defect.interleaving.value();
+OrderedJson interleaving_json(const Witness& witness, const Notation& notation) {
+  const Interleaving& interleaving = witness.interleaving.value();
   const auto move_json = [&](const Move& move) {
-    const Step& step = defect.scenario.steps.at(move.step);
+    const Step& step = witness.scenario.steps.at(move.step);
     return OrderedJson{
         {"thread", step.thread},          {"call", notation.call(step)},
-        {"action", name_of(move.action)}, {"text", move_text(defect.scenario, move, notation)},
+        {"action", name_of(move.action)}, {"text", move_text(witness.scenario, move, notation)},
         {"file", move.source.file},       {"line", move.source.line}};
   };
   return {{"switches", switches_in(interleaving.schedule.turns)},
@@ -62,31 +68,31 @@ OrderedJson interleaving_json(const Defect& defect, const Notation& notation) {
           {"steps", array_of(interleaving.moves, move_json)}};
 }
 
-OrderedJson witness_json(const Entries& entries, const Defect& defect) {
-  const Scenario& scenario = defect.scenario;
+OrderedJson witness_json(const Entries& entries, const Witness& witness) {
+  const Scenario& scenario = witness.scenario;
   const Notation notation(entries, scenario);
   OrderedJson json{{"initial", hex(scenario.initial)}, {"threads", OrderedJson::array()}};
   for (std::size_t i = 0; i < scenario.steps.size(); ++i) {
     const Step& step = scenario.steps[i];
-    json["threads"][step.thread].push_back(
-        step_json(entries, step, defect.outcome ? &defect.outcome->replies[i] : nullptr, notation));
+    json["threads"][step.thread].push_back(step_json(
+        entries, step, witness.outcome ? &witness.outcome->replies[i] : nullptr, notation));
   }
-  if (defect.outcome) {
-    json["final"] = hex(defect.outcome->final);
+  if (witness.outcome) {
+    json["final"] = hex(witness.outcome->final);
   }
-  json.update({{"seen", defect.seen}, {"rounds", defect.rounds}, {"shrunk", defect.shrunk}});
-  if (defect.breach) {
-    json["storm"] = breach_json(entries, *defect.breach, notation);
+  json.update({{"seen", witness.seen}, {"rounds", witness.rounds}, {"shrunk", witness.shrunk}});
+  if (witness.storm_proof) {
+    json["storm"] = storm_proof_json(entries, *witness.storm_proof, notation);
   }
-  if (const auto& unmet = defect.unmet) {
+  if (const auto& unmet = witness.unmet) {
     json["required"] = {{"policy", name_of(unmet->required.policy)},
                         {"side", name_of(unmet->required.side)}};
   }
-  if (defect.interleaving) {
-    json["interleaving"] = interleaving_json(defect, notation);
+  if (witness.interleaving) {
+    json["interleaving"] = interleaving_json(witness, notation);
   }
-  if (!defect.detail.empty()) {
-    json["detail"] = defect.detail;
+  if (!witness.detail.empty()) {
+    json["detail"] = witness.detail;
   }
   return json;
 }
@@ -111,8 +117,8 @@ OrderedJson entry_json(const Entries& entries, EntryIndex index) {
   return json;
 }
 
-OrderedJson cast_json(const Entries& entries, const Cast& cast) {
-  return array_of(cast, [&](EntryIndex index) { return entry_json(entries, index); });
+OrderedJson entries_json(const Entries& entries, const EntrySet& entry_set) {
+  return array_of(entry_set, [&](EntryIndex index) { return entry_json(entries, index); });
 }
 
 OrderedJson race_json(const Entries& entries, const DataRace& race) {
@@ -122,7 +128,7 @@ OrderedJson race_json(const Entries& entries, const DataRace& race) {
                        {"line", access.source.line}};
   };
   return {{"summary", race_text(race.accesses)},
-          {"entries", cast_json(entries, cast_of(race.scenario))},
+          {"entries", entries_json(entries, entries_in(race.scenario))},
           {"accesses", array_of(race.accesses, access_json)}};
 }
 
@@ -130,17 +136,18 @@ OrderedJson finding_json(const Request& request, const Result& result, const Fin
   const Entries& entries = result.description.entries;
   std::vector<Case> broken = all_of<Case>();
   std::erase_if(broken, [&](Case contract) { return !implies(contract, finding.weakest); });
-  OrderedJson json{
-      {"id", finding.id},
-      {"kind", name_of(finding.witness.symptom)},
-      {"summary", headline(entries, finding)},
-      {"breaks", array_of(broken, number_of)},
-      {"engine", name_of(finding.witness.engine)},
-      {"witness", witness_json(entries, finding.witness)},
-      {"shown_by",
-       array_of(finding.casts, [&](const Cast& cast) { return cast_json(entries, cast); })},
-      {"proof", proof_text(entries, finding)},
-      {"again", shell_text(command_to_repeat(request, result, finding))}};
+  OrderedJson json{{"id", finding.id},
+                   {"kind", name_of(finding.witness.kind)},
+                   {"summary", headline(entries, finding)},
+                   {"breaks", array_of(broken, number_of)},
+                   {"engine", name_of(finding.witness.engine)},
+                   {"witness", witness_json(entries, finding.witness)},
+                   {"shown_by", array_of(finding.entry_sets,
+                                         [&](const EntrySet& entry_set) {
+                                           return entries_json(entries, entry_set);
+                                         })},
+                   {"proof", proof_text(entries, finding)},
+                   {"again", shell_text(command_to_repeat(request, result, finding))}};
   if (finding.expected) {
     json["expected"] = *finding.expected;
   }

@@ -47,7 +47,7 @@ OrderedJson matrix_json(const Result& result) {
 OrderedJson probe_json(const Result& result) {
   const auto camp_json = [&](const Camp& camp) {
     return OrderedJson{{"side", name_of(camp.side)},
-                       {"entries", cast_json(result.description.entries, camp.cast)},
+                       {"entries", entries_json(result.description.entries, camp.entry_set)},
                        {"shown_by", camp.shown_by}};
   };
   return array_of(all_of<Policy>(), [&](Policy policy) {

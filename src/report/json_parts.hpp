@@ -19,7 +19,7 @@ OrderedJson array_of(const Range& range, Convert convert) {
 }
 
 OrderedJson entry_json(const Entries& entries, EntryIndex index);
-OrderedJson cast_json(const Entries& entries, const Cast& cast);
+OrderedJson entries_json(const Entries& entries, const EntrySet& entry_set);
 OrderedJson finding_json(const Request& request, const Result& result, const Finding& finding);
 OrderedJson race_json(const Entries& entries, const DataRace& race);
 

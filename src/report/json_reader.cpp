@@ -63,32 +63,32 @@ Step read_step(const Json& json, std::size_t thread, std::vector<EntryKey>& keys
 
 SavedWitness read_witness(const Json& finding) {
   const Json& json = finding.at("witness");
-  SavedWitness witness{.id = finding.at("id")};
-  Defect& defect = witness.defect;
-  defect = {.symptom = enum_at<Symptom>(finding, "kind"),
-            .engine = enum_at<Engine>(finding, "engine"),
-            .scenario = {bits_of(json.at("initial")), {}},
-            .seen = json.at("seen"),
-            .rounds = json.at("rounds"),
-            .shrunk = json.at("shrunk")};
+  SavedWitness saved{.id = finding.at("id")};
+  Witness& witness = saved.witness;
+  witness = {.kind = enum_at<FindingKind>(finding, "kind"),
+             .engine = enum_at<Engine>(finding, "engine"),
+             .scenario = {bits_of(json.at("initial")), {}},
+             .seen = json.at("seen"),
+             .rounds = json.at("rounds"),
+             .shrunk = json.at("shrunk")};
   if (json.contains("required")) {
-    defect.unmet = Unmet{{enum_at<Policy>(json.at("required"), "policy"),
-                          enum_at<Side>(json.at("required"), "side")}};
+    witness.unmet = Unmet{{enum_at<Policy>(json.at("required"), "policy"),
+                           enum_at<Side>(json.at("required"), "side")}};
   }
   if (json.contains("interleaving")) {
-    defect.interleaving.emplace();
+    witness.interleaving.emplace();
   }
   std::size_t thread = 0;
   for (const Json& steps : array_at(json, "threads")) {
     for (const Json& step : steps) {
-      defect.scenario.steps.push_back(read_step(step, thread, witness.keys));
+      witness.scenario.steps.push_back(read_step(step, thread, saved.keys));
     }
     ++thread;
   }
-  if (!is_well_formed(defect.scenario) || witness.keys.empty() || defect.seen == 0) {
-    throw Error("the witness of {} is not a valid scenario", witness.id);
+  if (!is_well_formed(witness.scenario) || saved.keys.empty() || witness.seen == 0) {
+    throw Error("the witness of {} is not a valid scenario", saved.id);
   }
-  return witness;
+  return saved;
 }
 
 SavedResult read_result(const Json& json) {

@@ -132,9 +132,9 @@ OrderedJson result_json(const Request& request, const Result& result) {
   json["evidence_text"] = array_of(evidence_rows(request, result), [](const EvidenceRow& row) {
     return OrderedJson{{"label", row.label}, {"text", row.text}};
   });
-  json["not_covered"] = array_of(result.gaps, [&](const Gap& gap) {
+  json["not_covered"] = array_of(result.not_covered, [&](const NotCovered& gap) {
     return OrderedJson{{"engine", gap.engine ? name_of(*gap.engine) : "all"},
-                       {"entries", cast_json(entries, gap.cast)},
+                       {"entries", entries_json(entries, gap.entry_set)},
                        {"why", gap.why}};
   });
   if (result.tsan) {
@@ -148,7 +148,7 @@ OrderedJson result_json(const Request& request, const Result& result) {
       return OrderedJson{{"id", gone.id}, {"reason", gone.reason}};
     });
   }
-  if (request.inquiry == Inquiry::matrix && !result.selected.empty()) {
+  if (request.action == Action::matrix && !result.selected.empty()) {
     json["matrix"] = matrix_json(result);
   }
   if (!result.answers.empty()) {
@@ -157,7 +157,7 @@ OrderedJson result_json(const Request& request, const Result& result) {
   if (!result.timings.empty()) {
     json["bench"] = bench_json(result);
   }
-  json["entries"] = cast_json(entries, result.selected);
+  json["entries"] = entries_json(entries, result.selected);
   return json;
 }
 
@@ -193,7 +193,7 @@ std::string json_text(const Report& report) {
   if (report.error) {
     json["error"] = *report.error;
   }
-  json.update({{"action", report.action.value_or(name_of(report.request.inquiry))},
+  json.update({{"action", report.failed_action.value_or(name_of(report.request.action))},
                {"version", ATOMVERIFY_VERSION},
                {"command", shell_text(report.command)},
                {"seed", report.request.seed},

@@ -36,7 +36,7 @@ std::string bytes_text(Bits block, Cell cell) {
 
 Notation::Notation(const Entries& entries, const Scenario& scenario, std::optional<Bits> final)
     : entries_(entries), hexadecimal_(mixes_types(scenario)) {
-  for (const EntryIndex index : cast_of(scenario)) {
+  for (const EntryIndex index : entries_in(scenario)) {
     user_type_ = entries.at(index).has_user_type() ? &*entries[index].custom : user_type_;
   }
   const Bits relevant =
@@ -147,17 +147,17 @@ std::string scenario_text(const Entries& entries, const Scenario& scenario) {
     thread = step.thread;
   }
   std::set<std::string> places;
-  for (const EntryIndex index : cast_of(scenario)) {
+  for (const EntryIndex index : entries_in(scenario)) {
     places.insert(place_of(entries.at(index)));
   }
   return fmt::format("{} on {} ({}; {})", text, notation.memory(scenario.initial),
-                     list_names(labels_of(entries, cast_of(scenario), type_label)),
+                     list_names(labels_of(entries, entries_in(scenario), type_label)),
                      fmt::join(places, ", "));
 }
 
-std::string cast_text(const Entries& entries, const Cast& cast) {
+std::string entries_text(const Entries& entries, const EntrySet& entry_set) {
   std::map<Label, std::set<Label>> types;
-  for (const EntryIndex index : cast) {
+  for (const EntryIndex index : entry_set) {
     types[operation_label(entries.at(index))].insert(type_label(entries.at(index)));
   }
   std::string text;

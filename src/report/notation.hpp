@@ -70,7 +70,7 @@ std::string place_of(const Entry& entry);
 std::string scenario_text(const Entries& entries, const Scenario& scenario);
 
 /// "add (i32, f64), cas (i32)"
-std::string cast_text(const Entries& entries, const Cast& cast);
+std::string entries_text(const Entries& entries, const EntrySet& entry_set);
 
 std::string pair_text(const Entries& entries, const Pair& pair);
 

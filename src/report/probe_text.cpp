@@ -18,7 +18,7 @@ std::vector<Camp> camps_of(const Result& result, Policy policy) {
       camp = camps.insert(camp,
                           {answer.side, {}, observations_text(result.description.entries, answer)});
     }
-    camp->cast.push_back(answer.entry());
+    camp->entry_set.push_back(answer.entry());
   }
   return camps;
 }
@@ -41,8 +41,9 @@ std::string probe_text(const Result& result) {
     text += fmt::format("{}: {}\n{}", name_of(policy), question_of(policy),
                         camps.empty() ? "  no operation is concerned\n" : "");
     for (const Camp& camp : camps) {
-      text += fmt::format("  {:<14} {}\n  {:<14} {}\n", name_of(camp.side),
-                          cast_text(result.description.entries, camp.cast), "", camp.shown_by);
+      text +=
+          fmt::format("  {:<14} {}\n  {:<14} {}\n", name_of(camp.side),
+                      entries_text(result.description.entries, camp.entry_set), "", camp.shown_by);
     }
   }
   return text + '\n';

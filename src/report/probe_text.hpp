@@ -10,7 +10,7 @@ namespace atomverify {
 /// The entries that take one side of one policy.
 struct Camp {
   Side side{};
-  Cast cast;
+  EntrySet entry_set;
   /// The calls of the first of them.
   std::string shown_by;
 };

@@ -52,7 +52,7 @@ void ProgressLine::show(std::string_view activity, const Result& result, Case co
   } else if (result.sequential.calls > 0) {
     line += ", " + counted(result.sequential.calls, "call");
   }
-  line += result.defects.empty() ? "" : ", violation found";
+  line += result.witnesses.empty() ? "" : ", violation found";
   replace_with(line.substr(0, columns() - 1));
 }
 

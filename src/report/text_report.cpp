@@ -40,7 +40,7 @@ std::string title(const Result& result) {
 }
 
 std::string findings_text(const Request& request, const Result& result, TextStyle style) {
-  const std::size_t proofs_by_default = request.inquiry == Inquiry::matrix ? 0 : 5;
+  const std::size_t proofs_by_default = request.action == Action::matrix ? 0 : 5;
   const Entries& entries = result.description.entries;
   std::vector<Finding> unexpected = result.findings;
   std::erase_if(unexpected, [](const Finding& finding) { return finding.expected.has_value(); });
@@ -49,7 +49,7 @@ std::string findings_text(const Request& request, const Result& result, TextStyl
       style.all_findings ? findings.size() : std::min(findings.size(), proofs_by_default);
   std::string text;
   for (const Finding& finding : findings.first(proofs)) {
-    const Defect& witness = finding.witness;
+    const Witness& witness = finding.witness;
     const Case contract =
         result.cases.size() == 1 ? result.cases.front().contract : finding.weakest;
     text += fmt::format("{}  case {}  {}\n{}\n\n{}\n", badge(Verdict::violation, style),
@@ -134,13 +134,13 @@ std::string result_text(const Request& request, const Result& result, TextStyle 
                        title(result), *result.unavailable);
   }
   // A benchmark's table gives the verdicts.
-  if (request.inquiry == Inquiry::bench && !result.timings.empty()) {
+  if (request.action == Action::bench && !result.timings.empty()) {
     return "";
   }
   std::string text;
-  if (request.inquiry == Inquiry::matrix) {
+  if (request.action == Action::matrix) {
     text = fmt::format("MATRIX  {}\n\n{}", title(result), matrix_text(result));
-  } else if (request.inquiry == Inquiry::probe) {
+  } else if (request.action == Action::probe) {
     text = fmt::format("PROBE  {}\n{}", title(result), probe_text(result));
   }
   text += findings_text(request, result, style) + expectations_text(request, result);
@@ -167,9 +167,9 @@ std::string result_text(const Request& request, const Result& result, TextStyle 
 
 std::string summary_text(const Report& report, TextStyle style) {
   std::string text;
-  if (report.request.inquiry == Inquiry::bench) {
+  if (report.request.action == Action::bench) {
     text = bench_text(report);
-  } else if (report.results.size() > 1 && report.request.inquiry != Inquiry::probe) {
+  } else if (report.results.size() > 1 && report.request.action != Action::probe) {
     const std::size_t width =
         std::ranges::any_of(report.results, is_emulated, &Result::backend) ? 14 : 9;
     for (const Result& result : report.results) {

@@ -41,8 +41,8 @@ std::vector<Place> places_of(const Json& result, const Json& finding) {
   for (const Json& move : moves) {
     add_place(result, move, places);
   }
-  for (const Json& cast : list_at(finding, "shown_by")) {
-    for (const Json& entry : cast) {
+  for (const Json& entry_set : list_at(finding, "shown_by")) {
+    for (const Json& entry : entry_set) {
       add_place(result, entry, places);
     }
   }

@@ -38,8 +38,8 @@ void add_findings(const Json& result, Drafts& drafts) {
   for (const Json& finding : list_at(result, "findings")) {
     Draft& draft = drafts[finding.at("id")];
     draft.comment = text_at(finding, "summary");
-    for (const Json& cast : list_at(finding, "shown_by")) {
-      for (const Json& entry : cast) {
+    for (const Json& entry_set : list_at(finding, "shown_by")) {
+      for (const Json& entry : entry_set) {
         draft.types.insert(text_at(entry, "type"));
       }
     }

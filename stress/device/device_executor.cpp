@@ -77,9 +77,9 @@ Platform probe_device(const Target& target) {
   return platform_of(open(load(target), target), target);
 }
 
-DeviceExecutor::DeviceExecutor(const Target& target, Breadcrumb& breadcrumb)
+DeviceExecutor::DeviceExecutor(const Target& target, WorkerState& worker_state)
     : target_(target),
-      breadcrumb_(breadcrumb),
+      worker_state_(worker_state),
       module_(load(target)),
       info_(open(module_, target)) {
   require(module_.start(&info_, &entries_,
@@ -136,14 +136,14 @@ std::vector<Outcome> DeviceExecutor::run_alone(std::span<const Scenario> scenari
         append_call(plan.calls, step, std::nullopt, plan.blocks.size());
       }
       plan.blocks.push_back(scenario.initial);
-      breadcrumb_.include(scenario);
+      worker_state_.include(scenario);
     }
     plan.replies.resize(plan.calls.size());
     plan.lanes[0].calls = static_cast<unsigned>(plan.calls.size());
     plan.lanes[0].rounds = 1;
-    breadcrumb_.enter(Activity::race, part.size() == 1 ? part.front() : Scenario{});
+    worker_state_.enter(Activity::race, part.size() == 1 ? part.front() : Scenario{});
     launch(plan);
-    breadcrumb_.leave();
+    worker_state_.leave();
 
     const CallReply* records = plan.replies.data();
     for (std::size_t i = 0; i < part.size(); ++i) {
@@ -198,13 +198,13 @@ void DeviceExecutor::race_in(Placement placement, std::span<const Trial> trials,
       const Trial& trial = trials[seated.party.trial];
       only = trial.scenario == only ? only : nullptr;
       by_subject = by_subject || !trial.control;
-      breadcrumb_.include(*trial.scenario);
+      worker_state_.include(*trial.scenario);
     }
     if (by_subject) {
-      breadcrumb_.enter(Activity::race, only != nullptr ? *only : Scenario{});
+      worker_state_.enter(Activity::race, only != nullptr ? *only : Scenario{});
     }
     launch(plan);
-    breadcrumb_.leave();
+    worker_state_.leave();
     decode_launch(plan, trials, tallies);
   }
 }
@@ -215,7 +215,7 @@ StormOutcome DeviceExecutor::storm(const Storm& storm, std::optional<Control> co
     std::ranges::transform(storm.calls, std::back_inserter(by_control),
                            [&](const Call& call) { return call_by(call, control); });
   } else {
-    breadcrumb_.enter(Activity::race, outline_of(storm));
+    worker_state_.enter(Activity::race, outline_of(storm));
   }
   StormOutcome outcome{std::vector<CallReply>(storm.calls.size()), storm.initial};
   const std::size_t group_size = info_.shape.group_size;
@@ -228,11 +228,11 @@ StormOutcome DeviceExecutor::storm(const Storm& storm, std::optional<Control> co
       .uniform =
           std::ranges::all_of(storm.calls, [](const Call& call) { return call.offset == 0; })};
   require(module_.launch(&launch));
-  breadcrumb_.leave();
+  worker_state_.leave();
   return outcome;
 }
 
-double DeviceExecutor::time(const Load& load) {
+double DeviceExecutor::time(const Workload& load) {
   std::vector<Call> calls;
   calls.reserve(load.operands.size());
   for (Step step = load.step; const Operands& operands : load.operands) {
@@ -251,9 +251,9 @@ double DeviceExecutor::time(const Load& load) {
       .calls_per_lane = static_cast<unsigned>(calls.size() / load.lanes),
       .spread = static_cast<unsigned>(load.addresses - 1),
       .seconds = &seconds};
-  breadcrumb_.enter(Activity::timing, outline_of(load));
+  worker_state_.enter(Activity::timing, outline_of(load));
   require(module_.launch(&launch));
-  breadcrumb_.leave();
+  worker_state_.leave();
   return seconds;
 }
 

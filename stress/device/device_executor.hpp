@@ -2,8 +2,8 @@
 #pragma once
 
 #include "backend.hpp"
-#include "breadcrumb.hpp"
 #include "device/launch_plan.hpp"
+#include "worker_state.hpp"
 
 namespace atomverify {
 
@@ -12,14 +12,14 @@ Platform probe_device(const Target& target);
 
 class DeviceExecutor : public Executor {
  public:
-  DeviceExecutor(const Target& target, Breadcrumb& breadcrumb);
+  DeviceExecutor(const Target& target, WorkerState& worker_state);
 
   [[nodiscard]] const Entries& entries() const override { return entries_; }
   [[nodiscard]] Platform platform() const override;
   std::vector<Outcome> run_alone(std::span<const Scenario> scenarios, Pace pace) override;
   std::vector<Tally> race(std::span<const Trial> trials) override;
   StormOutcome storm(const Storm& storm, std::optional<Control> control) override;
-  double time(const Load& load) override;
+  double time(const Workload& load) override;
 
  private:
   [[nodiscard]] Placement placement_of(const Trial& trial) const;
@@ -28,7 +28,7 @@ class DeviceExecutor : public Executor {
   void launch(LaunchPlan& plan);
 
   Target target_;
-  Breadcrumb& breadcrumb_;
+  WorkerState& worker_state_;
   const DeviceModule& module_;
   DeviceInfo info_{};
   Entries entries_;

@@ -28,10 +28,10 @@ void run_bench(Executor& executor, const Plan& plan, const Emit& emit) {
   const std::size_t lanes = std::min(plan.calls, platform.storm_lanes);
   const std::vector<std::size_t> counts = address_counts(platform, lanes);
   const Seconds share = plan.budget / static_cast<double>(plan.entries.size() * counts.size());
-  Dice dice(plan.seed);
+  Rng rng(plan.seed);
   for (const EntryIndex entry : plan.entries) {
     warm_up(executor, entry);
-    Load load = draw_load(executor.entries(), entry, lanes, plan.calls / lanes, dice);
+    Workload load = draw_workload(executor.entries(), entry, lanes, plan.calls / lanes, rng);
     for (const std::size_t addresses : counts) {
       load.addresses = addresses;
       Timing timing{entry, addresses, lanes, load.operands.size()};

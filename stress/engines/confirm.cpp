@@ -23,26 +23,26 @@ class Follower : public Chooser {
 
 }  // namespace
 
-void run_confirm(HostExecutor& executor, Breadcrumb& breadcrumb, const Plan& plan,
+void run_confirm(HostExecutor& executor, WorkerState& worker_state, const Plan& plan,
                  const Emit& emit) {
-  const Defect& lead = plan.witness;
+  const Witness& lead = plan.witness;
   const Schedule& schedule = lead.interleaving.value().schedule;
-  for (const EntryIndex entry : cast_of(lead.scenario)) {
+  for (const EntryIndex entry : entries_in(lead.scenario)) {
     warm_up(executor, entry);
   }
   const Symbols symbols(&executor.subject().module());
-  Explorer explorer(executor, make_thread_crew(), breadcrumb);
+  Explorer explorer(executor, make_thread_crew(), worker_state);
   Execution& execution = explorer.execution();
-  const auto told = [&](Defect defect) {
-    defect.shrunk = lead.shrunk;
-    defect.interleaving->moves = narrate(execution, lead.scenario, symbols);
-    defect.interleaving->fewest_switches =
+  const auto told = [&](Witness witness) {
+    witness.shrunk = lead.shrunk;
+    witness.interleaving->moves = narrate(execution, lead.scenario, symbols);
+    witness.interleaving->fewest_switches =
         lead.interleaving->fewest_switches &&
         switches_in(execution.turns()) == switches_in(schedule.turns);
-    return defect;
+    return witness;
   };
   RunOptions options{.staging = schedule.staging, .keep_callers = true, .last_spin = plan.budget};
-  if (lead.symptom == Symptom::crash) {
+  if (lead.kind == FindingKind::crash) {
     options.before_each_access = [&] { emit(Lead{told(lead)}); };
   }
   explorer.host([&] {

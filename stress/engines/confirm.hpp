@@ -6,10 +6,10 @@
 
 namespace atomverify {
 
-/// Follows the schedule of the plan's witness, and emits the defect, with its moves, if it shows.
+/// Follows the schedule of the plan's witness, and emits the witness, with its moves, if it shows.
 /// A thread is deadlocked in a spin only after the plan's budget of CPU time. Ahead of a crash, it
 /// emits the moves so far as a lead.
-void run_confirm(HostExecutor& executor, Breadcrumb& breadcrumb, const Plan& plan,
+void run_confirm(HostExecutor& executor, WorkerState& worker_state, const Plan& plan,
                  const Emit& emit);
 
 }  // namespace atomverify

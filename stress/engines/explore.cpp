@@ -3,7 +3,7 @@
 #include <set>
 
 #include "engines/judging.hpp"
-#include "engines/pair_ledger.hpp"
+#include "engines/pair_table.hpp"
 #include "explore/explorer.hpp"
 #include "explore/survey.hpp"
 #include "generators/scenarios.hpp"
@@ -15,19 +15,19 @@ namespace {
 constexpr std::uint64_t first_round_seed = 1;
 
 void draw_into(std::vector<Scenario>& scenarios, const rc::Gen<Scenario>& generator,
-               std::initializer_list<int> sizes, Dice& dice) {
+               std::initializer_list<int> sizes, Rng& rng) {
   for (const int size : sizes) {
-    if (auto scenario = draw(generator, dice, size)) {
+    if (auto scenario = draw(generator, rng, size)) {
       scenarios.push_back(std::move(*scenario));
     }
   }
 }
 
-std::vector<Scenario> solos_of(const Entries& entries, EntryIndex entry, Dice& dice) {
+std::vector<Scenario> solos_of(const Entries& entries, EntryIndex entry, Rng& rng) {
   std::vector<Scenario> scenarios;
   for (int i = 0; i < 8; ++i) {
     draw_into(scenarios, solo_scenarios(entries, entry), {0, rc::kNominalSize, rc::kNominalSize},
-              dice);
+              rng);
   }
   return scenarios;
 }
@@ -40,8 +40,8 @@ class ExploreSearch {
         entries_(executor.entries()),
         plan_(plan),
         emit_(emit),
-        ledger_(entries_, plan),
-        dice_(first_round_seed) {
+        pair_table_(entries_, plan),
+        rng_(first_round_seed) {
     evidence_.threads = executor.platform().threads;
   }
 
@@ -54,7 +54,7 @@ class ExploreSearch {
                                         : std::max(plan_.budget, plan_.first_round));
     }
     first_round_ = false;
-    dice_ = Dice(plan_.seed);
+    rng_ = Rng(plan_.seed);
     for (bool any = plan_.open_ended; any && stopwatch_.elapsed() < plan_.budget;) {
       any = false;
       for (const Depth depth : all_of<Depth>()) {
@@ -66,10 +66,10 @@ class ExploreSearch {
 
  private:
   void try_alone(EntryIndex entry) {
-    if (ledger_.settles({entry})) {
+    if (pair_table_.settles({entry})) {
       return;
     }
-    const std::vector<Scenario> solos = solos_of(entries_, entry, dice_);
+    const std::vector<Scenario> solos = solos_of(entries_, entry, rng_);
     if (const auto gap = survey(explorer_.execution(), solos)) {
       note(*gap);
     }
@@ -83,28 +83,28 @@ class ExploreSearch {
     }
     StageEvidence& stage = evidence_.stages.at(static_cast<std::size_t>(depth));
     bool any = false;
-    for (PairAccount& account : ledger_.accounts()) {
-      const Cast cast = cast_of(account.pair);
-      if (ledger_.settles(cast) || account.set_aside || !(account.own() || first_round_) ||
-          (depth >= Depth::trio && account.pair.relation == Relation::adjacent)) {
+    for (PairRecord& record : pair_table_.records()) {
+      const EntrySet entry_set = entries_in(record.pair);
+      if (pair_table_.settles(entry_set) || record.set_aside || !(record.own() || first_round_) ||
+          (depth >= Depth::trio && record.pair.relation == Relation::adjacent)) {
         continue;
       }
       any = true;
-      stage.pairs += first_round_ && account.own() ? 1 : 0;
+      stage.pairs += first_round_ && record.own() ? 1 : 0;
       if (stopwatch_.elapsed() >= deadline) {
         continue;
       }
-      const std::vector<Scenario> scenarios = scenarios_for(account.pair, depth);
+      const std::vector<Scenario> scenarios = scenarios_for(record.pair, depth);
       const std::size_t exhausted = explore_all(scenarios, depth, deadline);
-      if (std::ranges::any_of(cast, [&](EntryIndex each) { return unseen_.contains(each); })) {
+      if (std::ranges::any_of(entry_set, [&](EntryIndex each) { return unseen_.contains(each); })) {
         continue;
       }
       // What is wrong alone fails on the first schedule, so the others cannot be judged.
-      account.set_aside = ledger_.tolerates_any(cast) && exhausted < scenarios.size();
+      record.set_aside = pair_table_.tolerates_any(entry_set) && exhausted < scenarios.size();
       stage.scenarios += exhausted;
       if (first_round_ && exhausted == scenarios.size() && exhausted > 0) {
-        stage.pairs_exhausted += account.own() ? 1 : 0;
-        account.exhausted = account.exhausted || depth == Depth::pair;
+        stage.pairs_exhausted += record.own() ? 1 : 0;
+        record.exhausted = record.exhausted || depth == Depth::pair;
       }
       if (stopwatch_.elapsed() - Seconds(evidence_.seconds) > Seconds(0.2)) {
         report();
@@ -119,18 +119,18 @@ class ExploreSearch {
     for (const Suspect suspect : {Suspect::first, Suspect::second}) {
       switch (depth) {
         case Depth::pair:
-          draw_into(scenarios, duel_scenarios(entries_, pair, suspect), {0, full, full}, dice_);
+          draw_into(scenarios, pair_scenarios(entries_, pair, suspect), {0, full, full}, rng_);
           break;
         case Depth::series:
           draw_into(scenarios, series_scenarios(entries_, pair, suspect), {first_round_ ? 0 : full},
-                    dice_);
+                    rng_);
           break;
         case Depth::trio:
           draw_into(scenarios, trio_scenarios(entries_, pair, suspect), {first_round_ ? 0 : full},
-                    dice_);
+                    rng_);
           break;
         case Depth::mix:
-          draw_into(scenarios, mixed_scenarios(entries_, cast_of(pair), 3, 2), {full}, dice_);
+          draw_into(scenarios, mixed_scenarios(entries_, entries_in(pair), 3, 2), {full}, rng_);
           break;
       }
     }
@@ -144,18 +144,18 @@ class ExploreSearch {
       if (stopwatch_.elapsed() >= deadline) {
         break;
       }
-      Exploration found = explorer_.explore(scenario, dice_.below(WatchedBlock::places));
+      Exploration found = explorer_.explore(scenario, rng_.below(WatchedBlock::places));
       if (found.fault) {
-        const bool tolerated = ledger_.tolerates_any(cast_of(scenario));
+        const bool tolerated = pair_table_.tolerates_any(entries_in(scenario));
         if (tolerated && is_wrong_in_turn(executor_, scenario)) {
           continue;
         }
-        const Defect lead = explorer_.with_fewest_switches(explorer_.shrunk(*found.fault));
+        const Witness lead = explorer_.with_fewest_switches(explorer_.shrunk(*found.fault));
         if (tolerated && is_wrong_alone(lead)) {
           continue;
         }
         emit_(Lead{lead});
-        ledger_.record(lead);
+        pair_table_.record(lead);
         break;
       }
       // The deeper stages only count what they exhausted; a pass does not rest on them.
@@ -169,17 +169,18 @@ class ExploreSearch {
   }
 
   /// An entry that is not seen whole still runs, since a fault that shows is real.
-  void note(const Gap& gap) {
-    if (std::ranges::none_of(gap.cast, [&](EntryIndex each) { return unseen_.contains(each); })) {
+  void note(const NotCovered& gap) {
+    if (std::ranges::none_of(gap.entry_set,
+                             [&](EntryIndex each) { return unseen_.contains(each); })) {
       emit_(gap);
     }
-    if (gap.cast.size() == 1) {
-      unseen_.insert(gap.cast.front());
+    if (gap.entry_set.size() == 1) {
+      unseen_.insert(gap.entry_set.front());
     }
   }
 
   void report(bool last = false) {
-    static_cast<PairEvidence&>(evidence_) = ledger_.evidence(last);
+    static_cast<PairEvidence&>(evidence_) = pair_table_.evidence(last);
     evidence_.schedules = explorer_.schedules();
     evidence_.spurious_failures = explorer_.execution().spurious_failures();
     evidence_.seconds = stopwatch_.elapsed().count();
@@ -191,8 +192,8 @@ class ExploreSearch {
   const Entries& entries_;
   const Plan& plan_;
   const Emit& emit_;
-  PairLedger ledger_;
-  Dice dice_;
+  PairTable pair_table_;
+  Rng rng_;
   Stopwatch stopwatch_;
   ExploreEvidence evidence_;
   std::set<EntryIndex> unseen_;
@@ -211,28 +212,28 @@ Event explain(Explorer& explorer, const Entries& entries, const Scenario& scenar
       break;
     }
   }
-  Dice dice(first_round_seed);
-  for (const EntryIndex entry : cast_of(scenario)) {
-    exhausted = exhausted && !survey(explorer.execution(), solos_of(entries, entry, dice));
+  Rng rng(first_round_seed);
+  for (const EntryIndex entry : entries_in(scenario)) {
+    exhausted = exhausted && !survey(explorer.execution(), solos_of(entries, entry, rng));
   }
   return ReplayEvidence{.totals = {}, .sufficient = exhausted, .schedules = explorer.schedules()};
 }
 
 }  // namespace
 
-void run_explore(HostExecutor& executor, Breadcrumb& breadcrumb, const Plan& plan,
+void run_explore(HostExecutor& executor, WorkerState& worker_state, const Plan& plan,
                  const Emit& emit) {
   warm_up(executor, plan);
-  Explorer explorer(executor, make_fiber_crew(), breadcrumb);
+  Explorer explorer(executor, make_fiber_crew(), worker_state);
   explorer.host([&] { ExploreSearch(explorer, executor, plan, emit).run(); });
 }
 
-void run_explain(HostExecutor& executor, Breadcrumb& breadcrumb, const Plan& plan,
+void run_explain(HostExecutor& executor, WorkerState& worker_state, const Plan& plan,
                  const Emit& emit) {
-  for (const EntryIndex entry : cast_of(plan.witness.scenario)) {
+  for (const EntryIndex entry : entries_in(plan.witness.scenario)) {
     warm_up(executor, entry);
   }
-  Explorer explorer(executor, make_fiber_crew(), breadcrumb);
+  Explorer explorer(executor, make_fiber_crew(), worker_state);
   explorer.host([&] { emit(explain(explorer, executor.entries(), plan.witness.scenario)); });
 }
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "engines/pair_ledger.hpp"
+#include "engines/pair_table.hpp"
 #include "generators/scenarios.hpp"
 #include "generators/shrinking.hpp"
 #include "oracle/oracle.hpp"
@@ -12,14 +12,14 @@ namespace atomverify {
 namespace {
 
 /// Enough for a candidate that fails far less often than its parent to still show.
-std::uint64_t rounds_to_retry(const Defect& defect) {
+std::uint64_t rounds_to_retry(const Witness& witness) {
   constexpr std::uint64_t margin = 200;
-  return std::clamp<std::uint64_t>(margin * defect.rounds / defect.seen, 1 << 14, 1 << 19);
+  return std::clamp<std::uint64_t>(margin * witness.rounds / witness.seen, 1 << 14, 1 << 19);
 }
 
 }  // namespace
 
-std::optional<Defect> judge(const Scenario& scenario, const Tally& tally, std::size_t judged) {
+std::optional<Witness> judge(const Scenario& scenario, const Tally& tally, std::size_t judged) {
   const CountedOutcome* commonest = nullptr;
   std::uint64_t seen = 0;
   std::uint64_t rounds = 0;
@@ -35,16 +35,16 @@ std::optional<Defect> judge(const Scenario& scenario, const Tally& tally, std::s
   if (commonest == nullptr) {
     return std::nullopt;
   }
-  return Defect{.symptom = symptom_of(scenario, commonest->outcome),
-                .engine = Engine::stress,
-                .scenario = scenario,
-                .outcome = commonest->outcome,
-                .seen = seen,
-                .rounds = rounds};
+  return Witness{.kind = kind_of(scenario, commonest->outcome),
+                 .engine = Engine::stress,
+                 .scenario = scenario,
+                 .outcome = commonest->outcome,
+                 .seen = seen,
+                 .rounds = rounds};
 }
 
 std::uint64_t catches_in(const Scenario& scenario, const Tally& tally) {
-  const std::optional<Defect> caught = judge(scenario, tally);
+  const std::optional<Witness> caught = judge(scenario, tally);
   return caught && caught->seen > 1 ? caught->seen : 0;
 }
 
@@ -61,14 +61,14 @@ void warm_up(Executor& executor, EntryIndex entry) {
   const Bits one = number_as(step.type, 1);
   step.operands = {operands >= 1 ? one : 0, operands == 2 ? number_as(step.type, 2) : 0};
   Scenario scenario{one, {step}};
-  if (Dice dice(1); step.custom != nullptr) {
-    scenario = solo_scenarios(executor.entries(), entry)(dice.split(), 0).value();
+  if (Rng rng(1); step.custom != nullptr) {
+    scenario = solo_scenarios(executor.entries(), entry)(rng.split(), 0).value();
   }
   executor.run_alone({&scenario, 1}, Pace::warm_up);
 }
 
 void warm_up(Executor& executor, const Plan& plan) {
-  const FaultIndex unsafe = unsafe_casts(executor.entries(), plan);
+  const FaultIndex unsafe = unsafe_entry_sets(executor.entries(), plan);
   for (const EntryIndex entry : plan.entries) {
     if (!unsafe.settles({entry})) {
       warm_up(executor, entry);
@@ -76,14 +76,14 @@ void warm_up(Executor& executor, const Plan& plan) {
   }
 }
 
-std::optional<Defect> check_alone(Executor& executor, std::span<const Scenario> scenarios) {
+std::optional<Witness> check_alone(Executor& executor, std::span<const Scenario> scenarios) {
   const std::vector<Outcome> outcomes = executor.run_alone(scenarios, Pace::warmed);
   for (std::size_t i = 0; i < scenarios.size(); ++i) {
     if (!has_serial_order(scenarios[i], outcomes[i])) {
-      return Defect{.symptom = symptom_of(scenarios[i], outcomes[i]),
-                    .engine = Engine::sequential,
-                    .scenario = scenarios[i],
-                    .outcome = outcomes[i]};
+      return Witness{.kind = kind_of(scenarios[i], outcomes[i]),
+                     .engine = Engine::sequential,
+                     .scenario = scenarios[i],
+                     .outcome = outcomes[i]};
     }
   }
   return std::nullopt;
@@ -101,54 +101,54 @@ bool is_wrong_in_turn(Executor& executor, const Scenario& scenario) {
   return check_alone(executor, orders).has_value();
 }
 
-std::optional<Defect> check_weak_cas_succeeds(Executor& executor, const Scenario& scenario) {
+std::optional<Witness> check_weak_cas_succeeds(Executor& executor, const Scenario& scenario) {
   const std::vector<Scenario> repeats(weak_cas_attempts, scenario);
   const std::vector<Outcome> outcomes = executor.run_alone(repeats, Pace::warmed);
   if (std::ranges::any_of(outcomes,
                           [&](const Outcome& each) { return each.final != scenario.initial; })) {
     return std::nullopt;
   }
-  return Defect{.symptom = Symptom::never_succeeds,
-                .engine = Engine::sequential,
-                .scenario = scenario,
-                .outcome = outcomes.front(),
-                .seen = weak_cas_attempts,
-                .rounds = weak_cas_attempts,
-                .shrunk = true};
+  return Witness{.kind = FindingKind::never_succeeds,
+                 .engine = Engine::sequential,
+                 .scenario = scenario,
+                 .outcome = outcomes.front(),
+                 .seen = weak_cas_attempts,
+                 .rounds = weak_cas_attempts,
+                 .shrunk = true};
 }
 
-std::optional<Defect> provoke(Executor& executor, const Scenario& scenario, std::uint64_t rounds,
-                              Dice& dice) {
+std::optional<Witness> provoke(Executor& executor, const Scenario& scenario, std::uint64_t rounds,
+                               Rng& rng) {
   constexpr std::uint32_t rounds_per_trial = 256;
   std::vector<Trial> trials(std::clamp<std::uint64_t>(rounds / rounds_per_trial, 1, 16));
   Tally tally;
   for (std::uint64_t done = 0; done < rounds; done += trials.size() * rounds_per_trial) {
     for (Trial& trial : trials) {
-      trial = {&scenario, std::nullopt, rounds_per_trial, dice.word()};
+      trial = {&scenario, std::nullopt, rounds_per_trial, rng.word()};
     }
     for (const Tally& part : executor.race(trials)) {
       merge_into(tally, part);
     }
-    if (auto defect = judge(scenario, tally)) {
-      return defect;
+    if (auto witness = judge(scenario, tally)) {
+      return witness;
     }
   }
   return std::nullopt;
 }
 
-Defect shrink_defect(Executor& executor, const Defect& defect, Dice& dice) {
-  const bool deterministic = defect.engine == Engine::sequential;
-  const std::uint64_t rounds = rounds_to_retry(defect);
+Witness shrink_witness(Executor& executor, const Witness& witness, Rng& rng) {
+  const bool deterministic = witness.engine == Engine::sequential;
+  const std::uint64_t rounds = rounds_to_retry(witness);
   // A very rare fault would use up all of the rounds of every candidate.
   constexpr std::uint64_t most_fruitless_rounds = 1 << 23;
   std::uint64_t fruitless_rounds = 0;
-  Defect smallest = defect;
+  Witness smallest = witness;
   const auto fails = [&](const Scenario& candidate) {
     if (fruitless_rounds >= most_fruitless_rounds) {
       return false;
     }
     auto again = deterministic ? check_alone(executor, {&candidate, 1})
-                               : provoke(executor, candidate, rounds, dice);
+                               : provoke(executor, candidate, rounds, rng);
     fruitless_rounds = again || deterministic ? 0 : fruitless_rounds + rounds;
     if (again) {
       smallest = *again;

@@ -6,15 +6,15 @@
 
 #include "engines/plan.hpp"
 #include "executor.hpp"
-#include "findings/defect.hpp"
 #include "findings/evidence.hpp"
-#include "generators/dice.hpp"
+#include "findings/witness.hpp"
+#include "generators/rng.hpp"
 
 namespace atomverify {
 
-/// The defect that a subject's tally shows, with its most frequent wrong outcome. So many of
+/// The witness that a subject's tally shows, with its most frequent wrong outcome. So many of
 /// its first outcomes are known to be right.
-std::optional<Defect> judge(const Scenario& scenario, const Tally& tally, std::size_t judged = 0);
+std::optional<Witness> judge(const Scenario& scenario, const Tally& tally, std::size_t judged = 0);
 
 /// How often a control's tally shows it caught. A lone catch counts as none: a thread that is
 /// preempted gives one even where threads never run together.
@@ -29,21 +29,21 @@ void warm_up(Executor& executor, EntryIndex entry);
 /// Does so for each of the plan's entries that earlier jobs have not seen fail to return.
 void warm_up(Executor& executor, const Plan& plan);
 
-/// The first defect among one-thread scenarios.
-std::optional<Defect> check_alone(Executor& executor, std::span<const Scenario> scenarios);
+/// The first witness among one-thread scenarios.
+std::optional<Witness> check_alone(Executor& executor, std::span<const Scenario> scenarios);
 
 /// Whether one of the scenario's first serial orders goes wrong even on one thread.
 bool is_wrong_in_turn(Executor& executor, const Scenario& scenario);
 
 /// A weak CAS that should swap, and fails at every one of many attempts.
-std::optional<Defect> check_weak_cas_succeeds(Executor& executor, const Scenario& scenario);
+std::optional<Witness> check_weak_cas_succeeds(Executor& executor, const Scenario& scenario);
 
 /// Reruns a scenario with varied timing until it fails or `rounds` have passed.
-std::optional<Defect> provoke(Executor& executor, const Scenario& scenario, std::uint64_t rounds,
-                              Dice& dice);
+std::optional<Witness> provoke(Executor& executor, const Scenario& scenario, std::uint64_t rounds,
+                               Rng& rng);
 
 /// The same fault in a scenario from which nothing can be dropped, unless it shows too rarely to
 /// tell.
-Defect shrink_defect(Executor& executor, const Defect& defect, Dice& dice);
+Witness shrink_witness(Executor& executor, const Witness& witness, Rng& rng);
 
 }  // namespace atomverify

@@ -6,16 +6,16 @@ namespace atomverify {
 
 OpenCases::OpenCases(const Entries& entries, const Plan& plan)
     : entries_(entries), plan_(plan), cases_(plan.cases) {
-  for (const Defect& defect : plan.known) {
-    record(defect);
+  for (const Witness& witness : plan.known) {
+    record(witness);
   }
 }
 
-void OpenCases::record(const Defect& defect) {
+void OpenCases::record(const Witness& witness) {
   if (plan_.tolerance != Tolerance::none) {
     return;
   }
-  const Case broken = weakest_case(entries_, defect.scenario);
+  const Case broken = weakest_case(entries_, witness.scenario);
   // The grids are of the pairs of cases 1 and 4, and each of those needs its evidence.
   std::erase_if(cases_, [&](Case contract) {
     return implies(contract, broken) && (!plan_.itemised || contract == Case::everything_mixed);

@@ -11,7 +11,7 @@ class OpenCases {
  public:
   OpenCases(const Entries& entries, const Plan& plan);
 
-  void record(const Defect& defect);
+  void record(const Witness& witness);
 
   /// Whether one of them binds the pair.
   [[nodiscard]] bool need(const Pair& pair) const;

@@ -6,8 +6,8 @@
 #include <variant>
 
 #include "backend.hpp"
-#include "findings/defect.hpp"
 #include "findings/evidence.hpp"
+#include "findings/witness.hpp"
 #include "model/shard.hpp"
 
 namespace atomverify {
@@ -45,9 +45,9 @@ struct Plan {
   /// The cases to decide.
   std::vector<Case> cases;
   /// What earlier jobs found. Engines do not look for it again.
-  std::vector<Defect> known;
+  std::vector<Witness> known;
   /// Entries that timed out together, and are not to meet again.
-  std::vector<Cast> stalled;
+  std::vector<EntrySet> stalled;
   Seconds budget{};
   /// If set, takes the place of the budget once a violation has decided every case.
   std::optional<Seconds> budget_once_decided;
@@ -66,7 +66,7 @@ struct Plan {
   /// In each run of a benchmark.
   std::size_t calls = 0;
   /// What to replay, explain or confirm.
-  Defect witness;
+  Witness witness;
 };
 
 struct Description {
@@ -74,16 +74,16 @@ struct Description {
   Platform platform;
 };
 
-/// Takes the place of a defect emitted earlier.
+/// Takes the place of a witness emitted earlier.
 struct Shrunk {
-  Defect defect;
+  Witness witness;
   /// How many have been emitted since that one.
-  std::size_t later_defects = 0;
+  std::size_t later_witnesses = 0;
 };
 
 /// A fault that exploration met on fibers.
 struct Lead {
-  Defect defect;
+  Witness witness;
 };
 
 /// The job could not be done, for a cause other than a violation.
@@ -95,7 +95,7 @@ struct Failure {
 struct Finished {};
 
 /// Each piece of evidence replaces the last one of its kind.
-using Event = std::variant<Description, Defect, Shrunk, Lead, Gap, DataRace, Answer, Timing,
+using Event = std::variant<Description, Witness, Shrunk, Lead, NotCovered, DataRace, Answer, Timing,
                            SequentialEvidence, StressEvidence, StormEvidence, ExploreEvidence,
                            TsanEvidence, ReplayEvidence, Failure, Finished>;
 

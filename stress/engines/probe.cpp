@@ -14,8 +14,8 @@ void run_probe(Executor& executor, const Plan& plan, const Emit& emit) {
       }
       warm_up(executor, entry);
       // What is simply wrong takes no side.
-      if (const auto defect = check_alone(executor, questions)) {
-        emit(*defect);
+      if (const auto witness = check_alone(executor, questions)) {
+        emit(*witness);
         break;
       }
       std::vector<Observation> observations;

@@ -5,7 +5,7 @@
 
 namespace atomverify {
 
-/// Emits answers, entry by entry, and a defect for one whose result no side permits.
+/// Emits answers, entry by entry, and a witness for one whose result no side permits.
 void run_probe(Executor& executor, const Plan& plan, const Emit& emit);
 
 }  // namespace atomverify

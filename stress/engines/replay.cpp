@@ -6,21 +6,21 @@
 namespace atomverify {
 namespace {
 
-std::optional<Defect> replay_alone(Executor& executor, const Defect& witness, Dice& dice) {
-  if (witness.symptom == Symptom::never_succeeds) {
+std::optional<Witness> replay_alone(Executor& executor, const Witness& witness, Rng& rng) {
+  if (witness.kind == FindingKind::never_succeeds) {
     return check_weak_cas_succeeds(executor, witness.scenario);
   }
-  if (auto defect = check_alone(executor, {&witness.scenario, 1})) {
-    return defect;
+  if (auto again = check_alone(executor, {&witness.scenario, 1})) {
+    return again;
   }
   // What the stress engine found on one thread may need another address, or many calls.
   constexpr std::uint64_t rounds = 1 << 20;
   return witness.engine == Engine::sequential ? std::nullopt
-                                              : provoke(executor, witness.scenario, rounds, dice);
+                                              : provoke(executor, witness.scenario, rounds, rng);
 }
 
-std::optional<Defect> replay_race(Executor& executor, const Plan& plan, Dice& dice,
-                                  ReplayEvidence& evidence) {
+std::optional<Witness> replay_race(Executor& executor, const Plan& plan, Rng& rng,
+                                   ReplayEvidence& evidence) {
   constexpr std::uint32_t rounds = 4096;
   const Scenario& scenario = plan.witness.scenario;
   const bool parallel = executor.platform().parallel;
@@ -28,13 +28,13 @@ std::optional<Defect> replay_race(Executor& executor, const Plan& plan, Dice& di
   RaceTotals& totals = evidence.totals;
   const Stopwatch stopwatch;
   do {
-    const std::uint64_t timing = dice.word();
-    const std::array trials{Trial{&scenario, std::nullopt, rounds, timing, dice.one_in(2)},
+    const std::uint64_t timing = rng.word();
+    const std::array trials{Trial{&scenario, std::nullopt, rounds, timing, rng.one_in(2)},
                             Trial{&scenario, control_for(scenario), rounds, timing, true}};
     const std::vector<Tally> tallies = executor.race(trials);
-    if (auto defect = judge(scenario, tallies[0])) {
-      defect->rounds += totals.rounds;
-      return defect;
+    if (auto witness = judge(scenario, tallies[0])) {
+      witness->rounds += totals.rounds;
+      return witness;
     }
     count_trial(totals, trials[0]);
     totals.control_rounds += rounds;
@@ -51,7 +51,7 @@ std::optional<Defect> replay_race(Executor& executor, const Plan& plan, Dice& di
 }  // namespace
 
 void run_replay(Executor& executor, const Plan& plan, const Emit& emit) {
-  for (const EntryIndex entry : cast_of(plan.witness.scenario)) {
+  for (const EntryIndex entry : entries_in(plan.witness.scenario)) {
     warm_up(executor, entry);
   }
   if (plan.witness.engine == Engine::storm) {
@@ -61,14 +61,14 @@ void run_replay(Executor& executor, const Plan& plan, const Emit& emit) {
     });
     return;
   }
-  Dice dice(plan.seed);
+  Rng rng(plan.seed);
   const bool alone = plan.witness.scenario.threads() == 1;
   ReplayEvidence evidence{.totals = {}, .sufficient = alone};
-  std::optional<Defect> defect = alone ? replay_alone(executor, plan.witness, dice)
-                                       : replay_race(executor, plan, dice, evidence);
-  if (defect) {
-    defect->shrunk = plan.witness.shrunk;
-    emit(*defect);
+  std::optional<Witness> witness = alone ? replay_alone(executor, plan.witness, rng)
+                                         : replay_race(executor, plan, rng, evidence);
+  if (witness) {
+    witness->shrunk = plan.witness.shrunk;
+    emit(*witness);
   } else {
     emit(evidence);
   }

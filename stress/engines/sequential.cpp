@@ -7,12 +7,12 @@
 namespace atomverify {
 namespace {
 
-std::vector<Scenario> scenarios_for(const Entries& entries, EntryIndex entry, Dice& dice) {
+std::vector<Scenario> scenarios_for(const Entries& entries, EntryIndex entry, Rng& rng) {
   constexpr int random_scenarios = 512;
-  std::vector<Scenario> scenarios = edge_scenarios(entries, entry, dice);
+  std::vector<Scenario> scenarios = edge_scenarios(entries, entry, rng);
   const auto generator = solo_scenarios(entries, entry);
   for (int i = 0; i < random_scenarios; ++i) {
-    scenarios.push_back(generator(dice.split(), rc::kNominalSize).value());
+    scenarios.push_back(generator(rng.split(), rc::kNominalSize).value());
   }
   return scenarios;
 }
@@ -35,17 +35,17 @@ Scenario matching_cas(const Entries& entries, EntryIndex entry) {
 
 void run_sequential(Executor& executor, const Plan& plan, const Emit& emit) {
   const Entries& entries = executor.entries();
-  Dice dice(plan.seed);
+  Rng rng(plan.seed);
   SequentialEvidence evidence;
   for (const EntryIndex entry : plan.entries) {
     warm_up(executor, entry);
-    std::vector<Scenario> scenarios = scenarios_for(entries, entry, dice);
+    std::vector<Scenario> scenarios = scenarios_for(entries, entry, rng);
     if (executor.platform().is_device()) {
       repeat_with_results_unused(scenarios);
     }
-    if (const auto defect = check_alone(executor, scenarios)) {
-      emit(*defect);
-      emit(Shrunk{shrink_defect(executor, *defect, dice)});
+    if (const auto witness = check_alone(executor, scenarios)) {
+      emit(*witness);
+      emit(Shrunk{shrink_witness(executor, *witness, rng)});
     } else if (entries[entry].operation == Operation::cas_weak) {
       if (const auto stuck = check_weak_cas_succeeds(executor, matching_cas(entries, entry))) {
         emit(*stuck);

@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "engines/judging.hpp"
-#include "engines/pair_ledger.hpp"
+#include "engines/pair_table.hpp"
 #include "storm/storm_check.hpp"
 #include "storm/workload.hpp"
 
@@ -28,42 +28,42 @@ class StormSearch {
         platform_(executor.platform()),
         faults_(known_faults(entries_, plan)),
         open_cases_(entries_, plan),
-        dice_(plan.seed) {
+        rng_(plan.seed) {
     if (plan.job == Job::replay) {
-      casts_.push_back(cast_of(plan.witness.scenario));
+      entry_sets_.push_back(entries_in(plan.witness.scenario));
     } else {
       choose_pairs();
     }
-    std::erase_if(casts_, [&](const Cast& cast) {
-      return !can_storm(entries_, cast) || faults_.settles(cast);
+    std::erase_if(entry_sets_, [&](const EntrySet& entry_set) {
+      return !can_storm(entries_, entry_set) || faults_.settles(entry_set);
     });
-    evidence_.pairs = casts_.size();
+    evidence_.pairs = entry_sets_.size();
   }
 
   void run() {
     warm_up(executor_, plan_);
     stopwatch_ = {};
     const Seconds overtime = plan_.budget + (platform_.parallel ? plan_.patience : Seconds{});
-    if (!casts_.empty()) {
-      climb(casts_.front(), open_cases_.in_a_hurry() ? Seconds{} : Seconds::max());
+    if (!entry_sets_.empty()) {
+      climb(entry_sets_.front(), open_cases_.in_a_hurry() ? Seconds{} : Seconds::max());
     }
     // Beside the stress engine, small storms of many pairs get only a share of the time.
     const Seconds pairs_end =
         plan_.patience > Seconds{} ? overtime : stopwatch_.elapsed() + open_cases_.budget() / 2;
-    for (const Cast& cast : casts_) {
+    for (const EntrySet& entry_set : entry_sets_) {
       if (stopwatch_.elapsed() > pairs_end) {
         break;
       }
-      storm(cast, first_size);
+      storm(entry_set, first_size);
       ++evidence_.pairs_stormed;
     }
     repeating_ = !platform_.is_device();
     while (drop_settled() && stopwatch_.elapsed() < open_cases_.budget()) {
-      climb(widened(dice_.pick(casts_)), open_cases_.budget());
+      climb(widened(rng_.pick(entry_sets_)), open_cases_.budget());
     }
     while (drop_settled() && !open_cases_.in_a_hurry() &&
            evidence_.totals.control_catches < required_catches && stopwatch_.elapsed() < overtime) {
-      storm(dice_.pick(casts_), first_size * growth * growth);
+      storm(rng_.pick(entry_sets_), first_size * growth * growth);
     }
     report();
   }
@@ -72,65 +72,67 @@ class StormSearch {
   void choose_pairs() {
     for (const Pair& pair : own_pairs(entries_, plan_)) {
       if (pair.relation == Relation::overlapping && pair.offset == 0) {
-        casts_.push_back(cast_of(pair));
+        entry_sets_.push_back(entries_in(pair));
       }
     }
   }
 
   bool drop_settled() {
     if (std::exchange(stale_, false)) {
-      std::erase_if(casts_, [&](const Cast& cast) { return faults_.settles(cast); });
+      std::erase_if(entry_sets_,
+                    [&](const EntrySet& entry_set) { return faults_.settles(entry_set); });
     }
-    return !casts_.empty();
+    return !entry_sets_.empty();
   }
 
   /// Half the time, joins a second pair if all may meet under the case of the first.
-  Cast widened(const Cast& pair) {
+  EntrySet widened(const EntrySet& pair) {
     const Case contract = weakest_case(entries_[pair.front()], entries_[pair.back()]);
-    for (int attempt = dice_.one_in(2) ? 16 : 0; attempt > 0; --attempt) {
-      Cast cast;
-      std::ranges::set_union(pair, dice_.pick(casts_), std::back_inserter(cast));
+    for (int attempt = rng_.one_in(2) ? 16 : 0; attempt > 0; --attempt) {
+      EntrySet entry_set;
+      std::ranges::set_union(pair, rng_.pick(entry_sets_), std::back_inserter(entry_set));
       const auto meets_all = [&](EntryIndex a) {
         return std::ranges::all_of(
-            cast, [&](EntryIndex b) { return binds(contract, entries_[a], entries_[b]); });
+            entry_set, [&](EntryIndex b) { return binds(contract, entries_[a], entries_[b]); });
       };
-      if (std::ranges::all_of(cast, meets_all) && can_storm(entries_, cast) &&
-          !faults_.settles(cast)) {
-        return cast;
+      if (std::ranges::all_of(entry_set, meets_all) && can_storm(entries_, entry_set) &&
+          !faults_.settles(entry_set)) {
+        return entry_set;
       }
     }
     return pair;
   }
 
-  void climb(const Cast& cast, Seconds deadline) {
+  void climb(const EntrySet& entry_set, Seconds deadline) {
     for (std::size_t size = first_size; size <= max_storm_calls; size *= growth) {
-      if (storm(cast, size) * growth * growth > longest_run || stopwatch_.elapsed() > deadline) {
+      if (storm(entry_set, size) * growth * growth > longest_run ||
+          stopwatch_.elapsed() > deadline) {
         break;
       }
     }
   }
 
   /// Returns how long the subject took.
-  Seconds storm(const Cast& cast, std::size_t size) {
-    if (faults_.settles(cast)) {
+  Seconds storm(const EntrySet& entry_set, std::size_t size) {
+    if (faults_.settles(entry_set)) {
       return {};
     }
     const std::size_t lanes = std::min(size, platform_.storm_lanes);
     const bool unused =
-        platform_.is_device() && can_storm_unused(entries_, cast) && dice_.one_in(3);
-    const Storm storm = draw_storm(entries_, cast, {lanes, size / lanes, unused}, dice_);
-    const Seconds taken = run_and_check(storm, cast);
+        platform_.is_device() && can_storm_unused(entries_, entry_set) && rng_.one_in(3);
+    const Storm storm = draw_storm(entries_, entry_set, {lanes, size / lanes, unused}, rng_);
+    const Seconds taken = run_and_check(storm, entry_set);
     // Drawing a storm costs more than running it on the host, and each run interleaves anew.
     constexpr int repeats = 7;
-    for (int repeat = 0; repeat < repeats && repeating_ && !faults_.settles(cast) &&
+    for (int repeat = 0; repeat < repeats && repeating_ && !faults_.settles(entry_set) &&
                          stopwatch_.elapsed() < open_cases_.budget();
          ++repeat) {
-      run_and_check(storm, cast);
+      run_and_check(storm, entry_set);
     }
-    if (!faults_.settles(cast) && platform_.parallel && size < max_storm_calls / growth) {
+    if (!faults_.settles(entry_set) && platform_.parallel && size < max_storm_calls / growth) {
       const StormOutcome outcome = executor_.storm(storm, control_for(outline_of(storm)));
       ++evidence_.totals.control_rounds;
-      evidence_.totals.control_catches += find_breach(storm, outcome) ? 1 : 0;
+      evidence_.totals.control_catches += check_storm(storm, outcome) ? 1 : 0;
     }
     if (stopwatch_.elapsed() - Seconds(evidence_.totals.seconds) > Seconds(0.2)) {
       report();
@@ -138,7 +140,7 @@ class StormSearch {
     return taken;
   }
 
-  Seconds run_and_check(const Storm& storm, const Cast& cast) {
+  Seconds run_and_check(const Storm& storm, const EntrySet& entry_set) {
     const Stopwatch stopwatch;
     const StormOutcome outcome = executor_.storm(storm, std::nullopt);
     const Seconds taken = stopwatch.elapsed();
@@ -146,16 +148,17 @@ class StormSearch {
     evidence_.totals.operations += storm.calls.size();
     evidence_.most_calls = std::max<std::uint64_t>(evidence_.most_calls, storm.calls.size());
     evidence_.most_lanes = std::max<std::uint64_t>(evidence_.most_lanes, storm.lanes());
-    if (auto breach = find_breach(storm, outcome)) {
-      const Symptom symptom =
-          breach->flaw == Flaw::stray_write ? Symptom::neighbour_damaged : Symptom::not_atomic;
-      const Defect defect{.symptom = symptom,
-                          .engine = Engine::storm,
-                          .scenario = outline_of(storm),
-                          .breach = std::move(breach)};
-      emit_(defect);
-      open_cases_.record(defect);
-      faults_.add(cast);
+    if (auto storm_proof = check_storm(storm, outcome)) {
+      const FindingKind kind = storm_proof->anomaly == Anomaly::stray_write
+                                   ? FindingKind::neighbour_damaged
+                                   : FindingKind::not_atomic;
+      const Witness witness{.kind = kind,
+                            .engine = Engine::storm,
+                            .scenario = outline_of(storm),
+                            .storm_proof = std::move(storm_proof)};
+      emit_(witness);
+      open_cases_.record(witness);
+      faults_.add(entry_set);
       stale_ = true;
     }
     return taken;
@@ -174,9 +177,9 @@ class StormSearch {
   Platform platform_;
   FaultIndex faults_;
   OpenCases open_cases_;
-  Dice dice_;
-  std::vector<Cast> casts_;
-  /// Whether a defect may have settled some of the casts.
+  Rng rng_;
+  std::vector<EntrySet> entry_sets_;
+  /// Whether a witness may have settled some of the entry sets.
   bool stale_ = false;
   /// Set once every pair has had its storm.
   bool repeating_ = false;

@@ -5,9 +5,9 @@
 #include <set>
 #include <utility>
 
-#include "engines/bouts.hpp"
 #include "engines/judging.hpp"
-#include "engines/pair_ledger.hpp"
+#include "engines/pair_table.hpp"
+#include "engines/race_tests.hpp"
 #include "findings/finding.hpp"
 
 namespace atomverify {
@@ -21,23 +21,23 @@ class StressSearch {
         plan_(plan),
         emit_(emit),
         platform_(executor.platform()),
-        ledger_(entries_, plan),
-        dice_(plan.seed),
-        source_(executor, plan, ledger_, dice_) {
-    for (const Defect& defect : plan.known) {
-      note_shrunk(defect);
+        pair_table_(entries_, plan),
+        rng_(plan.seed),
+        source_(executor, plan, pair_table_, rng_) {
+    for (const Witness& witness : plan.known) {
+      note_shrunk(witness);
     }
   }
 
   void run() {
     warm_up(executor_, plan_);
     stopwatch_ = {};
-    const OpenCases& cases = ledger_.open_cases();
-    const auto lacks_evidence = [](const PairAccount& each) { return each.lacks_evidence(); };
-    const auto is_awaited = [&](const PairAccount& each) {
+    const OpenCases& cases = pair_table_.open_cases();
+    const auto lacks_evidence = [](const PairRecord& each) { return each.lacks_evidence(); };
+    const auto is_awaited = [&](const PairRecord& each) {
       return each.lacks_evidence() && cases.need(each.pair);
     };
-    const auto is_open = [](const PairAccount& each) {
+    const auto is_open = [](const PairRecord& each) {
       return (each.in_shard && !each.set_aside) || each.lacks_evidence();
     };
 
@@ -56,14 +56,14 @@ class StressSearch {
   }
 
  private:
-  using Wanted = std::function<bool(const PairAccount&)>;
+  using Wanted = std::function<bool(const PairRecord&)>;
 
-  std::vector<PairAccount*> pairs_where(const Wanted& wanted) {
-    ledger_.refresh();
-    std::vector<PairAccount*> pairs;
-    for (PairAccount& account : ledger_.accounts()) {
-      if (wanted(account)) {
-        pairs.push_back(&account);
+  std::vector<PairRecord*> pairs_where(const Wanted& wanted) {
+    pair_table_.refresh();
+    std::vector<PairRecord*> pairs;
+    for (PairRecord& record : pair_table_.records()) {
+      if (wanted(record)) {
+        pairs.push_back(&record);
       }
     }
     return pairs;
@@ -72,41 +72,41 @@ class StressSearch {
   /// The pairs with the least evidence go first, since the time may end before the last.
   void keep_visiting(const Wanted& wanted, const std::function<Seconds()>& deadline) {
     while (stopwatch_.elapsed() < deadline()) {
-      std::vector<PairAccount*> pairs = pairs_where(wanted);
+      std::vector<PairRecord*> pairs = pairs_where(wanted);
       if (pairs.empty()) {
         return;
       }
-      std::ranges::shuffle(pairs, std::minstd_rand(static_cast<std::uint32_t>(dice_.word())));
+      std::ranges::shuffle(pairs, std::minstd_rand(static_cast<std::uint32_t>(rng_.word())));
       std::ranges::stable_sort(
-          pairs, {}, [](const PairAccount* each) { return std::ranges::min(each->catches); });
+          pairs, {}, [](const PairRecord* each) { return std::ranges::min(each->catches); });
       visit_pairs(pairs, 1, deadline());
     }
   }
 
-  void visit_pairs(const std::vector<PairAccount*>& pairs, std::uint32_t visits, Seconds deadline) {
-    std::vector<Bout> bouts;
-    for (PairAccount* account : pairs) {
-      for (std::uint32_t visit = 0; visit < visits && !ledger_.settles(cast_of(account->pair));
-           ++visit) {
-        if (auto bout = source_.visit(*account)) {
-          bouts.push_back(std::move(*bout));
+  void visit_pairs(const std::vector<PairRecord*>& pairs, std::uint32_t visits, Seconds deadline) {
+    std::vector<RaceTest> tests;
+    for (PairRecord* record : pairs) {
+      for (std::uint32_t visit = 0;
+           visit < visits && !pair_table_.settles(entries_in(record->pair)); ++visit) {
+        if (auto test = source_.visit(*record)) {
+          tests.push_back(std::move(*test));
         }
       }
-      if (bouts.size() >= platform_.scenarios_per_batch) {
-        run_batch(std::exchange(bouts, {}));
+      if (tests.size() >= platform_.scenarios_per_batch) {
+        run_batch(std::exchange(tests, {}));
         if (stopwatch_.elapsed() >= deadline) {
           return;
         }
       }
     }
-    run_batch(std::move(bouts));
+    run_batch(std::move(tests));
   }
 
-  void run_batch(std::vector<Bout> bouts) {
-    const std::size_t mixes = (bouts.size() + 1) / 2;
-    race(std::move(bouts), pair_encores_);
+  void run_batch(std::vector<RaceTest> tests) {
+    const std::size_t mixes = (tests.size() + 1) / 2;
+    race(std::move(tests), pair_reruns_);
     if (mixing_) {
-      race(source_.mixes(mixes), mix_encores_);
+      race(source_.mixes(mixes), mix_reruns_);
     }
     constexpr Seconds report_interval{0.2};
     if (stopwatch_.elapsed() - Seconds(totals_.seconds) > report_interval) {
@@ -114,87 +114,88 @@ class StressSearch {
     }
   }
 
-  /// Also races `encores`, and leaves the next ones there.
-  void race(std::vector<Bout> bouts, std::vector<Bout>& encores) {
-    totals_.scenarios += bouts.size();
-    for (Bout& bout : std::exchange(encores, {})) {
-      if (!ledger_.settles(cast_of(bout.scenario))) {
-        bouts.push_back(std::move(bout));
+  /// Also races `reruns`, and leaves the next ones there.
+  void race(std::vector<RaceTest> tests, std::vector<RaceTest>& reruns) {
+    totals_.scenarios += tests.size();
+    for (RaceTest& test : std::exchange(reruns, {})) {
+      if (!pair_table_.settles(entries_in(test.scenario))) {
+        tests.push_back(std::move(test));
       }
     }
-    const std::vector<Tally> tallies = executor_.race(trials_of(bouts));
+    const std::vector<Tally> tallies = executor_.race(trials_of(tests));
     auto next = tallies.begin();
-    for (Bout& bout : bouts) {
-      const std::span own(next, bout.timings.size());
+    for (RaceTest& test : tests) {
+      const std::span own(next, test.timings.size());
       next += std::ssize(own);
-      if (bout.catches != nullptr) {
-        count_control(bout, *next++);
+      if (test.catches != nullptr) {
+        count_control(test, *next++);
       }
-      Tally seen = std::move(bout.earlier);
+      Tally seen = std::move(test.earlier);
       const std::size_t judged = seen.size();
       for (const Tally& tally : own) {
         merge_into(seen, tally);
       }
-      if (const auto defect = judge(bout.scenario, seen, judged)) {
-        found(*defect);
-      } else if (auto encore = source_.encore(std::move(bout), own, std::move(seen))) {
-        encores.push_back(std::move(*encore));
+      if (const auto witness = judge(test.scenario, seen, judged)) {
+        found(*witness);
+      } else if (auto rerun = source_.rerun(std::move(test), own, std::move(seen))) {
+        reruns.push_back(std::move(*rerun));
       }
     }
   }
 
-  void count_control(const Bout& bout, const Tally& tally) {
-    const std::uint64_t catches = catches_in(bout.scenario, tally);
-    *bout.catches += catches;
+  void count_control(const RaceTest& test, const Tally& tally) {
+    const std::uint64_t catches = catches_in(test.scenario, tally);
+    *test.catches += catches;
     totals_.control_catches += catches;
-    totals_.control_rounds += bout.rounds();
-    if (control_for(bout.scenario) == Control::lost_update) {
+    totals_.control_rounds += test.rounds();
+    if (control_for(test.scenario) == Control::lost_update) {
       totals_.lost_update_catches += catches;
-      totals_.lost_update_rounds += bout.rounds();
+      totals_.lost_update_rounds += test.rounds();
     }
   }
 
-  std::vector<Trial> trials_of(const std::vector<Bout>& bouts) {
+  std::vector<Trial> trials_of(const std::vector<RaceTest>& tests) {
     std::vector<Trial> trials;
-    for (const Bout& bout : bouts) {
-      for (const std::uint64_t timing : bout.timings) {
-        trials.push_back({&bout.scenario, std::nullopt, bout.rounds(), timing});
+    for (const RaceTest& test : tests) {
+      for (const std::uint64_t timing : test.timings) {
+        trials.push_back({&test.scenario, std::nullopt, test.rounds(), timing});
         count_trial(totals_, trials.back());
       }
-      if (bout.catches != nullptr) {
+      if (test.catches != nullptr) {
         trials.back().for_evidence = true;
         trials.push_back(trials.back());
-        trials.back().control = control_for(bout.scenario);
+        trials.back().control = control_for(test.scenario);
       }
     }
     return trials;
   }
 
-  void found(Defect defect) {
-    const Cast cast = cast_of(defect.scenario);
-    if (ledger_.settles(cast) ||
-        (ledger_.tolerates_any(cast) && is_wrong_in_turn(executor_, defect.scenario))) {
+  void found(Witness witness) {
+    const EntrySet entry_set = entries_in(witness.scenario);
+    if (pair_table_.settles(entry_set) ||
+        (pair_table_.tolerates_any(entry_set) && is_wrong_in_turn(executor_, witness.scenario))) {
       return;
     }
-    emit_(defect);
-    // A duel is as small as a race can be, so one with plain values is enough for its finding.
-    if (defect.scenario.steps.size() > 2 || !shrunk_ids_.contains(finding_id(entries_, defect))) {
-      defect = shrink_defect(executor_, defect, dice_);
-      note_shrunk(defect);
-      emit_(Shrunk{defect});
+    emit_(witness);
+    // A race of two calls is as small as a race can be, so one with plain values is enough for its
+    // finding.
+    if (witness.scenario.steps.size() > 2 || !shrunk_ids_.contains(finding_id(entries_, witness))) {
+      witness = shrink_witness(executor_, witness, rng_);
+      note_shrunk(witness);
+      emit_(Shrunk{witness});
     }
-    ledger_.record(defect);
+    pair_table_.record(witness);
   }
 
-  void note_shrunk(const Defect& defect) {
-    if (defect.shrunk && defect.scenario.steps.size() <= 2) {
-      shrunk_ids_.insert(finding_id(entries_, defect));
+  void note_shrunk(const Witness& witness) {
+    if (witness.shrunk && witness.scenario.steps.size() <= 2) {
+      shrunk_ids_.insert(finding_id(entries_, witness));
     }
   }
 
   void report(bool last = false) {
     totals_.seconds = stopwatch_.elapsed().count();
-    emit_(StressEvidence{ledger_.evidence(last), totals_});
+    emit_(StressEvidence{pair_table_.evidence(last), totals_});
   }
 
   Executor& executor_;
@@ -202,11 +203,11 @@ class StressSearch {
   const Plan& plan_;
   const Emit& emit_;
   Platform platform_;
-  PairLedger ledger_;
-  Dice dice_;
-  BoutSource source_;
+  PairTable pair_table_;
+  Rng rng_;
+  RaceTestSource source_;
   /// They join the next batch of their kind.
-  std::vector<Bout> pair_encores_, mix_encores_;
+  std::vector<RaceTest> pair_reruns_, mix_reruns_;
   Stopwatch stopwatch_;
   RaceTotals totals_;
   std::set<std::string> shrunk_ids_;

@@ -14,7 +14,7 @@ struct Access {
   /// The value that an atomic access leaves, from the old one and its operands.
   using Effect = Bits (*)(Bits old, Bits a, Bits b);
 
-  Action action{};
+  AccessKind action{};
   /// A weak CAS, or a lock that is only tried.
   bool may_fail = false;
   LockMode mode{};
@@ -29,8 +29,12 @@ struct Access {
   Operands operands;
 
   [[nodiscard]] bool is_lock() const { return mode != LockMode::no_lock; }
-  [[nodiscard]] bool is_plain() const { return action == Action::read || action == Action::write; }
-  [[nodiscard]] bool only_reads() const { return action == Action::read || action == Action::load; }
+  [[nodiscard]] bool is_plain() const {
+    return action == AccessKind::read || action == AccessKind::write;
+  }
+  [[nodiscard]] bool only_reads() const {
+    return action == AccessKind::read || action == AccessKind::load;
+  }
 
   [[nodiscard]] bool overlaps(const void* other, std::size_t other_size) const {
     const auto own = reinterpret_cast<std::uintptr_t>(address);

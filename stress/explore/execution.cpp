@@ -27,8 +27,8 @@ Turn Chooser::choose(const Execution& execution, Turns possible) {
   return first_of(straight != 0 ? straight : possible);
 }
 
-Execution::Execution(const HostSubject& subject, Crew& crew, Breadcrumb& breadcrumb)
-    : subject_(subject), crew_(crew), breadcrumb_(breadcrumb) {}
+Execution::Execution(const HostSubject& subject, Crew& crew, WorkerState& worker_state)
+    : subject_(subject), crew_(crew), worker_state_(worker_state) {}
 
 void Execution::host(Team& team, int threads, const std::function<void()>& direct) {
   players_.clear();
@@ -67,10 +67,10 @@ RunEnd Execution::run(const Scenario& scenario, const RunOptions& options, Choos
   for (int thread = 0; thread < scenario.threads(); ++thread) {
     players_.at(static_cast<std::size_t>(thread)).phase = Player::Phase::called;
   }
-  breadcrumb_.enter(Activity::explore, scenario);
-  breadcrumb_.start_schedule(options.staging);
+  worker_state_.enter(Activity::explore, scenario);
+  worker_state_.start_schedule(options.staging);
   crew_.pass(Crew::director, 0);
-  breadcrumb_.leave();
+  worker_state_.leave();
   outcome_.final = block_.bits();
   if (end_ != RunEnd::completed) {
     undo_writes();
@@ -109,7 +109,7 @@ void Execution::perform_step(Player& player) {
   player.callers_sum = 0;
   open(std::nullopt);
   if (step.entry == bystander) {
-    reach(player, {.action = Action::write,
+    reach(player, {.action = AccessKind::write,
                    .size = static_cast<std::uint32_t>(step.cell().size),
                    .address = block_.bytes() + step.offset});
   }
@@ -187,7 +187,7 @@ void Execution::close(const Player& player) {
   }
 }
 
-void Execution::record(const Player& player, Action action) {
+void Execution::record(const Player& player, AccessKind action) {
   const Bits value = player.pending.peek();
   const Access& access = player.pending;
   const Bits expected =
@@ -203,7 +203,7 @@ void Execution::start_spin(const Player& player) {
   const bool last_resort = (possible_ & straight_turns) == 0;
   spin_ = {player.laps.undisturbed(), trace_.size(), player.laps.signature(), last_resort,
            last_resort && options_.last_spin > Seconds{} ? cpu_time() : Seconds{}};
-  record(player, Action::spin);
+  record(player, AccessKind::spin);
   trace_.back().repeats = 1;
   open(player.laps.last_lap().front());
 }
@@ -222,7 +222,7 @@ bool Execution::spins_on(Player& player, const Access& access) {
     spin_.reset();
     return false;
   }
-  breadcrumb_.move_on();
+  worker_state_.move_on();
   // It stops where it started if it can, since half a lap may leave a lock taken.
   const bool at_limit = summary.repeats >= (access.repeats(summary.access) ? 1 : 2) * longest_spin;
   if (at_limit &&
@@ -287,7 +287,7 @@ int Execution::next_to_move() {
   }
   const Turn turn = chooser_->choose(*this, possible_);
   turns_.push_back(turn);
-  breadcrumb_.add_turn(turn);
+  worker_state_.add_turn(turn);
   players_[turn.thread].on_detour = turn.detour;
   return turn.thread;
 }
@@ -296,7 +296,7 @@ int Execution::abandon(RunEnd end) {
   end_ = end;
   for (const Player& player : players_) {
     if (player.phase == Player::Phase::playing) {
-      record(player, Action::wait);
+      record(player, AccessKind::wait);
     }
   }
   return next_to_move();

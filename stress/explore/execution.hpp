@@ -6,12 +6,12 @@
 #include <unordered_map>
 #include <unordered_set>
 
-#include "breadcrumb.hpp"
 #include "engines/plan.hpp"
 #include "explore/crew.hpp"
 #include "explore/player.hpp"
 #include "explore/watched_block.hpp"
 #include "host/host_subject.hpp"
+#include "worker_state.hpp"
 
 namespace atomverify {
 
@@ -60,7 +60,7 @@ struct RunOptions {
 
 class Execution {
  public:
-  Execution(const HostSubject& subject, Crew& crew, Breadcrumb& breadcrumb);
+  Execution(const HostSubject& subject, Crew& crew, WorkerState& worker_state);
 
   /// Runs `direct`, which may call `run` for scenarios of up to so many threads.
   void host(Team& team, int threads, const std::function<void()>& direct);
@@ -94,12 +94,12 @@ class Execution {
   [[nodiscard]] bool commute(Turn first, Turn second) const;
 
   // For the hooks.
-  struct Seat {
+  struct Participant {
     Execution* execution;
     Player* player;
   };
   /// Empty unless the calling thread is in a run.
-  static constinit inline thread_local Seat seat{};
+  static constinit inline thread_local Participant seat{};
 
   /// Returns when the access is to happen; true if it is a weak CAS that must fail.
   bool reach(Player& player, Access access);
@@ -121,7 +121,7 @@ class Execution {
   bool is_private(const Player& player, const Access& access);
   void open(std::optional<std::size_t> visit);
   void close(const Player& player);
-  void record(const Player& player, Action action);
+  void record(const Player& player, AccessKind action);
   bool spins_on(Player& player, const Access& access);
   void start_spin(const Player& player);
   [[nodiscard]] bool has_freed_another(const Player& player) const;
@@ -133,7 +133,7 @@ class Execution {
 
   const HostSubject& subject_;
   Crew& crew_;
-  Breadcrumb& breadcrumb_;
+  WorkerState& worker_state_;
   WatchedBlock block_;
   Trace trace_;
   std::vector<Player> players_;

@@ -13,11 +13,11 @@ class Judge {
   Judge(const Execution& execution, const Scenario& scenario)
       : execution_(execution), scenario_(scenario) {}
 
-  std::optional<Defect> operator()(RunEnd end) {
+  std::optional<Witness> operator()(RunEnd end) {
     if (end == RunEnd::completed && right_.contains(execution_.outcome())) {
       return std::nullopt;
     }
-    std::optional<Defect> fault = fault_in(execution_, scenario_, end);
+    std::optional<Witness> fault = fault_in(execution_, scenario_, end);
     if (end == RunEnd::completed && !fault) {
       right_.insert(execution_.outcome());
     }
@@ -32,23 +32,23 @@ class Judge {
 
 }  // namespace
 
-std::optional<Defect> fault_in(const Execution& execution, const Scenario& scenario, RunEnd end) {
+std::optional<Witness> fault_in(const Execution& execution, const Scenario& scenario, RunEnd end) {
   if (end == RunEnd::too_long ||
       (end == RunEnd::completed && has_serial_order(scenario, execution.outcome()))) {
     return std::nullopt;
   }
-  Defect fault{.symptom = scenario.threads() == 1 ? Symptom::hang : Symptom::deadlock,
-               .engine = Engine::explore,
-               .scenario = scenario,
-               .interleaving = Interleaving{execution.schedule()}};
+  Witness fault{.kind = scenario.threads() == 1 ? FindingKind::hang : FindingKind::deadlock,
+                .engine = Engine::explore,
+                .scenario = scenario,
+                .interleaving = Interleaving{execution.schedule()}};
   if (end == RunEnd::completed) {
-    fault.symptom = symptom_of(scenario, execution.outcome());
+    fault.kind = kind_of(scenario, execution.outcome());
     fault.outcome = execution.outcome();
   }
   return fault;
 }
 
-Gap gap_of(const BlindSpot& spot) {
+NotCovered gap_of(const BlindSpot& spot) {
   return {Engine::explore,
           {spot.entry},
           spot.kind == Blindness::wide_access
@@ -56,10 +56,10 @@ Gap gap_of(const BlindSpot& spot) {
               : "it changes memory by inline assembly or in a prebuilt library"};
 }
 
-Explorer::Explorer(HostExecutor& executor, std::unique_ptr<Crew> crew, Breadcrumb& breadcrumb)
+Explorer::Explorer(HostExecutor& executor, std::unique_ptr<Crew> crew, WorkerState& worker_state)
     : executor_(executor),
       crew_(std::move(crew)),
-      execution_(executor.subject(), *crew_, breadcrumb) {}
+      execution_(executor.subject(), *crew_, worker_state) {}
 
 void Explorer::host(const std::function<void()>& direct) {
   execution_.host(executor_.team(), executor_.platform().threads, direct);
@@ -79,7 +79,7 @@ Exploration Explorer::explore(const Scenario& scenario, int place) {
              });
   schedules_ += result.schedules;
   if (result.end == SearchEnd::too_large || result.end == SearchEnd::unrepeatable) {
-    found.gap = {Engine::explore, cast_of(scenario),
+    found.gap = {Engine::explore, entries_in(scenario),
                  result.end == SearchEnd::too_large
                      ? "the schedules are too many or too long"
                      : "the same schedule takes other paths each time"};
@@ -88,10 +88,10 @@ Exploration Explorer::explore(const Scenario& scenario, int place) {
   return found;
 }
 
-Defect Explorer::shrunk(Defect fault) {
+Witness Explorer::shrunk(Witness fault) {
   const int place = fault.interleaving->schedule.staging.place;
   shrink(Scenario(fault.scenario), [&](const Scenario& candidate) {
-    std::optional<Defect> again = explore(candidate, place).fault;
+    std::optional<Witness> again = explore(candidate, place).fault;
     if (again) {
       fault = *again;
     }
@@ -101,16 +101,15 @@ Defect Explorer::shrunk(Defect fault) {
   return fault;
 }
 
-Defect Explorer::with_fewest_switches(Defect fault) {
+Witness Explorer::with_fewest_switches(Witness fault) {
   const Scenario scenario = fault.scenario;
   const Schedule known = fault.interleaving->schedule;
   Judge judge(execution_, scenario);
   SearchEnd end = SearchEnd::exhausted;
   for (int limit = 0; limit < switches_in(known.turns) && end == SearchEnd::exhausted; ++limit) {
     const auto fails_within_limit = [&](RunEnd run_end) {
-      std::optional<Defect> simpler = judge(run_end);
-      if (!simpler || simpler->symptom != fault.symptom ||
-          switches_in(execution_.turns()) > limit) {
+      std::optional<Witness> simpler = judge(run_end);
+      if (!simpler || simpler->kind != fault.kind || switches_in(execution_.turns()) > limit) {
         return false;
       }
       fault.outcome = simpler->outcome;

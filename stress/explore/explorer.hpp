@@ -10,17 +10,17 @@ struct Exploration {
   /// Every schedule was run, and none failed.
   bool exhausted = false;
   /// With its schedule. It is a lead until that has failed on real threads too.
-  std::optional<Defect> fault;
+  std::optional<Witness> fault;
   /// Why the search does not speak for the scenario.
-  std::optional<Gap> gap;
+  std::optional<NotCovered> gap;
 };
 
 /// What is wrong with the execution's last run, if anything.
-std::optional<Defect> fault_in(const Execution& execution, const Scenario& scenario, RunEnd end);
+std::optional<Witness> fault_in(const Execution& execution, const Scenario& scenario, RunEnd end);
 
 class Explorer {
  public:
-  Explorer(HostExecutor& executor, std::unique_ptr<Crew> crew, Breadcrumb& breadcrumb);
+  Explorer(HostExecutor& executor, std::unique_ptr<Crew> crew, WorkerState& worker_state);
 
   /// Runs `direct`, within which all else may be called.
   void host(const std::function<void()>& direct);
@@ -32,10 +32,10 @@ class Explorer {
   Exploration explore(const Scenario& scenario, int place);
 
   /// The same fault in a scenario from which nothing can be dropped.
-  Defect shrunk(Defect fault);
+  Witness shrunk(Witness fault);
 
   /// The same scenario, on a failing schedule with the fewest switches.
-  Defect with_fewest_switches(Defect fault);
+  Witness with_fewest_switches(Witness fault);
 
  private:
   HostExecutor& executor_;
@@ -44,6 +44,6 @@ class Explorer {
   std::uint64_t schedules_ = 0;
 };
 
-Gap gap_of(const BlindSpot& spot);
+NotCovered gap_of(const BlindSpot& spot);
 
 }  // namespace atomverify

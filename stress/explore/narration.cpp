@@ -44,10 +44,10 @@ bool is_contended(const Trace& trace, const Scenario& scenario, const Visit& vis
 }
 
 bool has_failed(const Visit& visit) {
-  if (visit.access.action == Action::cas) {
+  if (visit.access.action == AccessKind::cas) {
     return visit.spurious || visit.before != visit.access.operands.a;
   }
-  return visit.access.action == Action::lock && visit.before == visit.after;
+  return visit.access.action == AccessKind::lock && visit.before == visit.after;
 }
 
 }  // namespace

@@ -23,12 +23,12 @@ struct Player {
   Player(int number, const Trace& visits) : thread(number), trace(visits), laps(visits) {}
 
   [[nodiscard]] bool is_blocked() const {
-    return pending.action == Action::lock && !pending.may_fail &&
+    return pending.action == AccessKind::lock && !pending.may_fail &&
            !LockState::of(pending).admits(thread, pending.mode);
   }
 
   [[nodiscard]] bool may_fail_spuriously() const {
-    return pending.action == Action::cas && pending.may_fail && !failed_spuriously &&
+    return pending.action == AccessKind::cas && pending.may_fail && !failed_spuriously &&
            pending.peek() == pending.operands.a;
   }
 

@@ -16,7 +16,7 @@ class Recollection {
     for (const Visit& visit : execution.trace()) {
       const Access& access = visit.access;
       if (execution.block().mask_of(access) != 0 || execution.is_on_a_stack(access.address) ||
-          access.action == Action::spin) {
+          access.action == AccessKind::spin) {
         continue;
       }
       const auto known = values_.find({access.address, access.size});
@@ -41,9 +41,9 @@ bool touches_block(const Execution& execution) {
 
 }  // namespace
 
-std::optional<Gap> survey(Execution& execution, std::span<const Scenario> scenarios) {
+std::optional<NotCovered> survey(Execution& execution, std::span<const Scenario> scenarios) {
   const EntryIndex entry = scenarios.front().steps.front().entry;
-  Gap unseen_write = gap_of({Blindness::unannounced_write, entry});
+  NotCovered unseen_write = gap_of({Blindness::unannounced_write, entry});
   Chooser chooser;
   bool touched = false;
   for (const Scenario& scenario : scenarios) {
@@ -64,14 +64,15 @@ std::optional<Gap> survey(Execution& execution, std::span<const Scenario> scenar
       return unseen_write;
     }
     if (execution.outcome() != plain) {
-      return Gap{Engine::explore,
-                 {entry},
-                 "it reads its cell by inline assembly, in a prebuilt library, or as a struct that "
-                 "g++ passes by value"};
+      return NotCovered{
+          Engine::explore,
+          {entry},
+          "it reads its cell by inline assembly, in a prebuilt library, or as a struct that "
+          "g++ passes by value"};
     }
   }
   if (!touched) {
-    return Gap{Engine::explore, {entry}, "it makes no access to its cell that can be seen"};
+    return NotCovered{Engine::explore, {entry}, "it makes no access to its cell that can be seen"};
   }
   return std::nullopt;
 }

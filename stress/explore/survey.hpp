@@ -9,6 +9,6 @@
 namespace atomverify {
 
 /// Runs one-step scenarios of one entry. Tells why exploration cannot speak for it, if it cannot.
-std::optional<Gap> survey(Execution& execution, std::span<const Scenario> scenarios);
+std::optional<NotCovered> survey(Execution& execution, std::span<const Scenario> scenarios);
 
 }  // namespace atomverify

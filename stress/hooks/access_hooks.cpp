@@ -15,7 +15,7 @@ bool announce(const Access& access) {
   return player != nullptr && execution->reach(*player, access);
 }
 
-void announce_plain(Action action, const void* address, std::size_t size, const void* code) {
+void announce_plain(AccessKind action, const void* address, std::size_t size, const void* code) {
   announce({.action = action,
             .size = static_cast<std::uint32_t>(size),
             .address = address,
@@ -24,7 +24,7 @@ void announce_plain(Action action, const void* address, std::size_t size, const 
 
 template <class T>
 T load(const T* cell, const void* code) {
-  announce({.action = Action::load, .size = sizeof(T), .address = cell, .code = code});
+  announce({.action = AccessKind::load, .size = sizeof(T), .address = cell, .code = code});
   return __atomic_load_n(cell, __ATOMIC_SEQ_CST);
 }
 
@@ -40,7 +40,7 @@ T apply(T* cell, const Access& access) {
 }
 
 template <class T>
-T update(Action action, T* cell, T operand, Access::Effect effect, const void* code) {
+T update(AccessKind action, T* cell, T operand, Access::Effect effect, const void* code) {
   const Access access{.action = action,
                       .size = sizeof(T),
                       .address = cell,
@@ -53,7 +53,7 @@ T update(Action action, T* cell, T operand, Access::Effect effect, const void* c
 
 template <class T>
 bool compare_exchange(T* cell, T& expected, T desired, bool weak, const void* code) {
-  const Access access{.action = Action::cas,
+  const Access access{.action = AccessKind::cas,
                       .may_fail = weak,
                       .size = sizeof(T),
                       .address = cell,
@@ -75,7 +75,7 @@ using namespace atomverify;
 #define CALLER __builtin_return_address(0)
 
 #define PLAIN_HOOK(name, action, size) \
-  void __tsan_##name(void* address) { announce_plain(Action::action, address, size, CALLER); }
+  void __tsan_##name(void* address) { announce_plain(AccessKind::action, address, size, CALLER); }
 
 #define PLAIN_HOOKS(size)                      \
   PLAIN_HOOK(read##size, read, size)           \
@@ -86,7 +86,7 @@ using namespace atomverify;
 #define UPDATE_HOOK(bits, T, name, action, stored)                                              \
   T __tsan_atomic##bits##_##name(T* cell, T operand, int) {                                     \
     return update(                                                                              \
-        Action::action, cell, operand,                                                          \
+        AccessKind::action, cell, operand,                                                      \
         []([[maybe_unused]] Bits old, Bits a, Bits) -> Bits { return static_cast<T>(stored); }, \
         CALLER);                                                                                \
   }
@@ -123,15 +123,15 @@ PLAIN_HOOK(vptr_read, read, sizeof(void*))
 ATOMVERIFY_ATOMIC_WIDTHS(ATOMIC_HOOKS)
 
 void __tsan_vptr_update(void* address, void*) {
-  announce_plain(Action::write, address, sizeof(void*), CALLER);
+  announce_plain(AccessKind::write, address, sizeof(void*), CALLER);
 }
 
 void __tsan_read_range(void* address, std::size_t size) {
-  announce_plain(Action::read, address, size, CALLER);
+  announce_plain(AccessKind::read, address, size, CALLER);
 }
 
 void __tsan_write_range(void* address, std::size_t size) {
-  announce_plain(Action::write, address, size, CALLER);
+  announce_plain(AccessKind::write, address, size, CALLER);
 }
 
 void __tsan_func_entry(void* caller) {

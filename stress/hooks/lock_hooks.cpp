@@ -20,7 +20,7 @@ struct LockCall {
   Attempt attempt = Attempt::waits;
 };
 
-LockState& await_turn(const Execution::Seat& seat, Action action, const LockCall& call) {
+LockState& await_turn(const Execution::Participant& seat, AccessKind action, const LockCall& call) {
   LockState& state = seat.execution->state_of(call.lock);
   seat.execution->reach(*seat.player, {.action = action,
                                        .may_fail = call.attempt == Attempt::tries,
@@ -34,11 +34,11 @@ LockState& await_turn(const Execution::Seat& seat, Action action, const LockCall
 /// `take` returns 0 if it took the lock, and so does this.
 template <class Take, class Release>
 int take_lock(const LockCall& call, Take take, Release release) {
-  const Execution::Seat seat = Execution::seat;
+  const Execution::Participant seat = Execution::seat;
   if (seat.player == nullptr) {
     return take();
   }
-  LockState& state = await_turn(seat, Action::lock, call);
+  LockState& state = await_turn(seat, AccessKind::lock, call);
   const int refusal = take();
   if (refusal == 0) {
     state.take(seat.player->thread, call.mode);
@@ -48,8 +48,8 @@ int take_lock(const LockCall& call, Take take, Release release) {
 }
 
 void before_release(const LockCall& call) {
-  if (const Execution::Seat seat = Execution::seat; seat.player != nullptr) {
-    LockState& state = await_turn(seat, Action::unlock, call);
+  if (const Execution::Participant seat = Execution::seat; seat.player != nullptr) {
+    LockState& state = await_turn(seat, AccessKind::unlock, call);
     state.release();
     auto& held = seat.player->held;
     if (const auto own = std::ranges::find(held, &state, &Player::HeldLock::state);

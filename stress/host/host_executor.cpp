@@ -8,13 +8,13 @@
 
 namespace atomverify {
 
-HostExecutor::HostExecutor(const Target& target, Breadcrumb& breadcrumb)
-    : breadcrumb_(breadcrumb),
+HostExecutor::HostExecutor(const Target& target, WorkerState& worker_state)
+    : worker_state_(worker_state),
       threads_(target.threads),
       cores_(target.cores.empty() ? usable_cores() : target.cores),
       subject_(target.module),
       team_(target.backend == Backend::omp ? make_omp_team(subject_.module()) : make_thread_team()),
-      sweeper_(subject_, breadcrumb) {
+      race_loop_(subject_, worker_state) {
   // Exploration asks for a third thread of its own accord, and can do without.
   if (target.instrumented) {
     threads_ = std::max(team_->granted(threads_), 2);
@@ -39,11 +39,11 @@ std::vector<Outcome> HostExecutor::run_alone(std::span<const Scenario> scenarios
     Bits& block = memory[margin + outcomes.size() % places];
     block = scenario.initial;
     std::vector<Reply> replies(scenario.steps.size());
-    breadcrumb_.enter(pace == Pace::warm_up ? Activity::warm_up : Activity::alone, scenario);
+    worker_state_.enter(pace == Pace::warm_up ? Activity::warm_up : Activity::alone, scenario);
     for (std::size_t i = 0; i < replies.size(); ++i) {
       replies[i] = subject_.perform(scenario.steps[i], block);
     }
-    breadcrumb_.leave();
+    worker_state_.leave();
     outcomes.push_back({std::move(replies), block});
   }
   return outcomes;
@@ -57,7 +57,7 @@ std::vector<Tally> HostExecutor::race(std::span<const Trial> trials) {
   SpinBarrier barrier(threads, std::ssize(cores_) < threads);
   std::vector<std::vector<Tally>> shares(static_cast<std::size_t>(threads));
   run_pinned(threads, [&](int rank) {
-    shares[static_cast<std::size_t>(rank)] = sweeper_.take_part(trials, rank, threads, barrier);
+    shares[static_cast<std::size_t>(rank)] = race_loop_.take_part(trials, rank, threads, barrier);
   });
   std::vector<Tally> tallies = std::move(shares.front());
   for (const auto& share : std::span(shares).subspan(1)) {
@@ -83,10 +83,10 @@ StormOutcome HostExecutor::storm(const Storm& storm, std::optional<Control> cont
   run_pinned(threads, [&](int rank) {
     // Not before, or a thread that cannot be started would count as the subject's crash.
     if (rank == 0 && !control) {
-      breadcrumb_.enter(Activity::race, outline);
+      worker_state_.enter(Activity::race, outline);
     }
     const std::size_t first = static_cast<std::size_t>(rank) * storm.calls_per_lane;
-    SpinBarrier::Seat(barrier).wait();
+    SpinBarrier::Participant(barrier).wait();
     for (std::size_t i = first; i < first + storm.calls_per_lane; ++i) {
       const Call& call = storm.calls[i];
       const Operands operands{call.a, call.b};
@@ -98,12 +98,12 @@ StormOutcome HostExecutor::storm(const Storm& storm, std::optional<Control> cont
       outcome.replies[i] = compact(reply);
     }
   });
-  breadcrumb_.leave();
+  worker_state_.leave();
   outcome.final = block.bits;
   return outcome;
 }
 
-double HostExecutor::time(const Load& load) {
+double HostExecutor::time(const Workload& load) {
   using Clock = std::chrono::steady_clock;
   // Far enough apart to share no cache line, and odd so as to share no lock of a table.
   constexpr std::size_t stride = 17;
@@ -116,12 +116,12 @@ double HostExecutor::time(const Load& load) {
   std::vector<Clock::time_point> ends(load.lanes);
   run_pinned(threads, [&](int rank) {
     if (rank == 0) {
-      breadcrumb_.enter(Activity::timing, outline_of(load));
+      worker_state_.enter(Activity::timing, outline_of(load));
     }
     const auto lane = static_cast<std::size_t>(rank);
     Bits* cell = &memory[stride * (lane % load.addresses) + stride / 2];
     Reply reply;
-    SpinBarrier::Seat(barrier).wait();
+    SpinBarrier::Participant(barrier).wait();
     const Clock::time_point start = Clock::now();
     for (const Operands& operands : std::span(load.operands).subspan(lane * calls, calls)) {
       function.perform(function.closure, cell, &operands, &reply);
@@ -129,7 +129,7 @@ double HostExecutor::time(const Load& load) {
     ends[lane] = Clock::now();
     starts[lane] = start;
   });
-  breadcrumb_.leave();
+  worker_state_.leave();
   return std::chrono::duration<double>(std::ranges::max(ends) - std::ranges::min(starts)).count();
 }
 

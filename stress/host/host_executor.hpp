@@ -4,23 +4,23 @@
 #include <memory>
 
 #include "backend.hpp"
-#include "breadcrumb.hpp"
 #include "host/host_subject.hpp"
-#include "host/sweeper.hpp"
+#include "host/race_loop.hpp"
 #include "host/team.hpp"
+#include "worker_state.hpp"
 
 namespace atomverify {
 
 class HostExecutor : public Executor {
  public:
-  HostExecutor(const Target& target, Breadcrumb& breadcrumb);
+  HostExecutor(const Target& target, WorkerState& worker_state);
 
   [[nodiscard]] const Entries& entries() const override { return subject_.entries(); }
   [[nodiscard]] Platform platform() const override;
   std::vector<Outcome> run_alone(std::span<const Scenario> scenarios, Pace pace) override;
   std::vector<Tally> race(std::span<const Trial> trials) override;
   StormOutcome storm(const Storm& storm, std::optional<Control> control) override;
-  double time(const Load& load) override;
+  double time(const Workload& load) override;
 
   [[nodiscard]] const HostSubject& subject() const { return subject_; }
   [[nodiscard]] Team& team() const { return *team_; }
@@ -29,13 +29,13 @@ class HostExecutor : public Executor {
   /// Runs `body` on so many pinned threads.
   void run_pinned(int threads, const Team::Body& body);
 
-  Breadcrumb& breadcrumb_;
+  WorkerState& worker_state_;
   int threads_;
   /// Read before the subject loads. Rank r runs on core r of these, wrapping round.
   std::vector<int> cores_;
   HostSubject subject_;
   std::unique_ptr<Team> team_;
-  Sweeper sweeper_;
+  RaceLoop race_loop_;
   std::uint64_t launches_ = 0;
 };
 

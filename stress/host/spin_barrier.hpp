@@ -14,9 +14,9 @@ class SpinBarrier {
       : threads_(static_cast<std::uint64_t>(threads)), spins_(crowded ? 0 : 1 << 15) {}
 
   /// One thread's side of the barrier.
-  class Seat {
+  class Participant {
    public:
-    explicit Seat(SpinBarrier& barrier)
+    explicit Participant(SpinBarrier& barrier)
         : arrivals_(barrier.arrivals_), threads_(barrier.threads_), spins_(barrier.spins_) {}
 
     void wait() {

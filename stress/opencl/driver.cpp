@@ -241,8 +241,8 @@ Driver& the_driver() {
   return driver;
 }
 
-template <class Action>
-DeviceStatus with_driver(Action action) {
+template <class AccessKind>
+DeviceStatus with_driver(AccessKind action) {
   return detail::status_of([&] {
     try {
       action(the_driver());

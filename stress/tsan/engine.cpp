@@ -3,7 +3,7 @@
 #include <set>
 
 #include "engines/judging.hpp"
-#include "engines/pair_ledger.hpp"
+#include "engines/pair_table.hpp"
 #include "generators/scenarios.hpp"
 #include "hooks/sanitizer_abi.hpp"
 #include "host/cores.hpp"
@@ -27,19 +27,19 @@ class OrderingBarrier {
   }
 
  private:
-  SpinBarrier::Seat seat_;
+  SpinBarrier::Participant seat_;
   void* token_;
 };
 
 class RaceWatch {
  public:
-  RaceWatch(HostExecutor& executor, Breadcrumb& breadcrumb, const Plan& plan, const Emit& emit)
+  RaceWatch(HostExecutor& executor, WorkerState& worker_state, const Plan& plan, const Emit& emit)
       : executor_(executor),
-        breadcrumb_(breadcrumb),
+        worker_state_(worker_state),
         plan_(plan),
         emit_(emit),
         symbols_(&executor.subject().module()),
-        dice_(plan.seed) {}
+        rng_(plan.seed) {}
 
   void run() {
     evidence_.control_caught = catches_control();
@@ -57,8 +57,8 @@ class RaceWatch {
     std::vector<Pair> pairs = own_pairs(entries, plan_);
     // A word-sized CAS beside our own plain store is a race on paper only.
     std::erase_if(pairs, [](const Pair& pair) { return pair.second == bystander; });
-    const FaultIndex unsafe = unsafe_casts(entries, plan_);
-    std::erase_if(pairs, [&](const Pair& pair) { return unsafe.settles(cast_of(pair)); });
+    const FaultIndex unsafe = unsafe_entry_sets(entries, plan_);
+    std::erase_if(pairs, [&](const Pair& pair) { return unsafe.settles(entries_in(pair)); });
     evidence_.pairs = pairs.size();
     const Stopwatch stopwatch;
     for (const Pair& pair : pairs) {
@@ -68,16 +68,16 @@ class RaceWatch {
       }
     }
     while (plan_.open_ended && !pairs.empty() && stopwatch.elapsed() < plan_.budget) {
-      watch_pair(dice_.pick(pairs));
+      watch_pair(rng_.pick(pairs));
     }
   }
 
   void watch_pair(const Pair& pair) {
     const Entries& entries = executor_.entries();
     for (const auto& generator :
-         {duel_scenarios(entries, pair, Suspect::first),
-          duel_scenarios(entries, pair, Suspect::second), volley_scenarios(entries, pair)}) {
-      if (const auto scenario = draw(generator, dice_, rc::kNominalSize)) {
+         {pair_scenarios(entries, pair, Suspect::first),
+          pair_scenarios(entries, pair, Suspect::second), burst_scenarios(entries, pair)}) {
+      if (const auto scenario = draw(generator, rng_, rc::kNominalSize)) {
         watch(*scenario);
       }
     }
@@ -113,7 +113,7 @@ class RaceWatch {
     std::vector<Bits> memory(8 * (rounds + 2), scenario.initial);
     together(scenario.threads(), [&](int rank, OrderingBarrier& ordering) {
       if (rank == 0) {
-        breadcrumb_.enter(Activity::race, scenario);
+        worker_state_.enter(Activity::race, scenario);
       }
       ordering.wait();
       for (std::size_t round = 0; round < rounds; ++round) {
@@ -125,7 +125,7 @@ class RaceWatch {
         ordering.wait();
       }
     });
-    breadcrumb_.leave();
+    worker_state_.leave();
     ++evidence_.scenarios;
     for (const RaceReport& report : take_race_reports()) {
       note(report, scenario);
@@ -146,20 +146,21 @@ class RaceWatch {
   }
 
   HostExecutor& executor_;
-  Breadcrumb& breadcrumb_;
+  WorkerState& worker_state_;
   const Plan& plan_;
   const Emit& emit_;
   Symbols symbols_;
-  Dice dice_;
+  Rng rng_;
   std::set<std::pair<SourceLine, SourceLine>> seen_;
   TsanEvidence evidence_;
 };
 
 }  // namespace
 
-void run_tsan(HostExecutor& executor, Breadcrumb& breadcrumb, const Plan& plan, const Emit& emit) {
+void run_tsan(HostExecutor& executor, WorkerState& worker_state, const Plan& plan,
+              const Emit& emit) {
   warm_up(executor, plan);
-  RaceWatch(executor, breadcrumb, plan, emit).run();
+  RaceWatch(executor, worker_state, plan, emit).run();
 }
 
 }  // namespace atomverify

@@ -8,6 +8,7 @@ namespace atomverify {
 
 /// Runs every pair, or the plan's witness if it has one. Emits each data race once, and evidence;
 /// it judges no outcome. The executor has the instrumented module.
-void run_tsan(HostExecutor& executor, Breadcrumb& breadcrumb, const Plan& plan, const Emit& emit);
+void run_tsan(HostExecutor& executor, WorkerState& worker_state, const Plan& plan,
+              const Emit& emit);
 
 }  // namespace atomverify

@@ -8,7 +8,7 @@ int main(int argc, char** argv) {
   using namespace atomverify;
   silence_sanitizer();
   serve(argc, argv,
-        [](Executor& executor, Breadcrumb& breadcrumb, const Plan& plan, const Emit& emit) {
-          run_tsan(dynamic_cast<HostExecutor&>(executor), breadcrumb, plan, emit);
+        [](Executor& executor, WorkerState& worker_state, const Plan& plan, const Emit& emit) {
+          run_tsan(dynamic_cast<HostExecutor&>(executor), worker_state, plan, emit);
         });
 }

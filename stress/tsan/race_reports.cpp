@@ -60,7 +60,7 @@ extern "C" void __tsan_on_report(void* report) {
     }
     __tsan_get_report_mop(report, i, &unused, &race[i].address, &unused, &writes, &atomic,
                           race[i].stack.data(), race[i].stack.size());
-    race[i].action = atomic != 0 ? (writes != 0 ? Action::store : Action::load)
-                                 : (writes != 0 ? Action::write : Action::read);
+    race[i].action = atomic != 0 ? (writes != 0 ? AccessKind::store : AccessKind::load)
+                                 : (writes != 0 ? AccessKind::write : AccessKind::read);
   }
 }

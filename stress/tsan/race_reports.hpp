@@ -9,7 +9,7 @@
 namespace atomverify {
 
 struct ReportedAccess {
-  Action action{};
+  AccessKind action{};
   const void* address = nullptr;
   /// Return addresses, innermost first, then nulls.
   std::array<const void*, 16> stack{};

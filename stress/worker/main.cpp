@@ -13,7 +13,7 @@
 namespace atomverify {
 namespace {
 
-void work(Executor& executor, Breadcrumb& breadcrumb, const Plan& plan, const Emit& emit) {
+void work(Executor& executor, WorkerState& worker_state, const Plan& plan, const Emit& emit) {
   const auto host = [&]() -> HostExecutor& { return dynamic_cast<HostExecutor&>(executor); };
   switch (plan.job) {
     case Job::describe: emit(Description{executor.entries(), executor.platform()}); break;
@@ -21,9 +21,9 @@ void work(Executor& executor, Breadcrumb& breadcrumb, const Plan& plan, const Em
     case Job::stress: run_stress(executor, plan, emit); break;
     case Job::storm: run_storms(executor, plan, emit); break;
     case Job::replay: run_replay(executor, plan, emit); break;
-    case Job::explore: run_explore(host(), breadcrumb, plan, emit); break;
-    case Job::explain: run_explain(host(), breadcrumb, plan, emit); break;
-    case Job::confirm: run_confirm(host(), breadcrumb, plan, emit); break;
+    case Job::explore: run_explore(host(), worker_state, plan, emit); break;
+    case Job::explain: run_explain(host(), worker_state, plan, emit); break;
+    case Job::confirm: run_confirm(host(), worker_state, plan, emit); break;
     case Job::probe: run_probe(executor, plan, emit); break;
     case Job::bench: run_bench(executor, plan, emit); break;
     case Job::find_device:

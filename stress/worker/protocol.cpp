@@ -43,7 +43,8 @@ ATOMVERIFY_FIELDS(Step, entry, operation, type, form, thread, offset, result_unu
 ATOMVERIFY_FIELDS(Scenario, initial, steps)
 ATOMVERIFY_FIELDS(Outcome, replies, final)
 ATOMVERIFY_FIELDS(WitnessCall, lane, step, reply)
-ATOMVERIFY_FIELDS(Breach, flaw, lanes, calls, final, type, offset, value, taken, given, witnesses)
+ATOMVERIFY_FIELDS(StormProof, anomaly, lanes, calls, final, type, offset, value, taken, given,
+                  witnesses)
 ATOMVERIFY_FIELDS(Cell, offset, size)
 ATOMVERIFY_FIELDS(Turn, thread, detour)
 ATOMVERIFY_FIELDS(Staging, place, stacks_shared)
@@ -60,11 +61,11 @@ ATOMVERIFY_FIELDS(Answer, policy, side, shown_by)
 ATOMVERIFY_FIELDS(Unmet, required, answer)
 ATOMVERIFY_FIELDS(Timing, entry, addresses, lanes, calls, seconds)
 ATOMVERIFY_FIELDS(Shard, index, count)
-ATOMVERIFY_FIELDS(Defect, symptom, engine, scenario, outcome, seen, rounds, detail, shrunk, breach,
-                  interleaving, race, unmet, orders)
-ATOMVERIFY_FIELDS(Lead, defect)
-ATOMVERIFY_FIELDS(Gap, engine, cast, why)
-ATOMVERIFY_FIELDS(Shrunk, defect)
+ATOMVERIFY_FIELDS(Witness, kind, engine, scenario, outcome, seen, rounds, detail, shrunk,
+                  storm_proof, interleaving, race, unmet, orders)
+ATOMVERIFY_FIELDS(Lead, witness)
+ATOMVERIFY_FIELDS(NotCovered, engine, entry_set, why)
+ATOMVERIFY_FIELDS(Shrunk, witness)
 ATOMVERIFY_FIELDS(Pair, first, second, relation, offset, weakest)
 ATOMVERIFY_FIELDS(Coverage, pairs, held, set_aside, fewest_catches, lacking_examples)
 ATOMVERIFY_FIELDS(RaceTotals, scenarios, rounds, operations, control_rounds, control_catches,

@@ -9,7 +9,7 @@
 #include <iostream>
 
 #include "worker/protocol.hpp"
-#include "worker/shared_breadcrumb.hpp"
+#include "worker/shared_state.hpp"
 
 namespace atomverify {
 namespace {
@@ -25,9 +25,9 @@ void send(const Event& event) {
 
 Event with_serial_orders(Event event) {
   auto* shrunk = std::get_if<Shrunk>(&event);
-  Defect* defect = shrunk != nullptr ? &shrunk->defect : std::get_if<Defect>(&event);
-  if (defect != nullptr && defect->outcome) {
-    defect->orders = serial_runs(defect->scenario, shown_orders + 1);
+  Witness* witness = shrunk != nullptr ? &shrunk->witness : std::get_if<Witness>(&event);
+  if (witness != nullptr && witness->outcome) {
+    witness->orders = serial_runs(witness->scenario, shown_orders + 1);
   }
   return event;
 }
@@ -47,21 +47,21 @@ Event with_serial_orders(Event event) {
   }
 }
 
-void carry_out(Work work, Breadcrumb& breadcrumb) {
+void carry_out(Work work, WorkerState& worker_state) {
   std::string line;
   std::getline(std::cin, line);
   Plan plan = decode_plan(line);
 
-  breadcrumb.enter(Activity::setup);
+  worker_state.enter(Activity::setup);
   if (plan.job == Job::find_device) {
     send(Description{{}, find_device(plan.target)});
     return;
   }
   // Never destroyed: the process ends without running the subject's destructors.
-  static Executor& executor = *open_executor(plan.target, breadcrumb).release();
-  breadcrumb.leave();
+  static Executor& executor = *open_executor(plan.target, worker_state).release();
+  worker_state.leave();
   attach(executor.entries(), plan.witness.scenario);
-  work(executor, breadcrumb, plan, [](const Event& event) { send(with_serial_orders(event)); });
+  work(executor, worker_state, plan, [](const Event& event) { send(with_serial_orders(event)); });
 }
 
 }  // namespace
@@ -76,15 +76,16 @@ void serve(int argc, char** argv, Work work) {
   events = fdopen(fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0), "w");
   dup2(STDERR_FILENO, STDOUT_FILENO);
 
-  const SharedBreadcrumb shared(std::atoi(argv[1]));
-  Breadcrumb& breadcrumb = shared.get();
+  const SharedWorkerState shared(std::atoi(argv[1]));
+  WorkerState& worker_state = shared.get();
   try {
-    carry_out(work, breadcrumb);
+    carry_out(work, worker_state);
     end_with(Finished{});
   } catch (const JobFailure& failure) {
     end_with(Failure{failure.kind, failure.what()});
   } catch (const std::exception& error) {
-    if (breadcrumb.activity() != Activity::harness && breadcrumb.activity() != Activity::setup) {
+    if (worker_state.activity() != Activity::harness &&
+        worker_state.activity() != Activity::setup) {
       crash_with_exception();
     }
     end_with(Failure{FailureKind::error, error.what()});

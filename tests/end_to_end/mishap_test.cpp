@@ -2,7 +2,7 @@
 
 #include <csignal>
 
-#include "generators/dice.hpp"
+#include "generators/rng.hpp"
 #include "support/catch.hpp"
 #include "support/running.hpp"
 
@@ -52,7 +52,7 @@ std::string saved_verdict(const Workspace& workspace) {
 
 TEST_CASE("A kill at a random moment leaves whole reports, no process and no pass", "[mishap]") {
   const bool kills_parent = GENERATE(true, false);
-  Dice dice(1);
+  Rng rng(1);
   for (int round = 0; round < 10; ++round) {
     const Workspace workspace;
     workspace.write_adapter(atomic_add);
@@ -60,7 +60,7 @@ TEST_CASE("A kill at a random moment leaves whole reports, no process and no pas
         with_reports + "--time 10m --engine " + (round % 2 == 0 ? "all" : "sequential,stress"),
         telling_its_id);
     const pid_t parent = id_told_in(workspace);
-    const std::chrono::milliseconds moment(dice.below(700));
+    const std::chrono::milliseconds moment(rng.below(700));
     CAPTURE(kills_parent, moment.count());
     std::this_thread::sleep_for(moment);
     // A child may have finished its job when its turn comes, so this goes on until the run ends.

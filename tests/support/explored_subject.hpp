@@ -11,7 +11,7 @@ class ExploredSubject {
  public:
   explicit ExploredSubject(const std::filesystem::path& adapter)
       : executor_({.backend = Backend::threads, .module = build(adapter), .threads = 3},
-                  breadcrumb_) {}
+                  worker_state_) {}
 
   [[nodiscard]] const Entries& entries() const { return executor_.entries(); }
 
@@ -23,7 +23,7 @@ class ExploredSubject {
   Searched search(const Scenario& scenario, SearchLimits limits,
                   std::unique_ptr<Crew> crew = make_fiber_crew()) {
     Searched searched;
-    Explorer explorer(executor_, std::move(crew), breadcrumb_);
+    Explorer explorer(executor_, std::move(crew), worker_state_);
     Execution& execution = explorer.execution();
     explorer.host([&] {
       searched.result = atomverify::search(execution, scenario, {}, limits, [&](RunEnd end) {
@@ -43,7 +43,7 @@ class ExploredSubject {
         .path;
   }
 
-  Breadcrumb breadcrumb_;
+  WorkerState worker_state_;
   HostExecutor executor_;
 };
 

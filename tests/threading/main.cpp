@@ -13,9 +13,9 @@ namespace atomverify {
 namespace {
 
 void run_engines(int threads) {
-  static Breadcrumb breadcrumb;
+  static WorkerState worker_state;
   HostExecutor executor(
-      {.backend = Backend::threads, .module = ATOMVERIFY_MODULE, .threads = threads}, breadcrumb);
+      {.backend = Backend::threads, .module = ATOMVERIFY_MODULE, .threads = threads}, worker_state);
   const Plan plan{.seed = 1,
                   .entries = {0, 1, 2},
                   .cases = {Case::everything_mixed},
@@ -24,7 +24,7 @@ void run_engines(int threads) {
   for (const auto engine : {run_stress, run_storms, run_bench}) {
     int events = 0;
     engine(executor, plan, [&](const Event& event) {
-      if (std::holds_alternative<Defect>(event)) {
+      if (std::holds_alternative<Witness>(event)) {
         throw std::runtime_error("a correct subject was found faulty");
       }
       ++events;
@@ -61,7 +61,7 @@ void race_on_purpose() {
   static volatile int count = 0;
   SpinBarrier barrier(2, true);
   make_thread_team()->run(2, [&](int) {
-    SpinBarrier::Seat seat(barrier);
+    SpinBarrier::Participant seat(barrier);
     for (int round = 0; round < 100; ++round) {
       seat.wait();
       count = count + 1;

@@ -37,7 +37,7 @@ TEST_CASE("Mixed sizes race at every relative offset, and every entry beside a n
   const Entries entries{entry(add, u16), entry(add, u64)};
   std::vector<int> offsets;
   int beside_bystander = 0;
-  for (const Pair& pair : pairs_to_cover(entries, Cast{0, 1}, Case::types_mixed)) {
+  for (const Pair& pair : pairs_to_cover(entries, EntrySet{0, 1}, Case::types_mixed)) {
     beside_bystander += pair.second == bystander ? 1 : 0;
     if (pair.weakest == Case::types_mixed) {
       offsets.push_back(pair.offset);

@@ -73,18 +73,18 @@ TEST_CASE("The CUDA and HIP module runs its tables, even if a partner never come
                                DeviceOptions{"mock", Memory::shared, Scope::block},
                                DeviceOptions{"0", Memory::managed, Scope::device},
                                DeviceOptions{"", Memory::pinned, Scope::system});
-  Breadcrumb breadcrumb;
+  WorkerState worker_state;
   DeviceExecutor executor(
-      {.backend = Backend::cuda, .module = ATOMVERIFY_MOCK_CUDA, .device = device}, breadcrumb);
+      {.backend = Backend::cuda, .module = ATOMVERIFY_MOCK_CUDA, .device = device}, worker_state);
   const Entries& entries = executor.entries();
   REQUIRE(entries.size() == 6);
   CHECK(entries[1].cxx_type == "unsigned long");
   CHECK(entries[2].line == 6);
   CHECK(executor.platform().architecture == "sm_90");
 
-  Dice dice(1);
+  Rng rng(1);
   for (EntryIndex entry = 0; entry < 6; ++entry) {
-    CHECK(check_alone(executor, edge_scenarios(entries, entry, dice)).has_value() == (entry == 4));
+    CHECK(check_alone(executor, edge_scenarios(entries, entry, rng)).has_value() == (entry == 4));
   }
 
   std::vector<Scenario> scenarios;
@@ -92,9 +92,9 @@ TEST_CASE("The CUDA and HIP module runs its tables, even if a partner never come
   scenarios.reserve(6);
   for (int i = 0; i < 6; ++i) {
     scenarios.push_back(
-        mixed_scenarios(entries, {0, 1, 2, 3, 5}, 2 + i % 3)(dice.split(), 100).value());
+        mixed_scenarios(entries, {0, 1, 2, 3, 5}, 2 + i % 3)(rng.split(), 100).value());
     scenarios.back().steps[0] = with_result_unused(scenarios.back().steps[0]);
-    trials.push_back({&scenarios.back(), std::nullopt, 30, dice.word()});
+    trials.push_back({&scenarios.back(), std::nullopt, 30, rng.word()});
   }
   const std::vector<Tally> tallies = executor.race(trials);
   for (std::size_t i = 0; i < trials.size(); ++i) {
@@ -103,28 +103,29 @@ TEST_CASE("The CUDA and HIP module runs its tables, even if a partner never come
                           [](auto sum, const auto& each) { return sum + each.count; }) == 30);
   }
 
-  for (const Cast& cast : {Cast{0}, Cast{0, 1}, Cast{4}}) {
+  for (const EntrySet& entry_set : {EntrySet{0}, EntrySet{0, 1}, EntrySet{4}}) {
     const Storm storm =
-        draw_storm(entries, cast, {device.memory == Memory::shared ? 200U : 1000U, 3}, dice);
-    CHECK(find_breach(storm, executor.storm(storm, std::nullopt)).has_value() == (cast[0] == 4));
+        draw_storm(entries, entry_set, {device.memory == Memory::shared ? 200U : 1000U, 3}, rng);
+    CHECK(check_storm(storm, executor.storm(storm, std::nullopt)).has_value() ==
+          (entry_set[0] == 4));
   }
 }
 
 TEST_CASE("A device's controls are right when nothing races them, on every type") {
-  Breadcrumb breadcrumb;
-  DeviceExecutor executor({.backend = Backend::cuda, .module = ATOMVERIFY_MOCK_CUDA}, breadcrumb);
+  WorkerState worker_state;
+  DeviceExecutor executor({.backend = Backend::cuda, .module = ATOMVERIFY_MOCK_CUDA}, worker_state);
   const Entries entries = every_entry();
-  Dice dice(1);
+  Rng rng(1);
   std::vector<Scenario> scenarios;
   scenarios.reserve(entries.size());
   for (std::size_t entry = 0; entry < entries.size(); ++entry) {
     scenarios.push_back(
-        draw(solo_scenarios(entries, static_cast<EntryIndex>(entry)), dice, 100).value());
+        draw(solo_scenarios(entries, static_cast<EntryIndex>(entry)), rng, 100).value());
   }
   std::vector<Trial> trials;
   trials.reserve(scenarios.size());
   for (const Scenario& scenario : scenarios) {
-    trials.push_back({&scenario, static_cast<Control>(dice.below(3)), 1, dice.word()});
+    trials.push_back({&scenario, static_cast<Control>(rng.below(3)), 1, rng.word()});
   }
   const std::vector<Tally> tallies = executor.race(trials);
   for (std::size_t i = 0; i < trials.size(); ++i) {

@@ -13,23 +13,23 @@ ExploredSubject& assorted() {
 }
 
 /// Any two entries may meet, since nothing is judged.
-Scenario draw_assorted(Dice& dice, int threads, int longest) {
-  Cast cast(4);
-  for (EntryIndex& entry : cast) {
-    entry = static_cast<EntryIndex>(dice.below(static_cast<int>(assorted().entries().size())));
+Scenario draw_assorted(Rng& rng, int threads, int longest) {
+  EntrySet entry_set(4);
+  for (EntryIndex& entry : entry_set) {
+    entry = static_cast<EntryIndex>(rng.below(static_cast<int>(assorted().entries().size())));
   }
-  return draw(mixed_scenarios(assorted().entries(), cast, threads, longest), dice, 0).value();
+  return draw(mixed_scenarios(assorted().entries(), entry_set, threads, longest), rng, 0).value();
 }
 
 }  // namespace
 
 TEST_CASE("Pruning finds the same outcomes as the whole search, in fewer schedules") {
-  Dice dice(4);
+  Rng rng(4);
   std::uint64_t pruned_schedules = 0;
   std::uint64_t all_schedules = 0;
   int compared = 0;
   for (int i = 0; i < 400; ++i) {
-    const Scenario scenario = i % 2 == 0 ? draw_assorted(dice, 2, 3) : draw_assorted(dice, 3, 1);
+    const Scenario scenario = i % 2 == 0 ? draw_assorted(rng, 2, 3) : draw_assorted(rng, 3, 1);
     const auto whole = assorted().search(scenario, {.pruning = Pruning::none, .schedules = 20'000});
     if (whole.result.end == SearchEnd::too_large) {
       continue;
@@ -60,9 +60,9 @@ TEST_CASE("The whole search runs each interleaving once") {
 }
 
 TEST_CASE("Fibers and real threads find the same outcomes") {
-  Dice dice(5);
+  Rng rng(5);
   for (int i = 0; i < 20; ++i) {
-    const Scenario scenario = draw_assorted(dice, 2, 1);
+    const Scenario scenario = draw_assorted(rng, 2, 1);
     INFO(scenario_text(assorted().entries(), scenario));
     REQUIRE((assorted().search(scenario, {}).outcomes ==
              assorted().search(scenario, {}, make_thread_crew()).outcomes));

@@ -12,15 +12,15 @@ const Entries& entries() {
   return listed;
 }
 
-Defect race(EntryIndex first, EntryIndex second) {
-  return {.symptom = Symptom::not_atomic,
+Witness race(EntryIndex first, EntryIndex second) {
+  return {.kind = FindingKind::not_atomic,
           .engine = Engine::stress,
           .scenario = {0, {step_of(entries(), first, 0, 0), step_of(entries(), second, 1, 0)}}};
 }
 
-std::string ids_of(const std::vector<Defect>& defects) {
+std::string ids_of(const std::vector<Witness>& witnesses) {
   std::string ids;
-  for (const Finding& finding : group_into_findings(entries(), defects)) {
+  for (const Finding& finding : group_into_findings(entries(), witnesses)) {
     ids += finding.id + " ";
   }
   return ids;
@@ -69,11 +69,11 @@ TEST_CASE("A pass needs its evidence, and a defect breaks only the cases that bi
     CHECK(verdicts_of(result) == "iiii");
   }
   SECTION("a time-out") {
-    result.stalls.push_back({race(0, 1).scenario, "no progress"});
+    result.timeouts.push_back({race(0, 1).scenario, "no progress"});
     CHECK(verdicts_of(result) == "iiii");
   }
   SECTION("a defect") {
-    result.defects = {race(0, 1)};
+    result.witnesses = {race(0, 1)};
     CHECK(verdicts_of(result) == "ppvv");
     result.interrupted = true;
     CHECK(verdicts_of(result) == "iivv");
@@ -98,10 +98,10 @@ TEST_CASE("A lone catch, which preemption can explain, is no evidence") {
 
 TEST_CASE("A finding reads as a proof") {
   const Script script{0, {{0, cas, i32, {0, 5}}, {1, add, i32, {1}}}};
-  auto defect = judge(script.scenario, {{{{{0}, {0}}, 5}, 7}});
-  REQUIRE(defect);
-  defect->orders = serial_runs(script.scenario, shown_orders);
-  const Finding finding = group_into_findings(script.entries, {*defect}).at(0);
+  auto witness = judge(script.scenario, {{{{{0}, {0}}, 5}, 7}});
+  REQUIRE(witness);
+  witness->orders = serial_runs(script.scenario, shown_orders);
+  const Finding finding = group_into_findings(script.entries, {*witness}).at(0);
   CHECK(headline(script.entries, finding) == "add and cas are not atomic with each other (i32)");
   CHECK(proof_text(script.entries, finding) == R"(  initial 0
   thread 0          thread 1

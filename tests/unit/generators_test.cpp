@@ -16,7 +16,7 @@ namespace atomverify::testing {
 
 TEST_CASE("Every pair that any adapter can have gets a duel in which its control would show") {
   const Entries entries = every_entry();
-  Dice dice(1);
+  Rng rng(1);
   const auto pairs = pairs_to_cover(entries, select(entries, [](const Entry&) { return true; }),
                                     Case::everything_mixed);
   std::string without;
@@ -26,8 +26,8 @@ TEST_CASE("Every pair that any adapter can have gets a duel in which its control
     // The engine, too, asks again at its next visit.
     for (int visit = 0; visit < 4 && scenario.steps.empty(); ++visit) {
       try {
-        scenario = duel_scenarios(entries, pair, static_cast<Suspect>(dice.below(2)))(
-                       dice.split(), dice.below(2) * 100)
+        scenario = pair_scenarios(entries, pair, static_cast<Suspect>(rng.below(2)))(
+                       rng.split(), rng.below(2) * 100)
                        .value();
       } catch (const rc::GenerationFailure&) {
         scenario = {};
@@ -49,10 +49,10 @@ TEST_CASE("Every pair that any adapter can have gets a duel in which its control
 
 TEST_CASE("Edge scenarios reach every offset, among guards other than 00 and FF") {
   const Entries entries{entry(add, u16)};
-  Dice dice(1);
+  Rng rng(1);
   std::set<int> offsets;
   std::set<Bits> guards;
-  for (const Scenario& scenario : edge_scenarios(entries, 0, dice)) {
+  for (const Scenario& scenario : edge_scenarios(entries, 0, rng)) {
     offsets.insert(scenario.steps.at(0).offset);
     guards.insert(scenario.initial & ~touched_bytes(scenario));
   }
@@ -87,10 +87,10 @@ TEST_CASE("Shrinking leaves only what the failure needs") {
       });
     });
   };
-  Dice dice(1);
+  Rng rng(1);
   int shrunk = 0;
   for (int i = 0; i < 200; ++i) {
-    const Scenario large = mixed_scenarios(entries, {0, 1, 2, 3}, 4)(dice.split(), 100).value();
+    const Scenario large = mixed_scenarios(entries, {0, 1, 2, 3}, 4)(rng.split(), 100).value();
     if (fails(large)) {
       const Scenario small = shrink(large, fails);
       INFO(scenario_text(entries, small));

@@ -25,17 +25,17 @@ bool may_leave(float old, Operation operation, float operand, float result) {
 }
 
 /// Changes a legal outcome: by a bit, or by splicing in part of another, as a lost update does.
-Outcome corrupt(Dice& dice, const Scenario& scenario, Outcome outcome, const Outcome& other) {
-  const auto i = static_cast<std::size_t>(dice.below(static_cast<int>(scenario.steps.size())));
+Outcome corrupt(Rng& rng, const Scenario& scenario, Outcome outcome, const Outcome& other) {
+  const auto i = static_cast<std::size_t>(rng.below(static_cast<int>(scenario.steps.size())));
   const Step& step = scenario.steps[i];
-  switch (dice.below(5)) {
-    case 0: outcome.final ^= Bits{1} << dice.below(8 * block_size); break;
+  switch (rng.below(5)) {
+    case 0: outcome.final ^= Bits{1} << rng.below(8 * block_size); break;
     case 1: outcome.final = other.final; break;
     case 2: outcome.replies[i] = other.replies[i]; break;
     case 3: outcome.replies[i].swapped ^= reveals_swap(step.form); break;
     default:
       outcome.replies[i].value ^=
-          reveals_value(step.form) ? Bits{1} << dice.below(8 * step.cell().size) : 0;
+          reveals_value(step.form) ? Bits{1} << rng.below(8 * step.cell().size) : 0;
   }
   return outcome;
 }
@@ -67,13 +67,13 @@ TEST_CASE("The oracle agrees with brute force on legal and corrupted histories")
   const Entries entries = every_entry();
   const auto pairs =
       pairs_to_cover(entries, select(entries, [](const Entry&) { return true; }), contract);
-  Dice dice(static_cast<std::uint64_t>(number_of(contract)));
+  Rng rng(static_cast<std::uint64_t>(number_of(contract)));
   int accepted = 0;
   int rejected = 0;
   for (int i = 0; i < 6000 / thinning; ++i) {
-    const Pair pair = dice.pick(pairs);
+    const Pair pair = rng.pick(pairs);
     const Scenario scenario =
-        mixed_scenarios(entries, cast_of(pair), dice.between(2, 4))(dice.split(), i % 2 * 100)
+        mixed_scenarios(entries, entries_in(pair), rng.between(2, 4))(rng.split(), i % 2 * 100)
             .value();
     if (scenario.steps.size() > 6) {
       continue;
@@ -83,7 +83,7 @@ TEST_CASE("The oracle agrees with brute force on legal and corrupted histories")
     REQUIRE(std::ranges::all_of(
         legal, [&](const Outcome& each) { return has_serial_order(scenario, each); }));
     for (int attempt = 0; attempt < 12 && !has_freedom(scenario, legal); ++attempt) {
-      const Outcome outcome = corrupt(dice, scenario, dice.pick(legal), dice.pick(legal));
+      const Outcome outcome = corrupt(rng, scenario, rng.pick(legal), rng.pick(legal));
       const bool is_legal = std::ranges::find(legal, outcome) != legal.end();
       REQUIRE(has_serial_order(scenario, outcome) == is_legal);
       ++(is_legal ? accepted : rejected);

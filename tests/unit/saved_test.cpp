@@ -41,20 +41,20 @@ Json lost_update(const std::string& type = "i32", std::size_t threads = 2) {
   const Json step{
       {"operation", "add"},          {"type", type}, {"cxx_type", "int"}, {"listing", 0},
       {"file", "/repo/adapter.cpp"}, {"line", 9},    {"offset", 0},       {"operands", {"0x1"}}};
-  const Json cast = Json::array({step});
+  const Json entry_set = Json::array({step});
   return {{"id", "not-atomic:add"},
           {"kind", "not-atomic"},
           {"engine", "stress"},
           {"breaks", {2, 4}},
           {"summary", "add is not atomic"},
-          {"shown_by", Json::array({cast})},
+          {"shown_by", Json::array({entry_set})},
           {"proof", "final 1\nShown by:\n  add on " + type + '\n'},
           {"witness",
            {{"initial", "0x0"},
             {"seen", 1},
             {"rounds", 1},
             {"shrunk", true},
-            {"threads", std::vector<Json>(threads, cast)}}}};
+            {"threads", std::vector<Json>(threads, entry_set)}}}};
 }
 
 Json tolerated(Json finding) {

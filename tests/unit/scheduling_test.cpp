@@ -3,7 +3,7 @@
 #include <set>
 
 #include "campaign/groups.hpp"
-#include "engines/bouts.hpp"
+#include "engines/race_tests.hpp"
 #include "host/reply_log.hpp"
 #include "support/catch.hpp"
 #include "support/scenarios.hpp"
@@ -13,8 +13,8 @@ namespace {
 
 const Entries sums{entry(add, i32), entry(exch, i32), entry(add, u64), entry(exch, u64)};
 
-Defect race_of(EntryIndex first, EntryIndex second) {
-  return {.symptom = Symptom::not_atomic,
+Witness race_of(EntryIndex first, EntryIndex second) {
+  return {.kind = FindingKind::not_atomic,
           .scenario = {0, {step_of(sums, first, 0, 0), step_of(sums, second, 1, 0)}}};
 }
 
@@ -44,7 +44,7 @@ TEST_CASE("Groups share out the cores, each to one") {
 TEST_CASE("Each pair is counted by one group of one shard") {
   Plan plan{.entries = {0, 1, 2, 3}, .cases = {Case::everything_mixed}};
   const auto counted = [&] {
-    return PairLedger(sums, plan).evidence(true).coverage(Case::everything_mixed).pairs;
+    return PairTable(sums, plan).evidence(true).coverage(Case::everything_mixed).pairs;
   };
   const std::size_t all = counted();
   std::size_t sum = 0;
@@ -61,9 +61,9 @@ TEST_CASE("The search is cut short only once no verdict can change") {
   Plan plan{.cases = {Case::nothing_mixed, Case::operations_mixed},
             .budget = Seconds(9),
             .budget_once_decided = Seconds(1)};
-  const auto budget_after = [&](const Defect& defect) {
+  const auto budget_after = [&](const Witness& witness) {
     OpenCases cases(sums, plan);
-    cases.record(defect);
+    cases.record(witness);
     return cases.budget().count();
   };
   CHECK(budget_after(race_of(0, 0)) == 1);
@@ -76,11 +76,11 @@ TEST_CASE("The search is cut short only once no verdict can change") {
 TEST_CASE("A log of replies gives back each round's, under one code for the same") {
   constexpr std::size_t rounds = 512;
   const std::size_t calls = GENERATE(1, 2, 3, 4);
-  Dice dice(1);
+  Rng rng(1);
   ReplyLog log(rounds);
   const std::span replies(log.replies(), rounds * calls);
   for (Reply& reply : replies) {
-    reply = {dice.pick({Bits{0}, Bits{1}, Bits{1} << 127}), dice.one_in(4)};
+    reply = {rng.pick({Bits{0}, Bits{1}, Bits{1} << 127}), rng.one_in(4)};
   }
   log.encode(rounds, calls);
   for (std::size_t round = 0; round < rounds; ++round) {

@@ -26,12 +26,12 @@ Outcome outcome_of(const StormOutcome& outcome) {
   return whole;
 }
 
-std::optional<Flaw> flaw_in(const Script& script, std::size_t calls_per_lane,
-                            std::vector<CallReply> replies, Bits final) {
+std::optional<Anomaly> anomaly_in(const Script& script, std::size_t calls_per_lane,
+                                  std::vector<CallReply> replies, Bits final) {
   Storm storm{script.scenario.initial, {}, calls_per_lane};
   std::ranges::transform(script.scenario.steps, std::back_inserter(storm.calls), call_of);
-  const auto breach = find_breach(storm, {std::move(replies), final});
-  return breach ? std::optional(breach->flaw) : std::nullopt;
+  const auto storm_proof = check_storm(storm, {std::move(replies), final});
+  return storm_proof ? std::optional(storm_proof->anomaly) : std::nullopt;
 }
 
 }  // namespace
@@ -41,23 +41,23 @@ TEST_CASE("On small histories the storm check is never stricter than the oracle"
   const Case contract = GENERATE(Case::operations_mixed, Case::everything_mixed);
   auto pairs =
       pairs_to_cover(entries, select(entries, [](const Entry&) { return true; }), contract);
-  std::erase_if(pairs, [&](const Pair& pair) { return !can_storm(entries, cast_of(pair)); });
-  Dice dice(1);
+  std::erase_if(pairs, [&](const Pair& pair) { return !can_storm(entries, entries_in(pair)); });
+  Rng rng(1);
   int illegal = 0;
   int caught = 0;
   for (int i = 0; i < 20'000 / thinning; ++i) {
-    const Cast cast = cast_of(dice.pick(pairs));
-    const StormShape shape{static_cast<std::size_t>(dice.between(2, 3)),
-                           static_cast<std::size_t>(dice.between(1, 2)),
-                           can_storm_unused(entries, cast) && dice.one_in(4)};
-    const Storm storm = draw_storm(entries, cast, shape, dice);
+    const EntrySet entry_set = entries_in(rng.pick(pairs));
+    const StormShape shape{static_cast<std::size_t>(rng.between(2, 3)),
+                           static_cast<std::size_t>(rng.between(1, 2)),
+                           can_storm_unused(entries, entry_set) && rng.one_in(4)};
+    const Storm storm = draw_storm(entries, entry_set, shape, rng);
     const Scenario scenario = scenario_of(storm);
-    const auto seed = [&] { return static_cast<std::uint32_t>(dice.word()); };
+    const auto seed = [&] { return static_cast<std::uint32_t>(rng.word()); };
     INFO(scenario_text(entries, scenario));
     REQUIRE(is_portable(scenario));
-    REQUIRE_FALSE(find_breach(storm, run_serially(storm, seed())));
+    REQUIRE_FALSE(check_storm(storm, run_serially(storm, seed())));
 
-    const auto victim = static_cast<std::size_t>(dice.below(static_cast<int>(storm.calls.size())));
+    const auto victim = static_cast<std::size_t>(rng.below(static_cast<int>(storm.calls.size())));
     StormOutcome spoilt =
         run_serially(storm, seed(), [&](std::size_t turn, const Step&, Bits before, Bits after) {
           return turn == victim && i % 2 == 0 ? before : after;
@@ -66,7 +66,7 @@ TEST_CASE("On small histories the storm check is never stricter than the oracle"
       spoilt.replies[victim] = run_serially(storm, seed()).replies[victim];
     }
     const bool is_legal = has_serial_order(scenario, outcome_of(spoilt));
-    const bool objects = find_breach(storm, spoilt).has_value();
+    const bool objects = check_storm(storm, spoilt).has_value();
     REQUIRE_FALSE((is_legal && objects));
     illegal += is_legal ? 0 : 1;
     caught += objects ? 1 : 0;
@@ -78,10 +78,11 @@ TEST_CASE("On small histories the storm check is never stricter than the oracle"
 TEST_CASE("One lost, duplicated or torn update among a million is caught") {
   const Entries entries{entry(add, u64), entry(exch, u64), entry(add, u32),
                         entry(add, u64, Form::nothing), entry(add, f32, Form::nothing)};
-  const Cast cast = GENERATE(Cast{0}, Cast{0, 1}, Cast{0, 2}, Cast{3}, Cast{1, 3}, Cast{4});
-  Dice dice(1);
-  const Storm storm = draw_storm(entries, cast, {max_storm_calls, 1}, dice);
-  CHECK_FALSE(find_breach(storm, run_serially(storm, 1)));
+  const EntrySet entry_set = GENERATE(EntrySet{0}, EntrySet{0, 1}, EntrySet{0, 2}, EntrySet{3},
+                                      EntrySet{1, 3}, EntrySet{4});
+  Rng rng(1);
+  const Storm storm = draw_storm(entries, entry_set, {max_storm_calls, 1}, rng);
+  CHECK_FALSE(check_storm(storm, run_serially(storm, 1)));
 
   using Fault = Bits (*)(const Step&, Bits before, Bits after);
   const Fault lost = [](const Step&, Bits before, Bits) { return before; };
@@ -93,34 +94,34 @@ TEST_CASE("One lost, duplicated or torn update among a million is caught") {
   };
   for (const Fault fault : {lost, duplicated, torn}) {
     bool planted = false;
-    const auto breach = find_breach(
+    const auto storm_proof = check_storm(
         storm,
         run_serially(storm, 1, [&](std::size_t turn, const Step& step, Bits before, Bits after) {
           const bool now =
               turn >= max_storm_calls / 2 && step.operation == add && !std::exchange(planted, true);
           return now ? fault(step, before, after) : after;
         }));
-    REQUIRE(breach);
-    CHECK(breach->witnesses.size() <= 6);
+    REQUIRE(storm_proof);
+    CHECK(storm_proof->witnesses.size() <= 6);
   }
 }
 
 TEST_CASE("Each way in which edges fail to join has its flaw") {
   const Script swaps{0, {{0, exch, u32, {1}}, {0, exch, u32, {2}}}};
-  CHECK_FALSE(flaw_in(swaps, 2, {{0}, {1}}, 2));
-  CHECK(flaw_in(swaps, 2, {{0}, {0}}, 2) == Flaw::value_reused);
-  CHECK(flaw_in(swaps, 2, {{2}, {1}}, 0) == Flaw::value_unreached);
-  CHECK(flaw_in(swaps, 2, {{2}, {0}}, 1) == Flaw::out_of_order);
-  CHECK_FALSE(flaw_in(swaps, 1, {{2}, {0}}, 1));
-  CHECK(flaw_in(swaps, 2, {{0}, {1}}, 0x1'0000'0002) == Flaw::stray_write);
-  CHECK(flaw_in({0, {{0, cas, u32, {0, 1}, Form::swapped_and_seen}}}, 1, {{0, 0}}, 0) ==
-        Flaw::wrong_reply);
+  CHECK_FALSE(anomaly_in(swaps, 2, {{0}, {1}}, 2));
+  CHECK(anomaly_in(swaps, 2, {{0}, {0}}, 2) == Anomaly::value_reused);
+  CHECK(anomaly_in(swaps, 2, {{2}, {1}}, 0) == Anomaly::value_unreached);
+  CHECK(anomaly_in(swaps, 2, {{2}, {0}}, 1) == Anomaly::out_of_order);
+  CHECK_FALSE(anomaly_in(swaps, 1, {{2}, {0}}, 1));
+  CHECK(anomaly_in(swaps, 2, {{0}, {1}}, 0x1'0000'0002) == Anomaly::stray_write);
+  CHECK(anomaly_in({0, {{0, cas, u32, {0, 1}, Form::swapped_and_seen}}}, 1, {{0, 0}}, 0) ==
+        Anomaly::wrong_reply);
 
   // The total is right, but the load saw a value below every one that the cell can hold.
   const Script hidden{5, {{0, add, i32, {1}, Form::nothing}, {1, load, i32}}};
-  CHECK_FALSE(flaw_in(hidden, 1, {{}, {6}}, 6));
-  CHECK(flaw_in(hidden, 1, {{}, {0}}, 6) == Flaw::value_unreached);
-  CHECK(flaw_in(hidden, 1, {{}, {5}}, 5) == Flaw::wrong_total);
+  CHECK_FALSE(anomaly_in(hidden, 1, {{}, {6}}, 6));
+  CHECK(anomaly_in(hidden, 1, {{}, {0}}, 6) == Anomaly::value_unreached);
+  CHECK(anomaly_in(hidden, 1, {{}, {5}}, 5) == Anomaly::wrong_total);
 }
 
 }  // namespace atomverify::testing

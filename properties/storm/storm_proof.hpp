@@ -9,7 +9,7 @@
 
 namespace atomverify {
 
-enum class Flaw : std::uint8_t {
+enum class Anomaly : std::uint8_t {
   value_reused,     ///< More calls replaced a value than left it there.
   value_unreached,  ///< Calls saw a value that nothing leads to from the initial one.
   out_of_order,     ///< The only possible order breaks a lane's program order.
@@ -19,7 +19,7 @@ enum class Flaw : std::uint8_t {
 };
 
 template <>
-struct Naming<Flaw> {
+struct Naming<Anomaly> {
   static constexpr std::array names{"value-reused", "value-unreached", "out-of-order",
                                     "wrong-total",  "wrong-reply",     "stray-write"};
 };
@@ -30,8 +30,8 @@ struct WitnessCall {
   Reply reply;
 };
 
-struct Breach {
-  Flaw flaw{};
+struct StormProof {
+  Anomaly anomaly{};
   std::uint64_t lanes = 0;
   std::uint64_t calls = 0;
   Bits final = 0;

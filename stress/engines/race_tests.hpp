@@ -4,14 +4,14 @@
 #include <optional>
 #include <vector>
 
-#include "engines/pair_ledger.hpp"
+#include "engines/pair_table.hpp"
 #include "executor.hpp"
 #include "generators/scenarios.hpp"
 
 namespace atomverify {
 
 /// One scenario of a batch.
-struct Bout {
+struct RaceTest {
   Scenario scenario;
   /// One for each trial of the subject.
   std::vector<std::uint64_t> timings;
@@ -19,7 +19,7 @@ struct Bout {
   std::uint64_t* catches = nullptr;
   /// The outcomes of its earlier batches, all of which were right.
   Tally earlier;
-  int encores = 0;
+  int reruns = 0;
 
   /// In each trial. A control's are short, so that a preempted thread's catch stands alone.
   [[nodiscard]] std::uint32_t rounds() const { return catches != nullptr ? 256 : 512; }
@@ -28,31 +28,31 @@ struct Bout {
 /// Every pair gets so many visits with plain values before anything else is tried.
 inline constexpr std::uint32_t opening_visits = 2;
 
-class BoutSource {
+class RaceTestSource {
  public:
-  BoutSource(const Executor& executor, const Plan& plan, PairLedger& ledger, Dice& dice);
+  RaceTestSource(const Executor& executor, const Plan& plan, PairTable& pair_table, Rng& rng);
 
   /// Nothing if no scenario was found; the verdict says so if the pair never gets one.
-  std::optional<Bout> visit(PairAccount& account);
+  std::optional<RaceTest> visit(PairRecord& record);
 
   /// Up to so many scenarios of up to four entries that have not failed together.
-  std::vector<Bout> mixes(std::size_t count);
+  std::vector<RaceTest> mixes(std::size_t count);
 
-  /// The bout again, if its trials suggest that it has more to show. The share of outcomes seen
+  /// The test again, if its trials suggest that it has more to show. The share of outcomes seen
   /// just once estimates the chance that the next is new (Good and Turing), so the timings that
   /// gave those are kept. `seen` holds all of its outcomes so far.
-  std::optional<Bout> encore(Bout bout, std::span<const Tally> trials, Tally seen);
+  std::optional<RaceTest> rerun(RaceTest test, std::span<const Tally> trials, Tally seen);
 
  private:
-  std::optional<Bout> draw_bout(const rc::Gen<Scenario>& generator, int size, std::size_t trials,
-                                std::uint64_t* catches);
-  Cast draw_cast();
+  std::optional<RaceTest> draw_test(const rc::Gen<Scenario>& generator, int size,
+                                    std::size_t trials, std::uint64_t* catches);
+  EntrySet draw_entry_set();
 
   const Entries& entries_;
   const Plan& plan_;
   Platform platform_;
-  PairLedger& ledger_;
-  Dice& dice_;
+  PairTable& pair_table_;
+  Rng& rng_;
 };
 
 }  // namespace atomverify

@@ -25,7 +25,7 @@ enum class Activity : std::uint8_t {
 
 /// One thread writes it. Another process may read activity and serial at any time, and the
 /// scenario once the writer has ended.
-class Breadcrumb {
+class WorkerState {
  public:
   void enter(Activity activity, const Scenario& scenario = {}) {
     initial_ = scenario.initial;
@@ -62,14 +62,14 @@ class Breadcrumb {
     }
   }
 
-  [[nodiscard]] Cast included() const {
-    Cast cast;
+  [[nodiscard]] EntrySet included() const {
+    EntrySet entry_set;
     for (std::size_t entry = 0; entry < entries_.size(); ++entry) {
       if (entries_[entry]) {
-        cast.push_back(static_cast<EntryIndex>(entry));
+        entry_set.push_back(static_cast<EntryIndex>(entry));
       }
     }
-    return cast;
+    return entry_set;
   }
 
   [[nodiscard]] Activity activity() const { return activity_.load(std::memory_order_acquire); }

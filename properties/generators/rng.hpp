@@ -11,10 +11,10 @@
 
 namespace atomverify {
 
-class Dice {
+class Rng {
  public:
-  explicit Dice(const rc::Random& random) : random_(random) {}
-  explicit Dice(std::uint64_t seed) : random_(seed) {}
+  explicit Rng(const rc::Random& random) : random_(random) {}
+  explicit Rng(std::uint64_t seed) : random_(seed) {}
 
   std::uint64_t word() { return random_.next(); }
   Bits block() { return (Bits{word()} << 64) | word(); }

@@ -6,17 +6,17 @@
 #include <span>
 #include <vector>
 
-#include "breadcrumb.hpp"
 #include "executor.hpp"
 #include "host/host_subject.hpp"
 #include "host/reply_log.hpp"
 #include "host/spin_barrier.hpp"
+#include "worker_state.hpp"
 
 namespace atomverify {
 
-class Sweeper {
+class RaceLoop {
  public:
-  Sweeper(const HostSubject& subject, Breadcrumb& breadcrumb);
+  RaceLoop(const HostSubject& subject, WorkerState& worker_state);
 
   /// One thread's part in all the trials. Each of `threads` ranks calls it at once, and gets the
   /// tallies of its share of the rounds.
@@ -39,11 +39,11 @@ class Sweeper {
     std::vector<ReplyLog> logs;
   };
 
-  void play(const Sweep& sweep, int rank, SpinBarrier::Seat& seat);
+  void play(const Sweep& sweep, int rank, SpinBarrier::Participant& seat);
   static void tally(const Sweep& sweep, std::size_t begin, std::size_t end, Tally& tally);
 
   const HostSubject& subject_;
-  Breadcrumb& breadcrumb_;
+  WorkerState& worker_state_;
   /// Sweeps alternate between the two, so that one thread can prepare while another still counts.
   std::array<Arena, 2> arenas_;
   std::unique_ptr<std::array<Decoy, 1024>> decoys_ = std::make_unique<std::array<Decoy, 1024>>();

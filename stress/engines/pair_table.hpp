@@ -1,4 +1,4 @@
-// An engine's account of every pair: what evidence it has, or why it is no longer raced.
+// An engine's record of every pair: what evidence it has, or why it is no longer raced.
 #pragma once
 
 #include <array>
@@ -11,7 +11,7 @@
 
 namespace atomverify {
 
-struct PairAccount {
+struct PairRecord {
   Pair pair;
   /// By suspect: either entry may be the one that is not atomic, and a scenario that would show
   /// one need not show the other.
@@ -39,38 +39,38 @@ struct PairAccount {
 FaultIndex known_faults(const Entries& entries, const Plan& plan);
 
 /// Those of them that did not return.
-FaultIndex unsafe_casts(const Entries& entries, const Plan& plan);
+FaultIndex unsafe_entry_sets(const Entries& entries, const Plan& plan);
 
 /// The plan's pairs that belong to its shard.
 std::vector<Pair> own_pairs(const Entries& entries, const Plan& plan);
 
-class PairLedger {
+class PairTable {
  public:
-  PairLedger(const Entries& entries, const Plan& plan);
+  PairTable(const Entries& entries, const Plan& plan);
 
-  [[nodiscard]] std::vector<PairAccount>& accounts() { return accounts_; }
+  [[nodiscard]] std::vector<PairRecord>& records() { return records_; }
 
-  void record(const Defect& defect);
+  void record(const Witness& witness);
 
   /// Whether these entries have nothing new to show together.
-  [[nodiscard]] bool settles(const Cast& cast) const { return faults_.settles(cast); }
+  [[nodiscard]] bool settles(const EntrySet& entry_set) const { return faults_.settles(entry_set); }
 
-  /// Sets aside the pairs that the defects recorded since the last call settle.
+  /// Sets aside the pairs that the witnesses recorded since the last call settle.
   void refresh();
 
   [[nodiscard]] const OpenCases& open_cases() const { return open_cases_; }
 
   [[nodiscard]] PairEvidence evidence(bool last);
 
-  /// Whether an entry of the cast is wrong alone, and raced all the same.
-  [[nodiscard]] bool tolerates_any(const Cast& cast) const;
+  /// Whether an entry of the entry set is wrong alone, and raced all the same.
+  [[nodiscard]] bool tolerates_any(const EntrySet& entry_set) const;
 
  private:
   const Entries& entries_;
-  std::vector<PairAccount> accounts_;
+  std::vector<PairRecord> records_;
   FaultIndex faults_;
   OpenCases open_cases_;
-  Cast wrong_alone_;
+  EntrySet wrong_alone_;
   Tolerance tolerance_;
   bool itemised_;
   bool stale_ = true;

@@ -1,4 +1,4 @@
-#include "host/sweeper.hpp"
+#include "host/race_loop.hpp"
 
 #include <algorithm>
 #include <boost/container/small_vector.hpp>
@@ -28,7 +28,7 @@ struct BoundCall {
 }  // namespace
 
 /// Every thread derives the same sweep from the trial.
-struct Sweeper::Sweep {
+struct RaceLoop::Sweep {
   const Trial& trial;
   Arena& arena;
   std::size_t rounds;
@@ -49,8 +49,8 @@ struct Sweeper::Sweep {
   [[nodiscard]] Bits* block(std::size_t round) const { return first_block + round * stride; }
 };
 
-Sweeper::Sweeper(const HostSubject& subject, Breadcrumb& breadcrumb)
-    : subject_(subject), breadcrumb_(breadcrumb) {
+RaceLoop::RaceLoop(const HostSubject& subject, WorkerState& worker_state)
+    : subject_(subject), worker_state_(worker_state) {
   for (auto& arena : arenas_) {
     arena.lines.resize((max_start + max_rounds_per_sweep * max_stride) * sizeof(Bits) /
                        sizeof(Line));
@@ -58,9 +58,9 @@ Sweeper::Sweeper(const HostSubject& subject, Breadcrumb& breadcrumb)
   }
 }
 
-std::vector<Tally> Sweeper::take_part(std::span<const Trial> trials, int rank, int threads,
-                                      SpinBarrier& barrier) {
-  SpinBarrier::Seat seat(barrier);
+std::vector<Tally> RaceLoop::take_part(std::span<const Trial> trials, int rank, int threads,
+                                       SpinBarrier& barrier) {
+  SpinBarrier::Participant seat(barrier);
   std::vector<Tally> tallies(trials.size());
   std::size_t sweeps = 0;
   for (std::size_t i = 0; i < trials.size(); ++i) {
@@ -89,11 +89,11 @@ std::vector<Tally> Sweeper::take_part(std::span<const Trial> trials, int rank, i
         *sweep.block(round) = trial.scenario->initial;
       }
       if (rank == 0 && !trial.control) {
-        breadcrumb_.enter(Activity::race, *trial.scenario);
+        worker_state_.enter(Activity::race, *trial.scenario);
       }
       play(sweep, rank, seat);
       if (rank == 0) {
-        breadcrumb_.leave();
+        worker_state_.leave();
       }
       tally(sweep, begin, end, tallies[i]);
     }
@@ -101,7 +101,7 @@ std::vector<Tally> Sweeper::take_part(std::span<const Trial> trials, int rank, i
   return tallies;
 }
 
-void Sweeper::play(const Sweep& sweep, int rank, SpinBarrier::Seat& seat) {
+void RaceLoop::play(const Sweep& sweep, int rank, SpinBarrier::Participant& seat) {
   std::array<BoundCall, max_steps_per_thread> program{};
   std::size_t length = 0;
   for (const Step& step : sweep.trial.scenario->steps) {
@@ -135,7 +135,7 @@ void Sweeper::play(const Sweep& sweep, int rank, SpinBarrier::Seat& seat) {
   seat.wait();
 }
 
-void Sweeper::tally(const Sweep& sweep, std::size_t begin, std::size_t end, Tally& tally) {
+void RaceLoop::tally(const Sweep& sweep, std::size_t begin, std::size_t end, Tally& tally) {
   struct Seen {
     Bits final;
     /// Those of all threads, side by side.

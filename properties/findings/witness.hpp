@@ -9,7 +9,7 @@
 #include "model/scenario.hpp"
 #include "oracle/serial_orders.hpp"
 #include "probe/policy.hpp"
-#include "storm/breach.hpp"
+#include "storm/storm_proof.hpp"
 
 namespace atomverify {
 
@@ -20,7 +20,7 @@ struct Naming<Engine> {
   static constexpr std::array names{"sequential", "stress", "storm", "explore", "tsan"};
 };
 
-enum class Symptom : std::uint8_t {
+enum class FindingKind : std::uint8_t {
   wrong_result,
   neighbour_damaged,
   never_succeeds,
@@ -33,7 +33,7 @@ enum class Symptom : std::uint8_t {
 };
 
 template <>
-struct Naming<Symptom> {
+struct Naming<FindingKind> {
   static constexpr std::array names{
       "wrong-result", "neighbour-damaged", "never-succeeds", "crash",      "hang",
       "not-atomic",   "deadlock",          "data-race",      "requirement"};
@@ -47,8 +47,8 @@ struct Unmet {
 /// So many serial orders are shown with a witness.
 inline constexpr std::size_t shown_orders = 12;
 
-struct Defect {
-  Symptom symptom{};
+struct Witness {
+  FindingKind kind{};
   Engine engine{};
   /// For a storm, its outline.
   Scenario scenario;
@@ -60,7 +60,7 @@ struct Defect {
   /// How a crash ended the process.
   std::string detail;
   bool shrunk = false;
-  std::optional<Breach> breach;
+  std::optional<StormProof> storm_proof;
   std::optional<Interleaving> interleaving;
   std::optional<RacingAccesses> race;
   std::optional<Unmet> unmet;
@@ -69,12 +69,12 @@ struct Defect {
   std::vector<SerialRun> orders;
 };
 
-/// If not, it is a defect only because the user said so, and explains no other.
-inline bool breaks_atomicity(const Defect& defect) { return !defect.race && !defect.unmet; }
+/// If not, it is a witness only because the user said so, and explains no other.
+inline bool breaks_atomicity(const Witness& witness) { return !witness.race && !witness.unmet; }
 
 /// Whether a call gave a wrong result with no other thread about.
-inline bool is_wrong_alone(const Defect& defect) {
-  return defect.scenario.threads() == 1 && defect.outcome && breaks_atomicity(defect);
+inline bool is_wrong_alone(const Witness& witness) {
+  return witness.scenario.threads() == 1 && witness.outcome && breaks_atomicity(witness);
 }
 
 enum class Tolerance : std::uint8_t {
@@ -84,12 +84,12 @@ enum class Tolerance : std::uint8_t {
   expected_findings,
 };
 
-/// Whether the defect's entries have nothing more to show together.
-inline bool settles_its_cast(const Defect& defect, Tolerance tolerance) {
-  return breaks_atomicity(defect) && (tolerance == Tolerance::none || !is_wrong_alone(defect));
+/// Whether the witness's entries have nothing more to show together.
+inline bool settles_its_entries(const Witness& witness, Tolerance tolerance) {
+  return breaks_atomicity(witness) && (tolerance == Tolerance::none || !is_wrong_alone(witness));
 }
 
-/// The symptom of an outcome that has no serial order.
-Symptom symptom_of(const Scenario& scenario, const Outcome& outcome);
+/// The kind of an outcome that has no serial order.
+FindingKind kind_of(const Scenario& scenario, const Outcome& outcome);
 
 }  // namespace atomverify
