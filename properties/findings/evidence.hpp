@@ -135,6 +135,16 @@ struct NotCovered {
   std::string why;
 };
 
+/// Something that the subject used and that ran, but whose meaning the backend could not put to the
+/// test: a warp function with one lane, a scope, a test of the address space.
+struct Unexercised {
+  std::string what;
+  std::string file;
+  int line = 0;
+
+  auto operator<=>(const Unexercised&) const = default;
+};
+
 struct StormEvidence {
   /// A storm counts as one scenario and one round.
   RaceTotals totals;

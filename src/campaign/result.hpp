@@ -48,6 +48,7 @@ struct Result : Configuration {
   std::optional<ExploreEvidence> explore;
   std::optional<TsanEvidence> tsan;
   std::vector<NotCovered> not_covered;
+  std::set<Unexercised> unexercised;
   std::vector<DataRace> races;
   std::vector<Answer> answers;
   std::vector<Timing> timings;

@@ -195,6 +195,8 @@ JobEnd SubjectRun::run(const Plan& plan, std::string_view activity, const Emit& 
   const Emit sort_event = [&](const Event& event) {
     if (std::holds_alternative<Witness>(event) || std::holds_alternative<Shrunk>(event)) {
       record(event);
+    } else if (const auto* use = std::get_if<Unexercised>(&event)) {
+      result_.unexercised.insert(*use);
     } else {
       on_evidence(event);
     }

@@ -135,7 +135,9 @@ class Worker {
       if (std::holds_alternative<Finished>(event)) {
         return JobEnd{};
       }
-      emit_(event);
+      if (!std::holds_alternative<Unexercised>(event) || plan_.job == Job::sequential) {
+        emit_(event);
+      }
     }
     if (const auto end = watchdog_.check()) {
       process_.stop();

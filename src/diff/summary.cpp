@@ -28,8 +28,8 @@ std::string ResultSummary::title() const {
 
 bool ResultSummary::covers(const std::string& engine, const Entry& entry) const {
   const auto lacks = [&](const std::string& name) {
-    const auto not_covered = not_covered.find(name);
-    return not_covered != not_covered.end() && not_covered->second.contains(entry);
+    const auto found = not_covered.find(name);
+    return found != not_covered.end() && found->second.contains(entry);
   };
   return !lacks(engine) && !lacks(every_engine);
 }

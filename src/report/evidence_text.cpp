@@ -156,6 +156,9 @@ Rows evidence_rows(const Request& request, const Result& result) {
                                             : grouped(asked) + " operations and types")});
   }
   add_not_covered(result, rows);
+  for (const auto& [what, file, line] : result.unexercised) {
+    rows.push_back({"not tried", fmt::format("{}:{}: {}", file, line, what)});
+  }
   const auto unmatched = unmatched_filters(result.description.entries, result.selected, request);
   if (!result.selected.empty() && !unmatched.empty()) {
     rows.push_back({"not tested",

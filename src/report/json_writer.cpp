@@ -137,6 +137,9 @@ OrderedJson result_json(const Request& request, const Result& result) {
                        {"entries", entries_json(entries, gap.entry_set)},
                        {"why", gap.why}};
   });
+  json["unexercised"] = array_of(result.unexercised, [](const Unexercised& use) {
+    return OrderedJson{{"what", use.what}, {"file", use.file}, {"line", use.line}};
+  });
   if (result.tsan) {
     json["races"] =
         array_of(result.races, [&](const DataRace& race) { return race_json(entries, race); });

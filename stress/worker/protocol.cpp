@@ -65,6 +65,7 @@ ATOMVERIFY_FIELDS(Witness, kind, engine, scenario, outcome, seen, rounds, detail
                   storm_proof, interleaving, race, unmet, orders)
 ATOMVERIFY_FIELDS(Lead, witness)
 ATOMVERIFY_FIELDS(NotCovered, engine, entry_set, why)
+ATOMVERIFY_FIELDS(Unexercised, what, file, line)
 ATOMVERIFY_FIELDS(Shrunk, witness)
 ATOMVERIFY_FIELDS(Pair, first, second, relation, offset, weakest)
 ATOMVERIFY_FIELDS(Coverage, pairs, held, set_aside, fewest_catches, lacking_examples)

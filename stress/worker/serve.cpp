@@ -7,6 +7,8 @@
 #include <cstdio>
 #include <cstdlib>
 #include <iostream>
+#include <mutex>
+#include <set>
 
 #include "worker/protocol.hpp"
 #include "worker/shared_state.hpp"
@@ -98,4 +100,15 @@ void serve(int argc, char** argv, Work work) {
 extern "C" void atomverify_not_covered(const char* what) {
   using namespace atomverify;
   end_with(Failure{FailureKind::not_covered, what});
+}
+
+/// An emulated module calls this, on any thread, when it uses what emulation cannot exercise.
+extern "C" void atomverify_unexercised(const char* what, const char* file, int line) {
+  using namespace atomverify;
+  static std::mutex mutex;
+  static std::set<Unexercised> told;
+  const std::scoped_lock lock(mutex);
+  if (const auto [use, is_new] = told.insert({what, file, line}); is_new) {
+    send(*use);
+  }
 }
