@@ -43,14 +43,14 @@ class WorkerState {
     serial_.store(serial_.load(std::memory_order_relaxed) + 1, std::memory_order_release);
   }
 
-  void start_schedule(Staging staging) {
-    staging_ = staging;
+  void start_schedule(RunSetup setup) {
+    staging_ = setup;
     turn_count_ = 0;
   }
-  void add_turn(Turn turn) { turns_[turn_count_++ % max_turns] = turn; }
+  void add_turn(Choice turn) { turns_[turn_count_++ % max_choices] = turn; }
 
   [[nodiscard]] Schedule schedule() const {
-    return {staging_, {turns_.begin(), turns_.begin() + std::min(turn_count_, max_turns)}};
+    return {staging_, {turns_.begin(), turns_.begin() + std::min(turn_count_, max_choices)}};
   }
 
   /// Before `enter`, notes one of the many scenarios that a kernel is about to run together.
@@ -98,9 +98,9 @@ class WorkerState {
   std::size_t size_ = 0;
   std::array<Step, max_steps> steps_{};
   std::bitset<max_entries> entries_;
-  Staging staging_;
+  RunSetup staging_;
   std::size_t turn_count_ = 0;
-  std::array<Turn, max_turns> turns_{};
+  std::array<Choice, max_choices> turns_{};
 };
 
 }  // namespace atomverify

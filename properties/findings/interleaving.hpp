@@ -31,19 +31,19 @@ struct Naming<AccessKind> {
 };
 
 /// The bounds of exploration: turns in one run, accesses in one spin, schedules of one scenario.
-inline constexpr std::size_t max_turns = 4096;
+inline constexpr std::size_t max_choices = 4096;
 inline constexpr std::uint64_t longest_spin = 10'000;
 inline constexpr std::uint64_t max_schedules = 100'000;
 
 /// One thread's go.
-struct Turn {
+struct Choice {
   std::uint8_t thread = 0;
   /// A weak CAS fails for no reason, or a spinning thread spins on instead of waiting.
   bool detour = false;
 };
 
 /// What a run depends on, besides its scenario and its turns.
-struct Staging {
+struct RunSetup {
   /// Which of a few fixed addresses the block has.
   std::uint8_t place = 0;
   /// Whether accesses to a thread's own stack take turns too.
@@ -51,8 +51,8 @@ struct Staging {
 };
 
 struct Schedule {
-  Staging staging;
-  std::vector<Turn> turns;
+  RunSetup setup;
+  std::vector<Choice> choices;
 };
 
 struct SourceLine {
@@ -63,7 +63,7 @@ struct SourceLine {
   auto operator<=>(const SourceLine&) const = default;
 };
 
-struct Move {
+struct NarratedEvent {
   /// The index of the scenario's step that made it.
   std::uint8_t step = 0;
   AccessKind action{};
@@ -81,12 +81,12 @@ struct Move {
 struct Interleaving {
   Schedule schedule;
   /// Filled in when the schedule has run on real threads.
-  std::vector<Move> moves;
+  std::vector<NarratedEvent> events;
   /// Whether every schedule with fewer switches was tried, and none failed.
   bool fewest_switches = false;
 };
 
-inline int switches_in(const std::vector<Turn>& turns) {
+inline int switches_in(const std::vector<Choice>& turns) {
   int switches = 0;
   for (std::size_t i = 1; i < turns.size(); ++i) {
     switches += turns[i].thread != turns[i - 1].thread ? 1 : 0;

@@ -81,7 +81,7 @@ Exploring::Explanation Exploring::explain(const Scenario& scenario) {
 JobEnd Exploring::follow(const Plan& plan, const std::function<void(const Witness&)>& on_lead,
                          const Emit& on_evidence) {
   JobEnd end = run_.run(plan, "exploring", [&](const Event& event) {
-    if (const auto* lead = std::get_if<Lead>(&event)) {
+    if (const auto* lead = std::get_if<Candidate>(&event)) {
       on_lead(lead->witness);
     } else {
       on_evidence(event);
@@ -106,7 +106,7 @@ std::optional<Witness> Exploring::confirm(const Witness& lead) {
   std::optional<Witness> shown;
   Witness so_far = lead;
   const JobEnd end = supervise(plan, [&](const Event& event) {
-    if (const auto* progress = std::get_if<Lead>(&event)) {
+    if (const auto* progress = std::get_if<Candidate>(&event)) {
       so_far = progress->witness;
     } else {
       shown = std::get<Witness>(event);

@@ -7,36 +7,37 @@
 
 namespace atomverify {
 
-std::string move_text(const Scenario& scenario, const Move& move, const Notation& notation) {
-  const Step& step = scenario.steps.at(move.step);
-  const bool own_cell = move.cell == step.cell();
+std::string event_text(const Scenario& scenario, const NarratedEvent& event,
+                       const Notation& notation) {
+  const Step& step = scenario.steps.at(event.step);
+  const bool own_cell = event.cell == step.cell();
   const auto value = [&](Bits bits) {
     if (own_cell) {
       return notation.value(step.type, bits);
     }
     return bits < 1000 ? fmt::format("{}", bits) : fmt::format("{:#x}", bits);
   };
-  std::string object = move.object;
-  if (move.cell && !own_cell) {
+  std::string object = event.object;
+  if (event.cell && !own_cell) {
     object =
-        fmt::format("bytes {}..{}", move.cell->offset, move.cell->offset + move.cell->size - 1);
+        fmt::format("bytes {}..{}", event.cell->offset, event.cell->offset + event.cell->size - 1);
   }
   const std::string at = object.empty() ? "" : object + ": ";
-  const std::string change = fmt::format("{}{} -> {}", at, value(move.before), value(move.after));
+  const std::string change = fmt::format("{}{} -> {}", at, value(event.before), value(event.after));
   object = object.empty() ? "the cell" : object;
-  switch (move.action) {
-    case AccessKind::read: return "read " + at + value(move.before);
-    case AccessKind::write: return "write " + at + value(move.after);
-    case AccessKind::load: return "atomic load " + at + value(move.before);
-    case AccessKind::store: return "atomic store " + at + value(move.after);
+  switch (event.action) {
+    case AccessKind::read: return "read " + at + value(event.before);
+    case AccessKind::write: return "write " + at + value(event.after);
+    case AccessKind::load: return "atomic load " + at + value(event.before);
+    case AccessKind::store: return "atomic store " + at + value(event.after);
     case AccessKind::update: return "atomic update " + change;
     case AccessKind::cas:
-      if (move.spurious) {
+      if (event.spurious) {
         return "weak cas " + at + "fails for no reason";
       }
-      return move.failed ? fmt::format("cas {}fails, finds {}", at, value(move.before))
-                         : "cas " + change;
-    case AccessKind::lock: return (move.failed ? "fail to lock " : "lock ") + object;
+      return event.failed ? fmt::format("cas {}fails, finds {}", at, value(event.before))
+                          : "cas " + change;
+    case AccessKind::lock: return (event.failed ? "fail to lock " : "lock ") + object;
     case AccessKind::unlock: return "unlock " + object;
     case AccessKind::spin: return "spin on " + object;
     case AccessKind::wait: break;
@@ -54,13 +55,13 @@ std::string interleaving_text(const Witness& witness, const Notation& notation) 
   };
   std::vector<Row> rows;
   StepSet begun = 0;
-  for (const Move& move : interleaving.moves) {
-    const Step& step = scenario.steps.at(move.step);
-    if ((std::exchange(begun, begun | StepSet{1} << move.step) >> move.step & 1) == 0) {
+  for (const NarratedEvent& event : interleaving.events) {
+    const Step& step = scenario.steps.at(event.step);
+    if ((std::exchange(begun, begun | StepSet{1} << event.step) >> event.step & 1) == 0) {
       rows.push_back({step.thread, notation.call(step), ""});
     }
     rows.push_back(
-        {step.thread, "  " + move_text(scenario, move, notation), place_of(move.source)});
+        {step.thread, "  " + event_text(scenario, event, notation), place_of(event.source)});
   }
   std::array<std::size_t, max_threads + 1> starts{};
   std::string heading = "  ";
@@ -74,7 +75,7 @@ std::string interleaving_text(const Witness& witness, const Notation& notation) 
               starts.at(thread) + width + 3);
   }
   std::string text = "How it happens:\n";
-  if (const int switches = switches_in(interleaving.schedule.turns); scenario.threads() > 1) {
+  if (const int switches = switches_in(interleaving.schedule.choices); scenario.threads() > 1) {
     text = fmt::format("How it happens, with {} switch{}{}:\n{}\n", switches,
                        switches == 1 ? "" : "es",
                        interleaving.fewest_switches ? " (the fewest)" : "", heading);

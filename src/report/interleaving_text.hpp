@@ -9,9 +9,10 @@
 namespace atomverify {
 
 /// "read 5", "lock table+40"
-std::string move_text(const Scenario& scenario, const Move& move, const Notation& notation);
+std::string event_text(const Scenario& scenario, const NarratedEvent& event,
+                       const Notation& notation);
 
-/// A column for each thread, and each move's line of source. The witness has an interleaving.
+/// A column for each thread, and each event's line of source. The witness has an interleaving.
 std::string interleaving_text(const Witness& witness, const Notation& notation);
 
 /// "lib.hpp:12"; empty if the line is unknown.

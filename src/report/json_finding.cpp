@@ -56,16 +56,16 @@ OrderedJson storm_proof_json(const Entries& entries, const StormProof& storm_pro
 
 OrderedJson interleaving_json(const Witness& witness, const Notation& notation) {
   const Interleaving& interleaving = witness.interleaving.value();
-  const auto move_json = [&](const Move& move) {
-    const Step& step = witness.scenario.steps.at(move.step);
+  const auto event_json = [&](const NarratedEvent& event) {
+    const Step& step = witness.scenario.steps.at(event.step);
     return OrderedJson{
-        {"thread", step.thread},          {"call", notation.call(step)},
-        {"action", name_of(move.action)}, {"text", move_text(witness.scenario, move, notation)},
-        {"file", move.source.file},       {"line", move.source.line}};
+        {"thread", step.thread},           {"call", notation.call(step)},
+        {"action", name_of(event.action)}, {"text", event_text(witness.scenario, event, notation)},
+        {"file", event.source.file},       {"line", event.source.line}};
   };
-  return {{"switches", switches_in(interleaving.schedule.turns)},
+  return {{"switches", switches_in(interleaving.schedule.choices)},
           {"fewest", interleaving.fewest_switches},
-          {"steps", array_of(interleaving.moves, move_json)}};
+          {"steps", array_of(interleaving.events, event_json)}};
 }
 
 OrderedJson witness_json(const Entries& entries, const Witness& witness) {

@@ -9,16 +9,16 @@ namespace {
 
 class Follower : public Chooser {
  public:
-  explicit Follower(const std::vector<Turn>& turns) : turns_(turns) {}
+  explicit Follower(const std::vector<Choice>& turns) : turns_(turns) {}
 
-  Turn choose(const Execution& execution, Turns possible) override {
+  Choice choose(const Execution& execution, Turns possible) override {
     const std::size_t next = execution.turns().size();
     const bool fits = next < turns_.size() && (possible & bit_of(turns_[next])) != 0;
     return fits ? turns_[next] : Chooser::choose(execution, possible);
   }
 
  private:
-  const std::vector<Turn>& turns_;
+  const std::vector<Choice>& turns_;
 };
 
 }  // namespace
@@ -35,21 +35,21 @@ void run_confirm(HostExecutor& executor, WorkerState& worker_state, const Plan& 
   Execution& execution = explorer.execution();
   const auto told = [&](Witness witness) {
     witness.shrunk = lead.shrunk;
-    witness.interleaving->moves = narrate(execution, lead.scenario, symbols);
+    witness.interleaving->events = narrate(execution, lead.scenario, symbols);
     witness.interleaving->fewest_switches =
         lead.interleaving->fewest_switches &&
-        switches_in(execution.turns()) == switches_in(schedule.turns);
+        switches_in(execution.turns()) == switches_in(schedule.choices);
     return witness;
   };
-  RunOptions options{.staging = schedule.staging, .keep_callers = true, .last_spin = plan.budget};
+  RunOptions options{.setup = schedule.setup, .keep_callers = true, .last_spin = plan.budget};
   if (lead.kind == FindingKind::crash) {
-    options.before_each_access = [&] { emit(Lead{told(lead)}); };
+    options.before_each_access = [&] { emit(Candidate{told(lead)}); };
   }
   explorer.host([&] {
     // The lead came from a worker in which each thread had long set itself up.
     constexpr int attempts = 3;
     for (int attempt = 0; attempt < attempts; ++attempt) {
-      Follower follower(schedule.turns);
+      Follower follower(schedule.choices);
       const RunEnd end = execution.run(lead.scenario, options, follower);
       if (const auto fault = fault_in(execution, lead.scenario, end)) {
         emit(told(*fault));

@@ -154,7 +154,7 @@ class ExploreSearch {
         if (tolerated && is_wrong_alone(lead)) {
           continue;
         }
-        emit_(Lead{lead});
+        emit_(Candidate{lead});
         pair_table_.record(lead);
         break;
       }
@@ -205,7 +205,7 @@ Event explain(Explorer& explorer, const Entries& entries, const Scenario& scenar
   for (int place = 0; place < WatchedBlock::places; ++place) {
     const Exploration found = explorer.explore(scenario, place);
     if (found.fault) {
-      return Lead{explorer.with_fewest_switches(*found.fault)};
+      return Candidate{explorer.with_fewest_switches(*found.fault)};
     }
     if (!found.exhausted) {
       exhausted = false;

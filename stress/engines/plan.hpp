@@ -82,7 +82,7 @@ struct Shrunk {
 };
 
 /// A fault that exploration met on fibers.
-struct Lead {
+struct Candidate {
   Witness witness;
 };
 
@@ -95,9 +95,10 @@ struct Failure {
 struct Finished {};
 
 /// Each piece of evidence replaces the last one of its kind.
-using Event = std::variant<Description, Witness, Shrunk, Lead, NotCovered, Unexercised, DataRace,
-                           Answer, Timing, SequentialEvidence, StressEvidence, StormEvidence,
-                           ExploreEvidence, TsanEvidence, ReplayEvidence, Failure, Finished>;
+using Event =
+    std::variant<Description, Witness, Shrunk, Candidate, NotCovered, Unexercised, DataRace, Answer,
+                 Timing, SequentialEvidence, StressEvidence, StormEvidence, ExploreEvidence,
+                 TsanEvidence, ReplayEvidence, Failure, Finished>;
 
 using Emit = std::function<void(const Event&)>;
 

@@ -17,9 +17,9 @@ Seconds cpu_time() { return Seconds(static_cast<double>(std::clock()) / CLOCKS_P
 
 }  // namespace
 
-Turn Chooser::choose(const Execution& execution, Turns possible) {
+Choice Chooser::choose(const Execution& execution, Turns possible) {
   if (!execution.turns().empty()) {
-    if (const Turn same{execution.turns().back().thread}; (possible & bit_of(same)) != 0) {
+    if (const Choice same{execution.turns().back().thread}; (possible & bit_of(same)) != 0) {
       return same;
     }
   }
@@ -63,12 +63,12 @@ RunEnd Execution::run(const Scenario& scenario, const RunOptions& options, Choos
   end_ = RunEnd::completed;
   spun_in_vain_ = shared_a_stack_ = false;
   private_accesses_ = 0;
-  block_.reset(options.staging.place, scenario.initial, options.veiled);
+  block_.reset(options.setup.place, scenario.initial, options.veiled);
   for (int thread = 0; thread < scenario.threads(); ++thread) {
     players_.at(static_cast<std::size_t>(thread)).phase = Player::Phase::called;
   }
   worker_state_.enter(Activity::explore, scenario);
-  worker_state_.start_schedule(options.staging);
+  worker_state_.start_schedule(options.setup);
   crew_.pass(Crew::director, 0);
   worker_state_.leave();
   outcome_.final = block_.bits();
@@ -165,7 +165,7 @@ bool Execution::is_private(const Player& player, const Access& access) {
   if (is_on_stack_of(player, access.address)) {
     // A thread that keeps to its own stack for so long is waiting for another to write there.
     shared_a_stack_ = shared_a_stack_ || ++private_accesses_ > longest_spin;
-    return !options_.staging.stacks_shared && !shared_a_stack_;
+    return !options_.setup.stacks_shared && !shared_a_stack_;
   }
   private_accesses_ = 0;
   shared_a_stack_ = shared_a_stack_ || is_on_a_stack(access.address);
@@ -282,10 +282,10 @@ int Execution::next_to_move() {
     return playing;
   }
   possible_ = possible_turns();
-  if (possible_ == 0 || turns_.size() == max_turns) {
+  if (possible_ == 0 || turns_.size() == max_choices) {
     return abandon(possible_ == 0 ? RunEnd::deadlocked : RunEnd::too_long);
   }
-  const Turn turn = chooser_->choose(*this, possible_);
+  const Choice turn = chooser_->choose(*this, possible_);
   turns_.push_back(turn);
   worker_state_.add_turn(turn);
   players_[turn.thread].on_detour = turn.detour;
@@ -302,7 +302,7 @@ int Execution::abandon(RunEnd end) {
   return next_to_move();
 }
 
-bool Execution::commute(Turn first, Turn second) const {
+bool Execution::commute(Choice first, Choice second) const {
   const auto meets_second = [&](const Access& one, bool one_writes) {
     return player(second.thread)
         .any_footprint(second.detour, [&](const Access& other, bool writes) {

@@ -18,12 +18,12 @@ namespace atomverify {
 /// A set of turns, one bit each.
 using Turns = std::uint8_t;
 
-constexpr Turns bit_of(Turn turn) {
+constexpr Turns bit_of(Choice turn) {
   return static_cast<Turns>(1U << (2 * turn.thread + (turn.detour ? 1 : 0)));
 }
 
 /// The first of a set that is not empty.
-constexpr Turn first_of(Turns turns) {
+constexpr Choice first_of(Turns turns) {
   const int bit = std::countr_zero(turns);
   return {static_cast<std::uint8_t>(bit / 2), bit % 2 != 0};
 }
@@ -35,7 +35,7 @@ class Chooser {
   virtual ~Chooser() = default;
 
   /// One of `possible`, which is not empty. This one stays with a thread for as long as it can.
-  virtual Turn choose(const Execution& execution, Turns possible);
+  virtual Choice choose(const Execution& execution, Turns possible);
 };
 
 enum class RunEnd : std::uint8_t { completed, deadlocked, too_long };
@@ -49,7 +49,7 @@ struct BlindSpot {
 };
 
 struct RunOptions {
-  Staging staging;
+  RunSetup setup;
   bool veiled = false;
   bool keep_callers = false;
   /// The CPU time that a spinning thread gets when no other can move.
@@ -71,8 +71,8 @@ class Execution {
   // The run so far, or the last one.
   [[nodiscard]] const Outcome& outcome() const { return outcome_; }
   [[nodiscard]] const Trace& trace() const { return trace_; }
-  [[nodiscard]] const std::vector<Turn>& turns() const { return turns_; }
-  [[nodiscard]] Schedule schedule() const { return {options_.staging, turns_}; }
+  [[nodiscard]] const std::vector<Choice>& turns() const { return turns_; }
+  [[nodiscard]] Schedule schedule() const { return {options_.setup, turns_}; }
   [[nodiscard]] const WatchedBlock& block() const { return block_; }
   [[nodiscard]] const std::optional<BlindSpot>& blind_spot() const { return blind_spot_; }
   /// For each visit, with `keep_callers`: return addresses, outermost first.
@@ -91,7 +91,7 @@ class Execution {
   /// Whether a thread has spun on to no avail while another could have moved.
   [[nodiscard]] bool spun_in_vain() const { return spun_in_vain_; }
   /// Whether taking both, in either order, leads to the same state.
-  [[nodiscard]] bool commute(Turn first, Turn second) const;
+  [[nodiscard]] bool commute(Choice first, Choice second) const;
 
   // For the hooks.
   struct Participant {
@@ -145,7 +145,7 @@ class Execution {
   RunOptions options_;
   Chooser* chooser_ = nullptr;
   Outcome outcome_;
-  std::vector<Turn> turns_;
+  std::vector<Choice> turns_;
   std::vector<std::vector<const void*>> callers_;
   /// The visit whose access is under way.
   std::optional<std::size_t> open_visit_;

@@ -89,7 +89,7 @@ Exploration Explorer::explore(const Scenario& scenario, int place) {
 }
 
 Witness Explorer::shrunk(Witness fault) {
-  const int place = fault.interleaving->schedule.staging.place;
+  const int place = fault.interleaving->schedule.setup.place;
   shrink(Scenario(fault.scenario), [&](const Scenario& candidate) {
     std::optional<Witness> again = explore(candidate, place).fault;
     if (again) {
@@ -106,7 +106,7 @@ Witness Explorer::with_fewest_switches(Witness fault) {
   const Schedule known = fault.interleaving->schedule;
   Judge judge(execution_, scenario);
   SearchEnd end = SearchEnd::exhausted;
-  for (int limit = 0; limit < switches_in(known.turns) && end == SearchEnd::exhausted; ++limit) {
+  for (int limit = 0; limit < switches_in(known.choices) && end == SearchEnd::exhausted; ++limit) {
     const auto fails_within_limit = [&](RunEnd run_end) {
       std::optional<Witness> simpler = judge(run_end);
       if (!simpler || simpler->kind != fault.kind || switches_in(execution_.turns()) > limit) {
@@ -116,7 +116,7 @@ Witness Explorer::with_fewest_switches(Witness fault) {
       fault.interleaving = simpler->interleaving;
       return true;
     };
-    end = search(execution_, scenario, known.staging, {Pruning::none, limit, max_schedules},
+    end = search(execution_, scenario, known.setup, {Pruning::none, limit, max_schedules},
                  fails_within_limit)
               .end;
   }

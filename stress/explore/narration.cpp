@@ -52,11 +52,11 @@ bool has_failed(const Visit& visit) {
 
 }  // namespace
 
-std::vector<Move> narrate(const Execution& execution, const Scenario& scenario,
-                          const Symbols& symbols) {
+std::vector<NarratedEvent> narrate(const Execution& execution, const Scenario& scenario,
+                                   const Symbols& symbols) {
   const Trace& trace = execution.trace();
   ObjectNames objects(execution, symbols);
-  std::vector<Move> moves;
+  std::vector<NarratedEvent> moves;
   for (std::size_t i = 0; i < trace.size(); ++i) {
     const Visit& visit = trace[i];
     const Access& access = visit.access;

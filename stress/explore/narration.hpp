@@ -7,7 +7,7 @@
 namespace atomverify {
 
 /// The moves of a run that kept its callers, less the plain accesses that concern one thread only.
-std::vector<Move> narrate(const Execution& execution, const Scenario& scenario,
-                          const Symbols& symbols);
+std::vector<NarratedEvent> narrate(const Execution& execution, const Scenario& scenario,
+                                   const Symbols& symbols);
 
 }  // namespace atomverify

@@ -10,7 +10,7 @@ class DepthFirst : public Chooser {
  public:
   explicit DepthFirst(const SearchLimits& limits) : limits_(limits) {}
 
-  Turn choose(const Execution& execution, Turns possible) override {
+  Choice choose(const Execution& execution, Turns possible) override {
     const std::size_t depth = execution.turns().size();
     const Turns useful = possible & ~execution.futile();
     if (branching_ && depth == path_.size()) {
@@ -54,7 +54,7 @@ class DepthFirst : public Chooser {
 
  private:
   struct Node {
-    Turn turn;
+    Choice turn;
     Turns untried = 0;
     /// Turns that need not be taken here, since an earlier schedule covers what follows.
     Turns asleep = 0;
@@ -90,7 +90,7 @@ class DepthFirst : public Chooser {
     next_ = {.switches = node.switches + (switched ? 1 : 0)};
     for (Turns left = limits_.pruning == Pruning::none ? 0 : node.asleep; left != 0;
          left &= left - 1) {
-      const Turn sleeper = first_of(left);
+      const Choice sleeper = first_of(left);
       next_.asleep |= execution.commute(sleeper, node.turn) ? bit_of(sleeper) : 0;
     }
   }
@@ -105,15 +105,15 @@ class DepthFirst : public Chooser {
 
 }  // namespace
 
-SearchResult search(Execution& execution, const Scenario& scenario, Staging staging,
+SearchResult search(Execution& execution, const Scenario& scenario, RunSetup setup,
                     const SearchLimits& limits, const RunVisitor& visit) {
   // What a subject sets up on first use makes a run differ from the next, but only a few times.
   int fresh_starts = 4;
   DepthFirst chooser(limits);
   for (std::uint64_t schedules = 1;; ++schedules) {
-    const RunEnd end = execution.run(scenario, {.staging = staging}, chooser);
-    if (execution.shared_a_stack() && !staging.stacks_shared) {
-      staging.stacks_shared = true;
+    const RunEnd end = execution.run(scenario, {.setup = setup}, chooser);
+    if (execution.shared_a_stack() && !setup.stacks_shared) {
+      setup.stacks_shared = true;
       chooser = DepthFirst(limits);
     } else if (visit(end)) {
       return {SearchEnd::stopped, schedules};

@@ -35,7 +35,7 @@ struct SearchResult {
 /// Is shown each run while the execution still holds it. Returns whether to stop.
 using RunVisitor = std::function<bool(RunEnd)>;
 
-SearchResult search(Execution& execution, const Scenario& scenario, Staging staging,
+SearchResult search(Execution& execution, const Scenario& scenario, RunSetup setup,
                     const SearchLimits& limits, const RunVisitor& visit);
 
 }  // namespace atomverify
