@@ -4,9 +4,8 @@
 
 #include <limits>
 
-#include "atomverify/module/types.hpp"
-// After the definition of ATOMVERIFY_FUNCTION.
 #include "atomverify/module/narrow_float.h"
+#include "atomverify/module/types.hpp"
 
 namespace atomverify {
 

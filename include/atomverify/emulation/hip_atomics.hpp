@@ -1,15 +1,16 @@
-// HIP's atomic functions: the overloads that release 5.2 has, and no others. They are the same on
-// every target.
+// HIP's atomic functions: the overloads that release 5.2 has, and no others, and then its
+// compiler's builtins. They are the same on every target.
 #pragma once
 
 #include "atomverify/emulation/common/atomic_operations.hpp"
+#include "atomverify/emulation/common/threads.hpp"
 
 #define ATOMVERIFY_NUMBER_OVERLOADS(scope, T)         \
-  ATOMVERIFY_OVERLOAD(atomicAdd##scope, fetch_add, T) \
-  ATOMVERIFY_OVERLOAD(atomicSub##scope, fetch_sub, T) \
-  ATOMVERIFY_OVERLOAD(atomicExch##scope, exchange, T) \
+  ATOMVERIFY_OVERLOAD(atomicAdd, scope, fetch_add, T) \
+  ATOMVERIFY_OVERLOAD(atomicSub, scope, fetch_sub, T) \
+  ATOMVERIFY_OVERLOAD(atomicExch, scope, exchange, T) \
   ATOMVERIFY_MIN_MAX_OVERLOADS(scope, T)              \
-  ATOMVERIFY_CAS_OVERLOAD(atomicCAS##scope, T)
+  ATOMVERIFY_CAS_OVERLOAD(scope, T)
 
 #define ATOMVERIFY_INTEGER_OVERLOADS(scope, T) \
   ATOMVERIFY_NUMBER_OVERLOADS(scope, T)        \
@@ -27,9 +28,130 @@ ATOMVERIFY_SCOPE_OVERLOADS()
 ATOMVERIFY_SCOPE_OVERLOADS(_system)
 ATOMVERIFY_WRAPPING_OVERLOADS()
 
-ATOMVERIFY_OVERLOAD(safeAtomicAdd, fetch_add, float)
-ATOMVERIFY_OVERLOAD(safeAtomicAdd, fetch_add, double)
-ATOMVERIFY_OVERLOAD(unsafeAtomicAdd, fetch_add, float)
-ATOMVERIFY_OVERLOAD(unsafeAtomicAdd, fetch_add, double)
+ATOMVERIFY_OVERLOAD(safeAtomicAdd, , fetch_add, float)
+ATOMVERIFY_OVERLOAD(safeAtomicAdd, , fetch_add, double)
+ATOMVERIFY_OVERLOAD(unsafeAtomicAdd, , fetch_add, float)
+ATOMVERIFY_OVERLOAD(unsafeAtomicAdd, , fetch_add, double)
 
 inline void atomicAddNoRet(float* address, float value) { atomicAdd(address, value); }
+
+// Like the real ones, the builtins take any type. An order stronger than relaxed is a fence on both
+// sides.
+#define __HIP_MEMORY_SCOPE_SINGLETHREAD 1
+#define __HIP_MEMORY_SCOPE_WAVEFRONT 2
+#define __HIP_MEMORY_SCOPE_WORKGROUP 3
+#define __HIP_MEMORY_SCOPE_AGENT 4
+#define __HIP_MEMORY_SCOPE_SYSTEM 5
+
+namespace atomverify::emulation {
+
+/// The threads span an agent, which is a device. Any other scope acts like that one.
+inline void note_scope(int scope, Caller caller) {
+  if (scope != __HIP_MEMORY_SCOPE_AGENT) {
+    unexercised(scope == __HIP_MEMORY_SCOPE_SYSTEM      ? "__HIP_MEMORY_SCOPE_SYSTEM"
+                : scope == __HIP_MEMORY_SCOPE_WORKGROUP ? "__HIP_MEMORY_SCOPE_WORKGROUP"
+                : scope == __HIP_MEMORY_SCOPE_WAVEFRONT ? "__HIP_MEMORY_SCOPE_WAVEFRONT"
+                                                        : "__HIP_MEMORY_SCOPE_SINGLETHREAD",
+                caller);
+  }
+}
+
+/// The amdgcn builtins spell a scope as LLVM does, and the system's as "".
+ATOMVERIFY_UNINSTRUMENTED inline void note_scope(const char* scope, Caller caller) {
+  note_scope(scope[0] == 'a'   ? __HIP_MEMORY_SCOPE_AGENT
+             : scope[0] == 's' ? __HIP_MEMORY_SCOPE_SINGLETHREAD
+             : scope[0] != 'w' ? __HIP_MEMORY_SCOPE_SYSTEM
+             : scope[1] == 'o' ? __HIP_MEMORY_SCOPE_WORKGROUP
+                               : __HIP_MEMORY_SCOPE_WAVEFRONT,
+             caller);
+}
+
+template <class Scope, class... AddressSpaces>
+void scoped_fence(Caller caller, Scope scope, AddressSpaces...) {
+  note_scope(scope, caller);
+  device_fence();
+}
+
+/// Fences when it is made and when it ends. As a temporary it brackets its full expression.
+class Ordered {
+ public:
+  template <class Order, class Scope>
+  Ordered(Order order, Scope scope, ATOMVERIFY_CALLER)
+      : relaxed_(static_cast<int>(order) == __ATOMIC_RELAXED) {
+    note_scope(scope, caller);
+    fence();
+  }
+  ~Ordered() { fence(); }
+
+ private:
+  void fence() const {
+    if (!relaxed_) {
+      device_fence();
+    }
+  }
+
+  bool relaxed_;
+};
+
+template <class T>
+using Plain = std::remove_cv_t<T>;
+
+template <class T>
+Plain<T>* plain(T* address) {
+  return const_cast<Plain<T>*>(address);
+}
+
+template <class T>
+T load(T* address) {
+  return bit_cast<T>(__atomic_load_n(word_at(address), __ATOMIC_RELAXED));
+}
+
+template <class T>
+void store(T* address, T value) {
+  __atomic_store_n(word_at(address), bit_cast<WordLike<T>>(value), __ATOMIC_RELAXED);
+}
+
+template <class T>
+bool compare_exchange(T* address, T* expected, Plain<T> desired) {
+  const T seen = compare_and_swap(address, *expected, desired);
+  if (bit_cast<WordLike<T>>(seen) == bit_cast<WordLike<T>>(*expected)) {
+    return true;
+  }
+  *expected = seen;
+  return false;
+}
+
+}  // namespace atomverify::emulation
+
+#define ATOMVERIFY_ORDERED(order, scope, ...) \
+  (::atomverify::emulation::Ordered(order, scope), ::atomverify::emulation::__VA_ARGS__)
+#define ATOMVERIFY_PLAIN(address) ::atomverify::emulation::plain(address)
+#define ATOMVERIFY_BUILTIN(operation, address, value, order, scope)                         \
+  ATOMVERIFY_ORDERED(order, scope,                                                          \
+                     operation<std::remove_pointer_t<decltype(ATOMVERIFY_PLAIN(address))>>( \
+                         ATOMVERIFY_PLAIN(address), value))
+
+#define __hip_atomic_load(p, order, scope) \
+  ATOMVERIFY_ORDERED(order, scope, load(ATOMVERIFY_PLAIN(p)))
+#define __hip_atomic_store(p, v, order, scope) ATOMVERIFY_BUILTIN(store, p, v, order, scope)
+#define __hip_atomic_exchange(p, v, order, scope) ATOMVERIFY_BUILTIN(exchange, p, v, order, scope)
+#define __hip_atomic_fetch_add(p, v, order, scope) ATOMVERIFY_BUILTIN(fetch_add, p, v, order, scope)
+#define __hip_atomic_fetch_sub(p, v, order, scope) ATOMVERIFY_BUILTIN(fetch_sub, p, v, order, scope)
+#define __hip_atomic_fetch_and(p, v, order, scope) ATOMVERIFY_BUILTIN(fetch_and, p, v, order, scope)
+#define __hip_atomic_fetch_or(p, v, order, scope) ATOMVERIFY_BUILTIN(fetch_or, p, v, order, scope)
+#define __hip_atomic_fetch_xor(p, v, order, scope) ATOMVERIFY_BUILTIN(fetch_xor, p, v, order, scope)
+#define __hip_atomic_fetch_min(p, v, order, scope) ATOMVERIFY_BUILTIN(fetch_min, p, v, order, scope)
+#define __hip_atomic_fetch_max(p, v, order, scope) ATOMVERIFY_BUILTIN(fetch_max, p, v, order, scope)
+#define __hip_atomic_compare_exchange_strong(p, expected, desired, order, failure_order, scope) \
+  ATOMVERIFY_ORDERED(order, scope, compare_exchange(ATOMVERIFY_PLAIN(p), expected, desired))
+#define __hip_atomic_compare_exchange_weak(...) __hip_atomic_compare_exchange_strong(__VA_ARGS__)
+
+#define __builtin_amdgcn_atomic_inc32(p, v, order, scope) \
+  ATOMVERIFY_BUILTIN(fetch_inc_wrap, p, v, order, scope)
+#define __builtin_amdgcn_atomic_dec32(p, v, order, scope) \
+  ATOMVERIFY_BUILTIN(fetch_dec_wrap, p, v, order, scope)
+#define __builtin_amdgcn_atomic_inc64(...) __builtin_amdgcn_atomic_inc32(__VA_ARGS__)
+#define __builtin_amdgcn_atomic_dec64(...) __builtin_amdgcn_atomic_dec32(__VA_ARGS__)
+#define __builtin_amdgcn_fence(order, ...) \
+  ::atomverify::emulation::scoped_fence({__FILE__, __LINE__}, __VA_ARGS__)
+#define __builtin_amdgcn_s_sleep(duration) __atomic_signal_fence(__ATOMIC_SEQ_CST)

@@ -1,7 +1,11 @@
 // The 16-bit floats, as bits: f16 has 10 fraction bits and bf16 has 7. Compiles as C++ and as
-// OpenCL C; the includer defines ATOMVERIFY_FUNCTION.
+// OpenCL C.
 #ifndef ATOMVERIFY_NARROW_FLOAT_H
 #define ATOMVERIFY_NARROW_FLOAT_H
+
+#ifdef __cplusplus
+#include "atomverify/module/target.hpp"
+#endif
 
 typedef union {
   float value;

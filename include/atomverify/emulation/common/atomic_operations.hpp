@@ -1,8 +1,8 @@
 // What the vendors' atomic functions do, by the __atomic builtins. Each returns the old value.
 #pragma once
 
-#include "atomverify/emulation/common/bit_intrinsics.hpp"
-#include "atomverify/emulation/common/system_headers.hpp"
+#include "atomverify/emulation/common/coverage.hpp"
+#include "atomverify/emulation/common/intrinsics.hpp"
 
 namespace atomverify::emulation {
 
@@ -111,19 +111,34 @@ T fetch_dec_wrap(T* address, T limit) {
 
 // The vendors' functions are plain overloads. A template would accept types that they refuse, and
 // so let a library skip the very fallback that is under test.
-#define ATOMVERIFY_OVERLOAD(name, operation, T) \
-  inline T name(T* address, T value) { return atomverify::emulation::operation(address, value); }
-#define ATOMVERIFY_CAS_OVERLOAD(name, T)                                        \
-  inline T name(T* address, T expected, T desired) {                            \
-    return atomverify::emulation::compare_and_swap(address, expected, desired); \
-  }
+#define ATOMVERIFY_OVERLOAD(name, scope, operation, T) \
+  ATOMVERIFY_AT_SCOPE##scope(name##scope, T, operation(address, value), T* address, T value)
+#define ATOMVERIFY_CAS_OVERLOAD(scope, T)                                                       \
+  ATOMVERIFY_AT_SCOPE##scope(atomicCAS##scope, T, compare_and_swap(address, expected, desired), \
+                             T* address, T expected, T desired)
 #define ATOMVERIFY_BITWISE_OVERLOADS(scope, T)        \
-  ATOMVERIFY_OVERLOAD(atomicAnd##scope, fetch_and, T) \
-  ATOMVERIFY_OVERLOAD(atomicOr##scope, fetch_or, T)   \
-  ATOMVERIFY_OVERLOAD(atomicXor##scope, fetch_xor, T)
+  ATOMVERIFY_OVERLOAD(atomicAnd, scope, fetch_and, T) \
+  ATOMVERIFY_OVERLOAD(atomicOr, scope, fetch_or, T)   \
+  ATOMVERIFY_OVERLOAD(atomicXor, scope, fetch_xor, T)
 #define ATOMVERIFY_MIN_MAX_OVERLOADS(scope, T)        \
-  ATOMVERIFY_OVERLOAD(atomicMin##scope, fetch_min, T) \
-  ATOMVERIFY_OVERLOAD(atomicMax##scope, fetch_max, T)
+  ATOMVERIFY_OVERLOAD(atomicMin, scope, fetch_min, T) \
+  ATOMVERIFY_OVERLOAD(atomicMax, scope, fetch_max, T)
 #define ATOMVERIFY_WRAPPING_OVERLOADS(scope)                      \
-  ATOMVERIFY_OVERLOAD(atomicInc##scope, fetch_inc_wrap, unsigned) \
-  ATOMVERIFY_OVERLOAD(atomicDec##scope, fetch_dec_wrap, unsigned)
+  ATOMVERIFY_OVERLOAD(atomicInc, scope, fetch_inc_wrap, unsigned) \
+  ATOMVERIFY_OVERLOAD(atomicDec, scope, fetch_dec_wrap, unsigned)
+
+// The threads are in different blocks of one device, so only that scope is exercised. A direct call
+// at another scope takes the first overload; the template is for a pointer to the function.
+#define ATOMVERIFY_AT_SCOPE(name, T, call, ...) \
+  inline T name(__VA_ARGS__) { return atomverify::emulation::call; }
+#define ATOMVERIFY_AT_SCOPE_block(name, T, call, ...) \
+  inline T name(__VA_ARGS__, ATOMVERIFY_CALLER) {     \
+    unexercised(#name, caller);                       \
+    return atomverify::emulation::call;               \
+  }                                                   \
+  template <class = void>                             \
+  T name(__VA_ARGS__) {                               \
+    ATOMVERIFY_UNEXERCISED(#name);                    \
+    return atomverify::emulation::call;               \
+  }
+#define ATOMVERIFY_AT_SCOPE_system ATOMVERIFY_AT_SCOPE_block

@@ -2,26 +2,35 @@
 // enough bits that rounding its result again gives the correctly rounded one.
 #pragma once
 
-#include "atomverify/emulation/common/float16_format.hpp"
-#include "atomverify/emulation/common/math_functions.hpp"
+#include "atomverify/emulation/common/intrinsics.hpp"
+#include "atomverify/module/narrow_float.h"
 
 namespace atomverify::emulation {
 
 /// `Raw` is the vendor's struct that holds the bits in `x`.
 template <int fraction_bits, class Raw>
 struct Float16 {
-  using Format = Float16Format<fraction_bits>;
-
   Float16() = default;
   constexpr Float16(const Raw& raw) : data(raw.x) {}
-  Float16(double value) : data(Format::encode(value)) {}
+  Float16(double value) : data(encode(value)) {}
   template <class Integer, std::enable_if_t<std::is_integral_v<Integer>, int> = 0>
-  Float16(Integer value) : data(Format::encode_integer(value)) {}
+  Float16(Integer value) : data(encode(static_cast<long double>(value))) {}
 
   operator Raw() const { return {data}; }
-  operator float() const { return Format::decode(data); }
+  operator float() const { return atomverify_widen(data, fraction_bits); }
 
   uint16_t data;
+
+ private:
+  /// Rounds once: the float between is made odd if it is inexact, so it cannot pass for a tie.
+  static uint16_t encode(long double exact) {
+    constexpr uint16_t canonical_nan = 0x7FFF;
+    auto single = static_cast<float>(exact);
+    if (single != exact && bit_cast<uint32_t>(single) % 2 == 0) {
+      single = nextafterf(single, exact > single ? INFINITY : -INFINITY);
+    }
+    return exact != exact ? canonical_nan : atomverify_narrow(single, fraction_bits);
+  }
 };
 
 }  // namespace atomverify::emulation

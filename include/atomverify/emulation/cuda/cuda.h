@@ -3,4 +3,6 @@
 
 #include "atomverify/emulation/cuda.hpp"
 
+#ifndef CUDA_VERSION
 #define CUDA_VERSION CUDART_VERSION
+#endif
