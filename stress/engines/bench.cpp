@@ -3,6 +3,7 @@
 #include <bit>
 
 #include "engines/judging.hpp"
+#include "engines/ramp.hpp"
 #include "storm/workload.hpp"
 
 namespace atomverify {
@@ -19,32 +20,55 @@ std::vector<std::size_t> address_counts(const Platform& platform, std::size_t la
   return counts;
 }
 
+/// Times as many of `plan.calls` as leave room for a few runs within `allowed`.
+Timing time_point(Executor& executor, const Plan& plan, EntryIndex entry, std::size_t addresses,
+                  Seconds allowed, Rng& rng) {
+  constexpr std::size_t fewest_runs = 3;
+  constexpr std::size_t most_runs = 101;
+  const Stopwatch stopwatch;
+  Ramp ramp(plan.calls, executor.platform().storm_lanes);
+  Workload workload;
+  Seconds first{};
+  do {
+    const std::size_t lanes = ramp.contenders();
+    workload = draw_workload(executor.entries(), entry, lanes, ramp.calls() / lanes, rng);
+    workload.addresses = addresses > lanes ? std::bit_floor(lanes) : addresses;
+    first = Seconds(executor.time(workload));
+  } while (ramp.grow(first, (allowed - stopwatch.elapsed()) / (1 + fewest_runs)));
+
+  Timing timing{entry, workload.addresses, workload.lanes, workload.operands.size()};
+  // The first run pays for fresh pages and kernels, which matters only if it is short.
+  const bool too_slow_to_repeat = first > std::max(allowed / fewest_runs, Ramp::longest_run / 4);
+  if (too_slow_to_repeat) {
+    timing.seconds.push_back(first.count());
+  }
+  while (!too_slow_to_repeat &&
+         timing.seconds.size() < (stopwatch.elapsed() < allowed ? most_runs : fewest_runs)) {
+    timing.seconds.push_back(executor.time(workload));
+  }
+  std::ranges::sort(timing.seconds);
+  return timing;
+}
+
 }  // namespace
 
 void run_bench(Executor& executor, const Plan& plan, const Emit& emit) {
-  constexpr std::size_t fewest_runs = 3;
-  constexpr std::size_t most_runs = 101;
   const Platform platform = executor.platform();
-  const std::size_t lanes = std::min(plan.calls, platform.storm_lanes);
-  const std::vector<std::size_t> counts = address_counts(platform, lanes);
-  const Seconds share = plan.budget / static_cast<double>(plan.entries.size() * counts.size());
+  const auto counts = address_counts(platform, std::min(plan.calls, platform.storm_lanes));
+  std::size_t points_left = plan.entries.size() * counts.size();
+  const Stopwatch stopwatch;
   Rng rng(plan.seed);
   for (const EntryIndex entry : plan.entries) {
     warm_up(executor, entry);
-    Workload load = draw_workload(executor.entries(), entry, lanes, plan.calls / lanes, rng);
+    std::size_t reached = 0;
     for (const std::size_t addresses : counts) {
-      load.addresses = addresses;
-      Timing timing{entry, addresses, lanes, load.operands.size()};
-      // The first run pays for fresh pages and kernels, which matters only if it is short.
-      if (const double first = executor.time(load); first > 1) {
-        timing.seconds.push_back(first);
+      const Seconds allowed = (plan.budget - stopwatch.elapsed()) / points_left--;
+      // A run that was cut short may have fewer threads than addresses, and so repeat a point.
+      if (const Timing timing = time_point(executor, plan, entry, addresses, allowed, rng);
+          timing.addresses > reached) {
+        reached = timing.addresses;
+        emit(timing);
       }
-      for (const Stopwatch stopwatch;
-           timing.seconds.size() < (stopwatch.elapsed() < share ? most_runs : fewest_runs);) {
-        timing.seconds.push_back(executor.time(load));
-      }
-      std::ranges::sort(timing.seconds);
-      emit(timing);
     }
   }
 }

@@ -5,7 +5,8 @@
 
 namespace atomverify {
 
-/// Emits timings, entry by entry. Each is of at least three runs, and of more within the budget.
+/// Emits timings, entry by entry. The budget decides how many calls a run has, and how many runs
+/// there are.
 void run_bench(Executor& executor, const Plan& plan, const Emit& emit);
 
 }  // namespace atomverify

@@ -2,7 +2,9 @@
 #include <set>
 
 #include "device/device_executor.hpp"
+#include "engines/bench.hpp"
 #include "engines/judging.hpp"
+#include "engines/ramp.hpp"
 #include "generators/scenarios.hpp"
 #include "report/notation.hpp"
 #include "storm/storm_check.hpp"
@@ -132,6 +134,42 @@ TEST_CASE("A device's controls are right when nothing races them, on every type"
     INFO(scenario_text(entries, scenarios[i]));
     REQUIRE((tallies[i].size() == 1 && !judge(scenarios[i], tallies[i])));
   }
+}
+
+TEST_CASE("A benchmark stops growing a run that slows with the square of its contenders") {
+  /// Only claims to take its time: 4,096 calls on one address take 10 ms.
+  struct Contended : DeviceExecutor {
+    using DeviceExecutor::DeviceExecutor;
+    double time(const Workload& workload) override {
+      const double contenders =
+          static_cast<double>(workload.lanes) / static_cast<double>(workload.addresses);
+      longest = std::max(longest, 0.01 * (contenders / 4096) * (contenders / 4096));
+      return 0.01 * (contenders / 4096) * (contenders / 4096);
+    }
+    double longest = 0;
+  };
+  WorkerState worker_state;
+  Contended executor({.backend = Backend::cuda, .module = ATOMVERIFY_MOCK_CUDA}, worker_state);
+  const auto timings_within = [&](Seconds budget) {
+    Plan plan;
+    plan.entries = {0};
+    plan.calls = 1 << 16;
+    plan.budget = budget;
+    std::vector<Timing> timings;
+    run_bench(executor, plan,
+              [&](const Event& event) { timings.push_back(std::get<Timing>(event)); });
+    return timings;
+  };
+
+  const std::vector<Timing> hurried = timings_within(Seconds(0));
+  CHECK(hurried.size() == 4);
+  CHECK(hurried.back().calls == 4096);
+  CHECK(hurried.back().addresses == 4096);
+
+  const std::vector<Timing> patient = timings_within(Seconds(1e6));
+  CHECK(patient.front().calls == 1 << 14);
+  CHECK(patient.back().calls == 1 << 16);
+  CHECK(executor.longest < Ramp::longest_run.count());
 }
 
 }  // namespace atomverify::testing
