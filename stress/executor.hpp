@@ -8,7 +8,6 @@
 #include <string>
 #include <vector>
 
-#include "atomverify/module/controls.hpp"
 #include "model/scenario.hpp"
 #include "storm/storm.hpp"
 

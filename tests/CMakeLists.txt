@@ -107,8 +107,10 @@ add_race_test(corpus ${PROJECT_SOURCE_DIR}/ci/check-corpus omp,threads,cuda-emul
 add_race_test(bundle ${CMAKE_CURRENT_SOURCE_DIR}/check-bundle ${PROJECT_BINARY_DIR})
 
 set(check_assembly ${CMAKE_CURRENT_SOURCE_DIR}/check-assembly)
-add_test(NAME assembly-cuda COMMAND ${check_assembly} cuda
-         "$<$<IN_LIST:cuda,${ATOMVERIFY_BACKENDS}>:${PROJECT_BINARY_DIR}>")
+foreach(code IN ITEMS cuda sass)
+  add_test(NAME assembly-${code} COMMAND ${check_assembly} ${code}
+           "$<$<IN_LIST:cuda,${ATOMVERIFY_BACKENDS}>:${PROJECT_BINARY_DIR}>")
+endforeach()
 add_test(NAME assembly-hip COMMAND ${check_assembly} hip
          "$<$<IN_LIST:hip,${ATOMVERIFY_BACKENDS}>:${ATOMVERIFY_HIPCC}>")
-set_tests_properties(assembly-cuda assembly-hip PROPERTIES SKIP_RETURN_CODE 77)
+set_tests_properties(assembly-cuda assembly-sass assembly-hip PROPERTIES SKIP_RETURN_CODE 77)

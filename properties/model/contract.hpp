@@ -4,7 +4,6 @@
 #include <span>
 #include <vector>
 
-#include "atomverify/module/controls.hpp"
 #include "model/names.hpp"
 #include "model/scenario.hpp"
 

@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "atomverify/module/meaning.hpp"
-
 namespace atomverify {
 namespace {
 

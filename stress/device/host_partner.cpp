@@ -2,26 +2,23 @@
 
 #include <atomic>
 
+#include "atomverify/device/meeting.h"
 #include "host/host_controls.hpp"
 #include "oracle/semantics.hpp"
-
-#define ATOMVERIFY_SPACE
-#include "atomverify/device/meeting.h"
 
 namespace atomverify {
 namespace {
 
 Reply perform_atomically(const Step& step, void* address) {
   return with_type(step.type, [&]<class T>(T) {
-    using Word = detail::UnsignedLike<T>;
-    const std::atomic_ref cell(*static_cast<Word*>(address));
-    Word old = cell.load();
-    Effect effect = textbook_effect(step, old);
-    while (effect.stored != old &&
-           !cell.compare_exchange_weak(old, static_cast<Word>(effect.stored))) {
-      effect = textbook_effect(step, old);
+    const std::atomic_ref cell(*static_cast<T*>(address));
+    for (T old = cell.load();;) {
+      const Bits seen = to_bits(old);
+      const Effect effect = textbook_effect(step, seen);
+      if (effect.stored == seen || cell.compare_exchange_weak(old, from_bits<T>(effect.stored))) {
+        return reply_for(step, seen, effect);
+      }
     }
-    return reply_for(step, old, effect);
   });
 }
 

@@ -4,6 +4,8 @@
 #include <map>
 #include <random>
 
+#include "host/host_controls.hpp"
+
 namespace atomverify {
 namespace {
 
@@ -180,8 +182,7 @@ Reply read_reply(const Step& step, const CallReply*& records) {
 
 Call call_by(Call call, std::optional<Control> control) {
   if (control && call.performer != atomverify_by_bystander) {
-    call.performer =
-        static_cast<unsigned char>(atomverify_by_lost_update + static_cast<int>(*control));
+    call.performer = performer_of(*control);
   }
   return call;
 }

@@ -5,10 +5,12 @@
 #include <map>
 #include <tuple>
 
+#include "atomverify/device/controls.h"
+
 namespace atomverify {
 namespace {
 
-struct Manner {
+struct ControlClosure {
   Control control;
   Form form;
   const Custom* custom;
@@ -16,35 +18,39 @@ struct Manner {
 
 /// Lives as long as the calling thread.
 void* closure_for(Control control, const Step& step) {
-  thread_local std::map<std::tuple<Control, Form, const Custom*>, Manner> manners;
-  return &manners
+  thread_local std::map<std::tuple<Control, Form, const Custom*>, ControlClosure> closures;
+  return &closures
               .try_emplace({control, step.form, step.custom},
-                           Manner{control, step.form, step.custom})
+                           ControlClosure{control, step.form, step.custom})
               .first->second;
 }
 
 // One function for each operation and type keeps a control's window as narrow as plain code's.
 template <Operation operation, class T>
-void perform(void* closure, void* cell, const Operands* operands, Reply* reply) {
-  const Manner& manner = *static_cast<const Manner*>(closure);
-  *reply =
-      perform_control<T>(manner.control, operation, manner.form, cell, *operands, [&](Bits old) {
-        if constexpr (is_user_defined(operation)) {
-          const UserMeaning& meaning = manner.custom->meaning;
-          Bits stored = 0;
-          meaning.apply(meaning.closure, &old, operands, &stored);
-          return stored;
-        } else {
-          return to_bits(stored_value(operation, from_bits<T>(old), from_bits<T>(operands->a),
-                                      from_bits<T>(operands->b)));
-        }
-      });
+[[gnu::flatten]] void perform_control(void* closure, void* address, const Operands* operands,
+                                      Reply* reply) {
+  const auto [control, form, custom] = *static_cast<const ControlClosure*>(closure);
+  const AtomverifyCall call{.performer = performer_of(control),
+                            .operation = static_cast<unsigned char>(operation),
+                            .form = static_cast<unsigned char>(form)};
+  auto* cell = static_cast<unsigned char*>(address);
+  const T a = from_bits<T>(operands->a);
+
+  const Bits old = atomverify_read(cell, sizeof(T));
+  Bits stored = 0;
+  if constexpr (is_user_defined(operation)) {
+    custom->meaning.apply(custom->meaning.closure, &old, operands, &stored);
+  } else {
+    stored = to_bits(stored_value(operation, from_bits<T>(old), a, from_bits<T>(operands->b)));
+  }
+  const AtomverifyResult result =
+      atomverify_finish_control(call, cell, sizeof(T), old, {stored, from_bits<T>(old) == a});
+  *reply = {result.value, result.swapped != 0};
 }
 
 template <class T>
-void store(void*, void* cell, const Operands* operands, Reply* reply) {
-  using Word = detail::UnsignedLike<T>;
-  *static_cast<volatile Word*>(cell) = static_cast<Word>(operands->a);
+void store_plainly(void*, void* cell, const Operands* operands, Reply* reply) {
+  atomverify_write(static_cast<unsigned char*>(cell), sizeof(T), operands->a);
   *reply = {};
 }
 
@@ -52,9 +58,9 @@ void store(void*, void* cell, const Operands* operands, Reply* reply) {
 
 HostFunction control_function(Control control, const Step& step) {
   return with_type(step.type, [&]<class T>(T) {
-#define ATOMVERIFY_ROW(name, operands, domain, stored) &perform<Operation::name, T>,
+#define ATOMVERIFY_ROW(name, operands, domain, stored) &perform_control<Operation::name, T>,
     static constexpr std::array by_operation{ATOMVERIFY_OPERATIONS(ATOMVERIFY_ROW) &
-                                             perform<Operation::user_nullary, T>};
+                                             perform_control<Operation::user_nullary, T>};
 #undef ATOMVERIFY_ROW
     return HostFunction{by_operation.at(static_cast<std::size_t>(
                             std::min(step.operation, Operation::user_nullary))),
@@ -63,7 +69,7 @@ HostFunction control_function(Control control, const Step& step) {
 }
 
 HostFunction bystander_function(ValueType type) {
-  return with_type(type, []<class T>(T) { return HostFunction{&store<T>, nullptr}; });
+  return with_type(type, []<class T>(T) { return HostFunction{&store_plainly<T>, nullptr}; });
 }
 
 }  // namespace atomverify

@@ -1,11 +1,15 @@
 // The harness's own operations, callable like a subject's.
 #pragma once
 
+#include "atomverify/device/records.h"
 #include "atomverify/module/abi.hpp"
-#include "atomverify/module/controls.hpp"
 #include "model/scenario.hpp"
 
 namespace atomverify {
+
+constexpr unsigned char performer_of(Control control) {
+  return static_cast<unsigned char>(atomverify_by_lost_update + static_cast<int>(control));
+}
 
 HostFunction control_function(Control control, const Step& step);
 

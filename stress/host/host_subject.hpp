@@ -6,7 +6,6 @@
 #include <vector>
 
 #include "atomverify/module/abi.hpp"
-#include "atomverify/module/controls.hpp"
 #include "model/scenario.hpp"
 
 namespace atomverify {

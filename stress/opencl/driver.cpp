@@ -97,8 +97,7 @@ class Driver {
     version_ =
         device_.getInfo<CL_DEVICE_VERSION>() + ", driver " + device_.getInfo<CL_DRIVER_VERSION>();
     source_ = choice.source;
-    arguments_ = {is_cpu(device_) ? "-DATOMVERIFY_LINGERING_READS=512"
-                                  : "-DATOMVERIFY_LINGERING_READS=4"};
+    arguments_ = {is_cpu(device_) ? "-DATOMVERIFY_ON_CPU=1" : "-DATOMVERIFY_ON_CPU=0"};
     if (choice.memory == Memory::shared) {
       arguments_.emplace_back("-DATOMVERIFY_SHARED_MEMORY");
     }

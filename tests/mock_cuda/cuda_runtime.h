@@ -54,7 +54,6 @@ inline void __syncthreads() {
   uses_barrier = true;
   block_barrier->arrive_and_wait();
 }
-inline void __threadfence() { __atomic_thread_fence(__ATOMIC_SEQ_CST); }
 
 inline const char* cudaGetErrorString(cudaError_t) { return "mock error"; }
 inline cudaError_t cudaSetDevice(int) { return cudaSuccess; }
@@ -94,9 +93,12 @@ inline cudaError_t cudaMemcpy(void* to, const void* from, std::size_t bytes, int
   return cudaSuccess;
 }
 
+/// The adapter defines this, since only it knows the kernels' parameters.
+cudaError_t cudaLaunchKernel(const void* kernel, dim3 grid, dim3 block, void** arguments, int,
+                             void*);
+
 template <class... Parameters>
-cudaError_t cudaLaunchKernel(void (*kernel)(Parameters...), dim3 grid, dim3 block, void** arguments,
-                             int, void*) {
+cudaError_t run_kernel(void (*kernel)(Parameters...), dim3 grid, dim3 block, void** arguments) {
   const auto call = [&]<std::size_t... index>(std::index_sequence<index...>) {
     kernel(*static_cast<Parameters*>(arguments[index])...);
   };

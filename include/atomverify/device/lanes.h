@@ -1,23 +1,14 @@
 // What one device thread does, in the C that CUDA, HIP and OpenCL have in common. The host decides
-// everything else. The includer defines:
-//
-//   ATOMVERIFY_INLINE           qualifies a device function
-//   ATOMVERIFY_OUTLINE          qualifies one that is too large to copy to each call
-//   ATOMVERIFY_GLOBAL           the address space of the tables
-//   ATOMVERIFY_SPACE            the address space of the cells
-//   ATOMVERIFY_FENCE()          a memory fence
-//   ATOMVERIFY_LINGERING_READS  how long the two-step control leaves its wrong value
-//   atomverify_perform(entry, cell, a, b), which calls the subject
+// everything else. The includer defines atomverify_perform(entry, cell, a, b), which calls the
+// subject.
 #ifndef ATOMVERIFY_LANES_H
 #define ATOMVERIFY_LANES_H
 
 #include "atomverify/device/controls.h"
 #include "atomverify/device/meeting.h"
 
-// `cell` is `block + call.offset`, given apart so that a caller can make it provably uniform.
 ATOMVERIFY_INLINE AtomverifyResult atomverify_call(AtomverifyCall call, AtomverifyBits a,
                                                    AtomverifyBits b,
-                                                   ATOMVERIFY_SPACE unsigned char* block,
                                                    ATOMVERIFY_SPACE unsigned char* cell) {
   const AtomverifyResult nothing = {0, 0};
   if (call.performer == atomverify_by_subject) {
@@ -27,7 +18,7 @@ ATOMVERIFY_INLINE AtomverifyResult atomverify_call(AtomverifyCall call, Atomveri
     atomverify_perform(call.entry, cell, a, b);
     return nothing;
   }
-  return atomverify_control(call, a, b, block);
+  return atomverify_control(call, a, b, cell);
 }
 
 ATOMVERIFY_INLINE AtomverifyReply atomverify_reply(AtomverifyBits value, AtomverifyWord swapped) {
@@ -53,7 +44,7 @@ ATOMVERIFY_INLINE void atomverify_race_lane(AtomverifyLane lane,
         a |= (AtomverifyBits)calls[lane.first_call + i].a << 32 << 32;
         b |= (AtomverifyBits)calls[lane.first_call + i].b << 32 << 32;
       }
-      const AtomverifyResult result = atomverify_call(call, a, b, block, block + call.offset);
+      const AtomverifyResult result = atomverify_call(call, a, b, block + call.offset);
       replies[reply++] = atomverify_reply(result.value, result.swapped);
       if (wide) {
         replies[reply++] = atomverify_reply(result.value >> 32 >> 32, 0);
@@ -74,15 +65,14 @@ ATOMVERIFY_INLINE void atomverify_storm_lane(size_t lane, unsigned count, unsign
   if (uniform != 0) {
     for (size_t i = first; i < first + count; ++i) {
       const AtomverifyCall call = calls[i];
-      const AtomverifyResult result = atomverify_call(call, call.a, call.b, memory, memory);
+      const AtomverifyResult result = atomverify_call(call, call.a, call.b, memory);
       replies[i] = atomverify_reply(result.value, result.swapped);
     }
   } else {
     ATOMVERIFY_SPACE unsigned char* block = memory + 16 * (lane & spread);
     for (size_t i = first; i < first + count; ++i) {
       const AtomverifyCall call = calls[i];
-      const AtomverifyResult result =
-          atomverify_call(call, call.a, call.b, block, block + call.offset);
+      const AtomverifyResult result = atomverify_call(call, call.a, call.b, block + call.offset);
       replies[i] = atomverify_reply(result.value, result.swapped);
     }
   }

@@ -1,4 +1,4 @@
-// How partners on a device keep in step. See lanes.h for what the includer defines.
+// How partners on a device keep in step.
 #ifndef ATOMVERIFY_MEETING_H
 #define ATOMVERIFY_MEETING_H
 
@@ -23,9 +23,15 @@ ATOMVERIFY_INLINE void atomverify_meet(AtomverifyLane* lane, unsigned round,
   if (polls == lane->patience) {
     lane->patience = 0;
   }
-  volatile unsigned delay = ((lane->first_reply + round) * 2654435761U >> 16) & lane->delay_mask;
-  while (delay != 0) {
-    delay = delay - 1;
+  // ptxas deletes a loop that only counts, even on a volatile local. No compiler can skip this
+  // hash, since a store depends on it, nor start it before the wait is over.
+  unsigned hash = polls;
+  for (unsigned delay = ((lane->first_reply + round) * 2654435761U >> 16) & lane->delay_mask;
+       delay != 0; --delay) {
+    hash = (hash ^ hash >> 15) * 0x2C1B3C6DU;
+  }
+  if (hash == ~0U) {
+    progress[lane->member] = round + 1;
   }
 }
 

@@ -1,11 +1,30 @@
-// What the host and a kernel exchange. Compiles as C++ and as OpenCL C.
+// What the host and a kernel exchange, and the qualifiers of the code that they share. Compiles as
+// C++ and as OpenCL C.
 #ifndef ATOMVERIFY_RECORDS_H
 #define ATOMVERIFY_RECORDS_H
 
+// ATOMVERIFY_OUTLINE marks a function that is too large to copy to each call. ATOMVERIFY_GLOBAL is
+// the address space of the tables, and ATOMVERIFY_SPACE that of the cells. For OpenCL, adapter.clh
+// defines the latter, and the driver ATOMVERIFY_ON_CPU.
 #ifdef __OPENCL_VERSION__
+#define ATOMVERIFY_FUNCTION
+#define ATOMVERIFY_INLINE static inline __attribute__((always_inline))
+#define ATOMVERIFY_OUTLINE ATOMVERIFY_INLINE  // PoCL inlines it anyway, and sooner this way.
+#define ATOMVERIFY_GLOBAL __global
 typedef ulong AtomverifyWord;
 typedef ulong AtomverifyBits;
 #else
+#include <stddef.h>
+
+#include "atomverify/module/target.hpp"
+#define ATOMVERIFY_OUTLINE __device__ __attribute__((noinline))
+#define ATOMVERIFY_GLOBAL
+#define ATOMVERIFY_SPACE
+#ifdef ATOMVERIFY_HOST
+#define ATOMVERIFY_ON_CPU 1
+#else
+#define ATOMVERIFY_ON_CPU 0
+#endif
 typedef unsigned long long AtomverifyWord;
 typedef __uint128_t AtomverifyBits;
 #endif

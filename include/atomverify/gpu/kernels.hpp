@@ -21,11 +21,6 @@ ATOMVERIFY_INLINE AtomverifyResult atomverify_perform(unsigned entry, unsigned c
   return {listing.reply.value, listing.reply.swapped ? 1U : 0U};
 }
 
-#define ATOMVERIFY_OUTLINE __device__ __attribute__((noinline))
-#define ATOMVERIFY_GLOBAL
-#define ATOMVERIFY_SPACE
-#define ATOMVERIFY_FENCE() __threadfence()
-#define ATOMVERIFY_LINGERING_READS 4
 #include "atomverify/device/lanes.h"
 
 __global__ void describe_kernel(CatalogRow* catalog, unsigned* count) {

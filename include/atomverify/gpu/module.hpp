@@ -79,7 +79,7 @@ class Gpu {
     // A copy may return before it has landed, and the host partner must not overtake it.
     ATOMVERIFY_CHECKED(StreamSynchronize, nullptr);
     void* pointers[] = {&arguments};
-    const KernelTimer timer;
+    const KernelTimer timer{};
     launch_kernel(memory_ == Memory::shared ? shared_kernel : global_kernel, launch.groups,
                   group_size, pointers);
     if (launch.meanwhile != nullptr) {
@@ -115,12 +115,8 @@ class Gpu {
   template <class... Parameters>
   static void launch_kernel(void (*kernel)(Parameters...), unsigned groups, unsigned threads,
                             void** arguments) {
-#ifdef ATOMVERIFY_HIP
     ATOMVERIFY_CHECKED(LaunchKernel, reinterpret_cast<const void*>(kernel), dim3(groups),
                        dim3(threads), arguments, 0, nullptr);
-#else
-    ATOMVERIFY_CHECKED(LaunchKernel, kernel, dim3(groups), dim3(threads), arguments, 0, nullptr);
-#endif
   }
 
   GpuProperties properties_{};

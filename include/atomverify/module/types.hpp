@@ -1,4 +1,4 @@
-// The types that an adapter may list, and how it adds its own.
+// The types that an adapter may list, what each operation does to them, and how it adds its own.
 #pragma once
 
 #include "atomverify/module/abi.hpp"
@@ -22,6 +22,27 @@ template <class T>
 inline constexpr bool is_float_type =
     TypeName<T>::type == ValueType::f32 || TypeName<T>::type == ValueType::f64 ||
     TypeName<T>::type == ValueType::f16 || TypeName<T>::type == ValueType::bf16;
+
+/// What `operation` leaves in a cell that held `old`. Where platforms may differ this is one of
+/// the permitted results.
+template <class T>
+inline T stored_value(Operation operation, T old, T a, T b) {
+  using Wide = std::conditional_t<is_float_type<T> || sizeof(T) == sizeof(Bits), T, std::uint64_t>;
+  // NOLINTBEGIN(bugprone-signed-char-misuse, bugprone-branch-clone)
+  switch (operation) {
+#define ATOMVERIFY_CASE(name, operands, domain, stored)                     \
+  case Operation::name:                                                     \
+    if constexpr (!is_float_type<T> || Domain::domain == Domain::numbers) { \
+      return static_cast<T>(stored);                                        \
+    }                                                                       \
+    break;
+    ATOMVERIFY_OPERATIONS(ATOMVERIFY_CASE)
+#undef ATOMVERIFY_CASE
+    default: break;
+  }
+  // NOLINTEND(bugprone-signed-char-misuse, bugprone-branch-clone)
+  return old;
+}
 
 /// Stands for a list of types: `ops.add<types<int, long>, float>(...)`.
 template <class... Types>

@@ -38,6 +38,13 @@ enum class ValueType : std::uint8_t {
 /// What a call gives back, and so what can be checked.
 enum class Form : std::uint8_t { old_value, new_value, nothing, swapped, swapped_and_seen };
 
+/// The deliberately non-atomic twins of an operation; see device/controls.h.
+enum class Control : std::uint8_t {
+  lost_update,  ///< Load, compute, store.
+  two_steps,    ///< Writes a wrong value, then mends it: for pairs that hide a lost update.
+  wide_write,   ///< Writes its whole 16-byte block back: for races with a neighbouring cell.
+};
+
 /// The types on which an operation has a meaning.
 enum class Domain : std::uint8_t { numbers, integers };
 
