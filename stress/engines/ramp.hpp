@@ -23,11 +23,18 @@ class Ramp {
   [[nodiscard]] std::size_t calls() const { return std::min(calls_, most_calls_); }
   [[nodiscard]] std::size_t contenders() const { return std::min(calls(), most_contenders_); }
 
-  /// Given what a run of this size took, moves on to the next size if there is one and it fits.
+  /// Given what a run of this size took, moves on to the next size, if there is one. At worst it
+  /// must end within `longest_run`, and if it slows as this one did, within `allowed`.
   bool grow(Duration taken, Duration allowed = longest_run) {
     Ramp next = *this;
     next.calls_ *= growth;
-    if (calls() == most_calls_ || taken * (next.work() / work()) > std::min(allowed, longest_run)) {
+    next.previous_ = taken;
+    const double linear = static_cast<double>(next.calls()) / static_cast<double>(calls());
+    const double worst =
+        linear * static_cast<double>(next.contenders()) / static_cast<double>(contenders());
+    const double likely =
+        previous_ > Duration{} ? std::clamp(taken / previous_, linear, worst) : linear;
+    if (calls() == most_calls_ || taken * worst > longest_run || taken * likely > allowed) {
       return false;
     }
     *this = next;
@@ -35,11 +42,10 @@ class Ramp {
   }
 
  private:
-  [[nodiscard]] double work() const { return static_cast<double>(calls() * contenders()); }
-
   std::size_t most_calls_;
   std::size_t most_contenders_;
   std::size_t calls_ = first_calls;
+  Duration previous_{};
 };
 
 }  // namespace atomverify
