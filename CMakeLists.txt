@@ -2,6 +2,9 @@ cmake_minimum_required(VERSION 3.22)
 project(atomverify VERSION 0.1.0 LANGUAGES CXX
         DESCRIPTION "Checks that an atomics library is atomic")
 
+include(cmake/package/recipes.cmake)
+include(stress/backends/backends.cmake)
+
 if(NOT PROJECT_IS_TOP_LEVEL)
   include(cmake/subproject.cmake)
   return()

@@ -8,7 +8,10 @@ namespace atomverify::bench {
 
 void device_throughput() {
   fmt::print("backend  bare M/s  checked M/s   ratio  device\n");
-  for (const Backend backend : {Backend::cuda, Backend::hip, Backend::opencl}) {
+  for (const Backend backend : all_of<Backend>()) {
+    if (backend->runs_on != RunsOn::device) {
+      continue;
+    }
     const Result timed = bench_subject({.action = Action::bench,
                                         .operations = {"add"},
                                         .types = {"u32"},

@@ -138,7 +138,8 @@ void limit_round() {
 void hammer_rounds(const std::string& module, Backend backend, std::array<EntryIndex, 2> entries,
                    HammerLimits limits, Hammering& result) {
   const HostSubject subject(module);
-  const auto team = backend == Backend::omp ? make_omp_team(subject.module()) : make_thread_team();
+  const auto team =
+      backend == backend_named("omp") ? make_omp_team(subject.module()) : make_thread_team();
   const Steps steps{step_of(subject.entries(), entries[0], 0, 0),
                     step_of(subject.entries(), entries[1], 1, 0)};
   const Bits initial = number_as(steps[0].type, initial_number(steps[0].operation));

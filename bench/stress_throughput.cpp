@@ -46,8 +46,8 @@ void compare_with_bare(Backend backend) {
 
 void stress_throughput() {
   fmt::print("backend   bare M/s  checked M/s   ratio           range control caught\n");
-  compare_with_bare(Backend::omp);
-  compare_with_bare(Backend::threads);
+  compare_with_bare(backend_named("omp"));
+  compare_with_bare(backend_named("threads"));
 }
 
 }  // namespace atomverify::bench

@@ -42,10 +42,11 @@ std::vector<Fault> corpus_races() {
         (emulated || row["backends"] == "omp")) {
       const Case contract =
           row["options"] == "--case 1" ? Case::types_mixed : Case::operations_mixed;
-      faults.push_back({row["fault"],
-                        {.cases = {contract}},
-                        configuration_of("tests/corpus/wrong/" + row["fault"] + ".cpp",
-                                         emulated ? Backend::cuda_emulated : Backend::omp, {})});
+      faults.push_back(
+          {row["fault"],
+           {.cases = {contract}},
+           configuration_of("tests/corpus/wrong/" + row["fault"] + ".cpp",
+                            emulated ? backend_named("cuda-emulated") : backend_named("omp"), {})});
     }
   }
   return faults;
@@ -151,7 +152,7 @@ void rare_windows() {
     for (const int period : {10'000, 100'000, 1'000'000}) {
       Fault fault{fmt::format("{}, {}", fmt::group_digits(period), alone ? "alone" : "1 of 4 ops"),
                   {.time = budget},
-                  configuration_of("bench/adapters/rare-window.cpp", Backend::omp,
+                  configuration_of("bench/adapters/rare-window.cpp", backend_named("omp"),
                                    {fmt::format("PERIOD={}", period)})};
       fault.request.operations.assign(alone ? 1 : 0, "add");
       print_times(fault.name, times_for(fault, 10, budget, {{0, 0}}));

@@ -14,7 +14,7 @@ std::string verdict_on(const std::string& adapter) {
   const Subject subject{
       adapter, AdapterOptions{.file = adapter, .directory = std::filesystem::current_path()}};
   const Result loaded =
-      SubjectRun(request, {Backend::omp, subject}, [](std::string_view, const Result&) {
+      SubjectRun(request, {backend_named("omp"), subject}, [](std::string_view, const Result&) {
       }).carry_out([] {});
   if (loaded.error) {
     throw std::runtime_error(*loaded.error);
@@ -22,7 +22,7 @@ std::string verdict_on(const std::string& adapter) {
   constexpr std::array words{"missed", "caught", "hung", "crashed"};
   for (EntryIndex index = 0; const Entry& entry : loaded.description.entries) {
     const HammerEnd end =
-        hammer(loaded.module.path, Backend::omp, {index, index}, {.rounds = 10}).end;
+        hammer(loaded.module.path, backend_named("omp"), {index, index}, {.rounds = 10}).end;
     if (end != HammerEnd::missed) {
       return fmt::format("{}: {} on {}", words.at(static_cast<std::size_t>(end)),
                          name_of(entry.operation), name_of(entry.type));

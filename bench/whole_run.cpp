@@ -30,7 +30,7 @@ void whole_run() {
     const Command verify{"/usr/bin/env", "ATOMVERIFY_CACHE=" + scratch.path().string(),
                          library_folder() / "../../bin/verify", "--adapter", adapter};
     compiled.push_back(seconds_to_run(
-        compile_command({.file = adapter}, {.backend = Backend::omp}, scratch.path()),
+        compile_command({.file = adapter}, {.backend = backend_named("omp")}, scratch.path()),
         Verdict::pass));
     cold.push_back(seconds_to_run(verify, Verdict::violation));
     cached.push_back(seconds_to_run(verify, Verdict::violation));

@@ -22,7 +22,7 @@ foreach(variable IN ITEMS CMAKE_CXX_COMPILER CMAKE_CXX_COMPILER_LAUNCHER CMAKE_M
 endforeach()
 
 # A device backend is built only if some gate names it; atomverify_add_gate keeps this list.
-set(gated_backends $<TARGET_PROPERTY:atomverify_program,ATOMVERIFY_GATED_BACKENDS>)
+set(gated_toolchains $<TARGET_PROPERTY:atomverify_program,ATOMVERIFY_GATED_TOOLCHAINS>)
 string(REPLACE " Multi-Config" "" generator "${CMAKE_GENERATOR}")
 
 ExternalProject_Add(atomverify_program
@@ -30,9 +30,9 @@ ExternalProject_Add(atomverify_program
   BINARY_DIR ${ATOMVERIFY_PROGRAM_DIR}
   CMAKE_GENERATOR ${generator}
   CMAKE_CACHE_ARGS ${settings}
-  CMAKE_ARGS -DATOMVERIFY_CUDA=$<IN_LIST:cuda,${gated_backends}>
-             -DATOMVERIFY_HIP=$<IN_LIST:hip,${gated_backends}>
-             -DATOMVERIFY_OPENCL=$<IN_LIST:opencl,${gated_backends}>
+  CMAKE_ARGS -DATOMVERIFY_CUDA=$<IN_LIST:nvcc,${gated_toolchains}>
+             -DATOMVERIFY_HIP=$<IN_LIST:hipcc,${gated_toolchains}>
+             -DATOMVERIFY_OPENCL=$<IN_LIST:opencl,${gated_toolchains}>
              ${ATOMVERIFY_PROGRAM_OPTIONS}
   BUILD_ALWAYS ON
   BUILD_BYPRODUCTS ${ATOMVERIFY_PROGRAM_DIR}/bin/verify

@@ -12,6 +12,8 @@ include(CMakePackageConfigHelpers)
 write_basic_package_version_file(atomverifyConfigVersion.cmake COMPATIBILITY SameMinorVersion)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/cmake/package/ DESTINATION lib/cmake/atomverify
         USE_SOURCE_PERMISSIONS)
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/stress/backends DESTINATION lib/cmake/atomverify
+        FILES_MATCHING PATTERN *.cmake)
 install(FILES ${CMAKE_CURRENT_BINARY_DIR}/atomverifyConfigVersion.cmake DESTINATION lib/cmake/atomverify)
 
 configure_file(completion/candidates ${ATOMVERIFY_LIBRARY_DIR}/completion-candidates COPYONLY)

@@ -57,7 +57,7 @@ add_library(atomverify_campaign STATIC
   report/storm_text.cpp
   report/terminal.cpp
   report/text_report.cpp)
-target_include_directories(atomverify_campaign PUBLIC . PRIVATE ${ATOMVERIFY_GENERATED})
+target_include_directories(atomverify_campaign PUBLIC .)
 target_compile_definitions(atomverify_campaign PRIVATE ATOMVERIFY_VERSION="${PROJECT_VERSION}")
 target_link_libraries(atomverify_campaign
   PUBLIC atomverify_stress atomverify_diff atomverify_page atomverify_starter

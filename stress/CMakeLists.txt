@@ -3,8 +3,10 @@ if(ATOMVERIFY_SANITIZE MATCHES address)
   add_compile_options("$<IF:$<CXX_COMPILER_ID:Clang>,SHELL:-mllvm -asan-stack=0,--param=asan-stack=0>")
 endif()
 
+# All that verify runs or loads.
+add_custom_target(workers)
+
 add_library(atomverify_stress STATIC
-  backend.cpp
   device/device_executor.cpp
   device/host_partner.cpp
   device/launch_plan.cpp
@@ -35,7 +37,6 @@ add_library(atomverify_stress STATIC
   host/host_controls.cpp
   host/host_executor.cpp
   host/host_subject.cpp
-  host/omp_team.cpp
   host/reply_log.cpp
   host/race_loop.cpp
   host/symbols.cpp
@@ -43,10 +44,11 @@ add_library(atomverify_stress STATIC
   module_loading.cpp
   worker/protocol.cpp
   worker/shared_state.cpp)
-target_include_directories(atomverify_stress PUBLIC .)
+target_include_directories(atomverify_stress PUBLIC . ${ATOMVERIFY_GENERATED})
 target_link_libraries(atomverify_stress
   PUBLIC atomverify_properties Threads::Threads Boost::headers
   PRIVATE nlohmann_json::nlohmann_json Boost::context PkgConfig::libdw atomic ${CMAKE_DL_LIBS})
+add_subdirectory(backends)
 
 # What an instrumented module calls. Nothing in a program refers to the hooks, so they are objects.
 add_library(atomverify_call_hooks OBJECT hooks/library_hooks.cpp hooks/lock_hooks.cpp)
@@ -76,7 +78,6 @@ function(atomverify_add_worker name)
   add_dependencies(workers ${name})
 endfunction()
 
-add_custom_target(workers)
 atomverify_add_worker(atomverify-worker worker/main.cpp)
 target_link_libraries(atomverify-worker PRIVATE atomverify_access_hooks)
 

@@ -9,12 +9,6 @@ include("${CMAKE_CURRENT_LIST_DIR}/host_module.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/static_libraries.cmake")
 
 function(_atomverify_add_linked_module target adapter backend)
-  if(NOT TARGET Threads::Threads)
-    find_package(Threads REQUIRED)
-  endif()
-  if(backend STREQUAL "omp" AND NOT TARGET OpenMP::OpenMP_CXX)
-    find_package(OpenMP REQUIRED COMPONENTS CXX)
-  endif()
   _atomverify_add_host_module(${target} "${adapter}" ${backend}
                               "${CMAKE_CURRENT_BINARY_DIR}/atomverify-modules/${target}")
   _atomverify_embed_static_libraries(${target} ${ARGN})

@@ -5,6 +5,8 @@ if(CMAKE_VERSION VERSION_LESS 3.22)
   return()
 endif()
 
+include("${CMAKE_CURRENT_LIST_DIR}/recipes.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/backends/backends.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/add_gate.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/targets.cmake")
 

@@ -17,14 +17,14 @@ endfunction()
 # Adds two targets. `target` writes `stem`.so, as the code would ship. `target`.instrumented writes
 # `stem`.instrumented.so, for exploration and ThreadSanitizer.
 function(_atomverify_add_host_module target adapter backend stem)
+  _atomverify_read_recipe(${backend})
   cmake_path(GET stem PARENT_PATH folder)
   cmake_path(GET stem FILENAME name)
   foreach(variant IN ITEMS "" .instrumented)
     add_library(${target}${variant} MODULE "${adapter}")
-    target_link_libraries(${target}${variant} PRIVATE atomverify::adapter Threads::Threads)
-    if(backend STREQUAL "omp")
-      target_link_libraries(${target}${variant} PRIVATE OpenMP::OpenMP_CXX)
-    endif()
+    target_link_libraries(${target}${variant} PRIVATE atomverify::adapter)
+    target_compile_options(${target}${variant} PRIVATE ${recipe_OPTIONS})
+    target_link_options(${target}${variant} PRIVATE ${recipe_OPTIONS} ${recipe_LINK_OPTIONS})
     set_target_properties(${target}${variant} PROPERTIES
       PREFIX "" OUTPUT_NAME ${name}${variant} LIBRARY_OUTPUT_DIRECTORY "${folder}" UNITY_BUILD OFF)
     # A postfix would come between the name and ".so", where verify does not look for it.

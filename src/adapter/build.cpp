@@ -99,10 +99,11 @@ AdapterBuild::AdapterBuild(const AdapterOptions& options, const BuildTarget& tar
   command_ = compile_command(options, target, scratch);
   started_ = fs::last_write_time(scratch);
   // The device compilers hand this path to a shell, and the cache's may hold anything.
-  compiler_.emplace(Launch{.command = command_,
-                           .log = scratch / log_file,
-                           .directory = options.directory,
-                           .temporary = is_device(target.backend) ? "" : scratch});
+  compiler_.emplace(
+      Launch{.command = command_,
+             .log = scratch / log_file,
+             .directory = options.directory,
+             .temporary = target.backend.recipe().toolchain == Toolchain::host ? scratch : ""});
 }
 
 Module AdapterBuild::finish() {

@@ -1,5 +1,6 @@
 #include "adapter/commands.hpp"
 
+#include <boost/algorithm/string/replace.hpp>
 #include <cstdlib>
 #include <sstream>
 #include <utility>
@@ -65,7 +66,7 @@ std::string device_compiler(const AdapterOptions& options, const fs::path& usual
 /// The user's folders and definitions, and ours.
 Command preprocessor_options(const AdapterOptions& options, const BuildTarget& target) {
   Command command{"-I", header_folder()};
-  if (target.scope == Scope::system && is_device(target.backend)) {
+  if (target.scope == Scope::system && target.backend->has_device_memory()) {
     append(command, {"-D", "ATOMVERIFY_SYSTEM_SCOPE"});
   }
   for (const std::string& folder : options.include_folders) {
@@ -79,15 +80,7 @@ Command preprocessor_options(const AdapterOptions& options, const BuildTarget& t
 
 Command nvcc_options(const AdapterOptions& options, const BuildTarget& target) {
   Command command{device_compiler(options, "/usr/local/cuda/bin/nvcc"),
-                  "-arch=" + target.architecture,
-                  "--expt-relaxed-constexpr",
-                  "--extended-lambda",
-                  "-Xcompiler",
-                  "-fPIC",
-                  "-Xlinker",
-                  "-z,defs",
-                  "-x",
-                  "cu"};
+                  "-arch=" + target.architecture, "-x", "cu"};
   if (!options.compiler.empty()) {
     append(command, {"-ccbin", host_compiler(options).front()});
   }
@@ -99,29 +92,24 @@ Command nvcc_options(const AdapterOptions& options, const BuildTarget& target) {
 
 Command hipcc_options(const AdapterOptions& options, const BuildTarget& target) {
   Command command{device_compiler(options, "/opt/rocm/bin/hipcc"),
-                  "--offload-arch=" + target.architecture,
-                  "-fPIC",
-                  "-Wl,-z,defs",
-                  "-x",
-                  "hip"};
+                  "--offload-arch=" + target.architecture, "-x", "hip"};
   if (!options.sources.empty()) {
     command.emplace_back("-fgpu-rdc");
   }
   return command;
 }
 
-/// Ahead of the user's folders, so that our stand-ins hide an installed toolkit.
-Command emulation_options(const BuildTarget& target) {
-  const std::string& name = target.architecture;
-  const bool cuda = target.backend == Backend::cuda_emulated;
-  const fs::path vendor = header_folder() / "atomverify" / "emulation" / (cuda ? "cuda" : "hip");
-  return {"-fno-strict-aliasing",
-          "-I",
-          vendor,
-          "-include",
-          vendor.string() + ".hpp",
-          cuda ? fmt::format("-DATOMVERIFY_EMULATED_SM={}", std::stoi(name.substr(3)))
-               : "-D__" + name.substr(0, name.find(':')) + "__"};
+/// A recipe's options, with their blanks filled in.
+Command filled_in(Command options, const BuildTarget& target) {
+  const std::string name = target.architecture.substr(0, target.architecture.find(':'));
+  const std::size_t digits = std::min(name.find_first_of("0123456789"), name.size());
+  for (std::string& option : options) {
+    boost::replace_all(option, "{arch}", name);
+    boost::replace_all(option, "{arch_number}", std::to_string(std::atoi(name.c_str() + digits)));
+    boost::replace_all(option, "{include}", header_folder().string());
+    boost::replace_all(option, "{lib}", library_folder().string());
+  }
+  return options;
 }
 
 /// cmake/package/host_module.cmake has the same options, for modules that CMake builds.
@@ -193,6 +181,12 @@ std::vector<std::string> values_of(const Command& command, std::string_view opti
   return values;
 }
 
+void require_toolchain(Backend backend) {
+  if (backend.recipe().toolchain != Toolchain::host) {
+    compile_command({}, {backend}, {});
+  }
+}
+
 Instrumentation likely_instrumentation(const AdapterOptions& options) {
   Command compiler = host_compiler(options);
   compiler.front() = fs::canonical(compiler.front()).filename();
@@ -202,43 +196,41 @@ Instrumentation likely_instrumentation(const AdapterOptions& options) {
 
 Command compile_command(const AdapterOptions& options, const BuildTarget& target,
                         const fs::path& scratch) {
-  const Backend backend = target.backend;
+  const Recipe& recipe = target.backend.recipe();
   Command command;
-  if (is_device(backend)) {
-    command =
-        backend == Backend::cuda ? nvcc_options(options, target) : hipcc_options(options, target);
+  if (recipe.toolchain != Toolchain::host) {
+    command = recipe.toolchain == Toolchain::nvcc ? nvcc_options(options, target)
+                                                  : hipcc_options(options, target);
     // One file cannot list the inputs of several sources, so such a build is not cached.
     if (options.sources.empty()) {
       append(command, {"-MD", "-MF", scratch / compiler_inputs_file});
     }
   } else {
     command = host_compiler(options);
-    append(command, {"-g1", backend == Backend::omp ? "-fopenmp" : "-pthread", "-fPIC",
-                     "-Wl,-z,defs", "-MD", "-MF", "-", "-x", "c++"});
-    if (is_emulated(backend)) {
-      append(command, emulation_options(target));
-    }
+    append(command, {"-MD", "-MF", "-", "-x", "c++"});
   }
-  append(command, {"-std=c++20", "-O2", "-shared", "-Xlinker",
-                   "--dependency-file=" + (scratch / linker_inputs_file).string(), "-o",
+  append(command, filled_in(recipe.options, target));
+  append(command, {"-Xlinker", "--dependency-file=" + (scratch / linker_inputs_file).string(), "-o",
                    scratch / module_file});
   append(command, preprocessor_options(options, target));
   command.push_back(as_operand(options.file));
-  if (backend != Backend::cuda) {
+  if (recipe.toolchain != Toolchain::nvcc) {
     append(command, {"-x", "none"});
   }
   for (const std::string& source : options.sources) {
     command.push_back(as_operand(source));
   }
+  append(command, filled_in(recipe.link_options, target));
   // A library that the linker finds through -L must also be found when the module loads.
   for (const std::string& folder : values_of(options.flags, "-L")) {
     append(command, {"-Xlinker", "-rpath", "-Xlinker", options.directory / folder});
   }
-  append(command, backend == Backend::cuda ? host_flags_for_nvcc(options.flags) : options.flags);
-  if (backend == Backend::cuda) {
+  append(command,
+         recipe.toolchain == Toolchain::nvcc ? host_flags_for_nvcc(options.flags) : options.flags);
+  if (recipe.toolchain == Toolchain::nvcc) {
     guard_from_shell(command);
   }
-  if (is_device(backend)) {
+  if (recipe.toolchain != Toolchain::host) {
     append(command, options.device_flags);
   }
   if (target.instrumentation != Instrumentation::none) {

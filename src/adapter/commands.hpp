@@ -15,6 +15,9 @@ inline constexpr const char* linker_inputs_file = "link.d";
 Command compile_command(const AdapterOptions& options, const BuildTarget& target,
                         const std::filesystem::path& scratch);
 
+/// Throws Unavailable if the backend's device compiler is not installed.
+void require_toolchain(Backend backend);
+
 /// By the host compiler's name. Only a module that it has built can tell for certain.
 Instrumentation likely_instrumentation(const AdapterOptions& options);
 

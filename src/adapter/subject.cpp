@@ -51,31 +51,25 @@ const BuiltinSubject& builtin_subject(std::string_view name, Backend backend) {
 
 bool suits(const Subject& subject, Backend backend) {
   if (subject.module) {
-    return backend != Backend::opencl;
+    return !backend.recipe().takes_opencl_c();
   }
   if (!subject.adapter) {
     return has_builtin_subject(subject.name, backend);
   }
   const auto extension = std::filesystem::path(subject.adapter->file).extension();
-  return (extension == ".cl" || extension == ".CL") == (backend == Backend::opencl);
-}
-
-std::string default_architecture(Backend backend) {
-  for (const char* name : {"sm_75", "gfx90a"}) {
-    if (has_architecture(backend, name)) {
-      return name;
-    }
-  }
-  return "";
+  return (extension == ".cl" || extension == ".CL") == backend.recipe().takes_opencl_c();
 }
 
 std::optional<AdapterOptions> adapter_to_compile(const Subject& subject, Backend backend) {
-  if (subject.is_builtin() && is_emulated(backend)) {
+  if (backend.recipe().takes_opencl_c()) {
+    return std::nullopt;
+  }
+  if (subject.is_builtin() && !backend.recipe().prebuilt) {
     return AdapterOptions{
         .file = fmt::format("subjects/{}.cpp", builtin_subject(subject.name, backend).name),
         .directory = library_folder()};
   }
-  return backend == Backend::opencl ? std::nullopt : subject.adapter;
+  return subject.adapter;
 }
 
 Module module_of(const Subject& subject, const BuildTarget& target) {
@@ -96,22 +90,23 @@ Module module_of(const Subject& subject, const BuildTarget& target) {
   const std::string name(subject.adapter ? "" : builtin_subject(subject.name, backend).name);
   if (target.instrumentation != Instrumentation::none) {
     module.path = folder / (name + ".instrumented.so");
-  } else if (backend == Backend::opencl) {
+  } else if (backend.recipe().takes_opencl_c()) {
     const AdapterOptions options =
         subject.adapter.value_or(AdapterOptions{.file = name + ".cl", .directory = folder});
     module = {.path = folder / "driver.so",
               .command = opencl_arguments(options, target),
               .source = options.directory / options.file};
   } else {
-    module.path =
-        folder /
-        (name + (is_device(backend) && target.scope == Scope::system ? ".system.so" : ".so"));
+    module.path = folder / (name + (backend->has_device_memory() && target.scope == Scope::system
+                                        ? ".system.so"
+                                        : ".so"));
   }
-  if (is_device(backend) && !std::filesystem::exists(module.path)) {
-    throw Unavailable("verify was built without {}", backend == Backend::opencl
+  if (const Toolchain toolchain = backend.recipe().toolchain;
+      toolchain != Toolchain::host && !std::filesystem::exists(module.path)) {
+    throw Unavailable("verify was built without {}", toolchain == Toolchain::opencl
                                                          ? "the OpenCL loader"
-                                                     : backend == Backend::cuda ? "nvcc"
-                                                                                : "hipcc");
+                                                     : toolchain == Toolchain::nvcc ? "nvcc"
+                                                                                    : "hipcc");
   }
   if (subject.adapter) {
     require_inputs(*subject.adapter);

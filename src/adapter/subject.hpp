@@ -51,10 +51,6 @@ struct BuildTarget {
   Instrumentation instrumentation = Instrumentation::none;
 };
 
-/// The oldest or commonest that the toolchains have. Empty for a backend that is neither CUDA nor
-/// HIP.
-std::string default_architecture(Backend backend);
-
 struct Module {
   std::filesystem::path path;
   /// Empty if it was built ahead of time.

@@ -67,7 +67,7 @@ class Gate {
   void choose_engines() {
     std::vector<Engine>& engines = result_.engines = request_.engines;
     if (engines.empty()) {
-      engines = {Engine::sequential, Engine::stress, Engine::storm, Engine::explore};
+      engines = result_.backend->default_engines;
     }
     if (request_.fail_on_race && !result_.uses(Engine::tsan)) {
       engines.push_back(Engine::tsan);

@@ -81,7 +81,8 @@ Result bench_subject(const Request& request, const Configuration& configuration,
     std::erase_if(timed, [&](EntryIndex entry) { return unsafe.settles({entry}); });
     plan.entries = timed;
     plan.budget = request.time.value_or(Seconds(2));
-    plan.calls = request.calls.value_or(is_device(configuration.backend) ? 1 << 20 : 1 << 18);
+    plan.calls = request.calls.value_or(configuration.backend->runs_on == RunsOn::device ? 1 << 20
+                                                                                         : 1 << 18);
     so_far.timings = collect<Timing>(run, plan);
   });
   conclude(result, request, request.cases);

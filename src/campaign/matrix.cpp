@@ -6,28 +6,6 @@
 namespace atomverify {
 namespace {
 
-Promise promise_of(Backend backend) {
-  constexpr Case same_type = Case::operations_mixed;
-  switch (backend) {
-    case Backend::omp:
-      return {"OpenMP atomic", same_type,
-              "among atomic constructs only: none excludes a critical section or a lock"};
-    case Backend::threads: return {"C++ atomic_ref", same_type, "mixed sizes are undefined"};
-    case Backend::cuda:
-    case Backend::cuda_emulated:
-      return {"CUDA C++", same_type,
-              "each operation's scope must include the other's thread; PTX promises case 3 among "
-              "read-modify-writes"};
-    case Backend::hip:
-    case Backend::hip_emulated:
-      return {
-          "HIP", same_type,
-          "inferred, not stated; float atomics in hardware may do nothing on fine-grained memory"};
-    case Backend::opencl: break;
-  }
-  return {"OpenCL", same_type, "the 1.x functions are rated at work-group scope"};
-}
-
 class GridBuilder {
  public:
   explicit GridBuilder(const Result& result)
@@ -146,7 +124,7 @@ CellState GridCell::state() const {
 
 Matrix matrix_of(const Result& result) {
   const GridBuilder builder(result);
-  Matrix matrix{promise_of(result.backend), builder.grid(Case::operations_mixed, operation_label),
+  Matrix matrix{result.backend->promise, builder.grid(Case::operations_mixed, operation_label),
                 builder.grid(Case::types_mixed, type_label)};
   Members sound(matrix.operations.labels.size());
   std::iota(sound.begin(), sound.end(), 0);

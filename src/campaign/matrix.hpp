@@ -30,13 +30,6 @@ struct Grid {
   std::vector<std::vector<GridCell>> cells;
 };
 
-/// What the backend's specification says.
-struct Promise {
-  std::string_view by;
-  Case strongest{};
-  std::string_view conditions;
-};
-
 /// It points into the result that it was made of.
 struct Matrix {
   Promise promised;

@@ -17,8 +17,9 @@ std::vector<Configuration> Request::configurations() const {
       if (!suits(subject, backend)) {
         continue;
       }
-      for (const Memory memory :
-           any_memory&& is_device(backend) ? all_of<Memory>() : std::vector{device.memory}) {
+      for (const Memory memory : any_memory && backend->has_device_memory()
+                                     ? backend->memories
+                                     : std::vector{device.memory}) {
         const Scope scope = memory == Memory::shared ? Scope::block : device.scope;
         all.push_back({backend, subject, {device.name, memory, scope}, architecture_for(backend)});
       }

@@ -32,7 +32,7 @@ struct Request {
   Action action = Action::gate;
   std::vector<Case> cases{Case::operations_mixed};
   /// In a replay: empty, unless the witnesses are to run elsewhere than the report says.
-  std::vector<Backend> backends{Backend::omp};
+  std::vector<Backend> backends{Backend{}};
   /// Under `--backend all`, a backend that is unavailable is skipped.
   bool any_backend = false;
   /// Several only in a benchmark.
@@ -68,15 +68,16 @@ struct Request {
 
   /// Empty if it is another vendor's.
   [[nodiscard]] std::string architecture_for(Backend backend) const {
-    return has_architecture(backend, architecture) ? architecture : "";
+    return backend->takes_architecture(architecture) ? architecture : "";
   }
 
   /// All that is to run, in order.
   [[nodiscard]] std::vector<Configuration> configurations() const;
 };
 
-constexpr bool supports(Backend backend, Engine engine) {
-  return !is_device(backend) || (engine != Engine::explore && engine != Engine::tsan);
+inline bool supports(Backend backend, Engine engine) {
+  return (engine != Engine::explore || backend->explorable) &&
+         (engine != Engine::tsan || backend->instrumentable);
 }
 
 }  // namespace atomverify

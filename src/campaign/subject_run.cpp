@@ -10,7 +10,7 @@ namespace atomverify {
 namespace {
 
 Target target_of(Backend backend, const Module& module, const DeviceOptions& device, int threads) {
-  const bool is_opencl = backend == Backend::opencl;
+  const bool is_opencl = backend.recipe().takes_opencl_c();
   return {.backend = backend,
           .module = module.path,
           .built_in_module = is_opencl || module.command.empty(),
@@ -56,8 +56,8 @@ SubjectRun::SubjectRun(const Request& request, const Configuration& configuratio
 
 void SubjectRun::build() {
   const Backend backend = result_.backend;
-  std::string architecture = default_architecture(backend);
-  if (result_.subject.adapter && is_device(backend) && backend != Backend::opencl) {
+  std::string architecture(backend->default_architecture);
+  if (result_.subject.adapter && backend->find_device != nullptr && !architecture.empty()) {
     try {
       architecture = find_device(backend, result_.device).architecture;
     } catch (const Unavailable&) {
@@ -78,7 +78,7 @@ void SubjectRun::build() {
     throw;
   } catch (const Error& cause) {
     // Under --backend all, an adapter need not be one that can be emulated.
-    if (is_emulated(backend) && request_.any_backend) {
+    if (backend->stand_in_headers && request_.any_backend) {
       throw Unavailable("{}", first_line(cause.what()));
     }
     throw;
@@ -91,7 +91,7 @@ BuildTarget SubjectRun::build_target(Instrumentation instrumentation) const {
 
 void SubjectRun::start_instrumented_build() {
   const auto adapter = adapter_to_compile(result_.subject, result_.backend);
-  if (adapter && !is_device(result_.backend) && request_.needs_instrumentation() &&
+  if (adapter && result_.backend->instrumentable && request_.needs_instrumentation() &&
       request_.cores.size() > 1) {
     guess_ = likely_instrumentation(*adapter);
     early_build_.emplace(*adapter, build_target(guess_));
@@ -99,7 +99,9 @@ void SubjectRun::start_instrumented_build() {
 }
 
 Plan SubjectRun::instrumented_plan(Job job, int threads) {
-  if (!instrumented_) {
+  if (!instrumented_ && !result_.backend->instrumentable) {
+    instrumented_ = result_.module;
+  } else if (!instrumented_) {
     observer_("building with instrumentation", result_);
     const Instrumentation kind = is_clang(result_.description.platform.compiler)
                                      ? Instrumentation::clang
@@ -202,7 +204,7 @@ JobEnd SubjectRun::run(const Plan& plan, std::string_view activity, const Emit& 
     }
     observer_(activity, result_);
   };
-  const bool divides = plan.job == Job::stress && !is_device(result_.backend);
+  const bool divides = plan.job == Job::stress && result_.backend->runs_on == RunsOn::host_threads;
   JobEnd end =
       divides ? supervise_in_groups(plan, request_.cores, sort_event) : supervise(plan, sort_event);
   if (end.ending == Ending::spun) {

@@ -22,7 +22,7 @@ std::vector<SavedResult> results_to_replay(const Request& request, const std::st
       SavedResult& moved = results.emplace_back(saved);
       moved.backend = backend;
       moved.subject = subject.name.empty() ? saved.subject : subject;
-      if (!request.architecture.empty() || !has_architecture(backend, saved.architecture)) {
+      if (!request.architecture.empty() || !backend->takes_architecture(saved.architecture)) {
         moved.architecture = request.architecture_for(backend);
       }
     }

@@ -4,9 +4,8 @@
 
 #include <algorithm>
 
-#include "adapter/subject.hpp"
+#include "adapter/commands.hpp"
 #include "campaign/subject_run.hpp"
-#include "host/cores.hpp"
 #include "probe/questions.hpp"
 #include "report/notation.hpp"
 #include "system/errors.hpp"
@@ -15,14 +14,12 @@ namespace atomverify {
 namespace {
 
 std::string availability(Backend backend) {
-  if (is_emulated(backend)) {
-    return "available: device code on the CPU, with no toolkit";
-  }
-  if (!is_device(backend)) {
-    return "available: " + counted(usable_cores().size(), "core");
-  }
   try {
-    return "available: " + find_device(backend, {}).device;
+    if (backend->find_device != nullptr) {
+      return "available: " + backend->availability(find_device(backend, {}));
+    }
+    require_toolchain(backend);
+    return "available: " + backend->availability({});
   } catch (const Error& reason) {
     return std::string("unavailable: ") + reason.what();
   }

@@ -77,13 +77,42 @@ DeviceOptions device_from(const Typed& typed) {
   return device;
 }
 
+/// "cuda, hip or opencl"
+template <class Predicate>
+std::string backends_that(Predicate holds) {
+  std::vector<Backend> backends = all_of<Backend>();
+  std::erase_if(backends, std::not_fn(holds));
+  std::string text = list_names(backends);
+  const std::size_t last = text.rfind(", ");
+  return last == std::string::npos ? text : text.replace(last, 2, " or ");
+}
+
+/// A backend without device memory ignores --memory and --scope, but some backend must take them.
+void match_device(const Typed& typed, Request& request) {
+  const auto has_memory = [](Backend backend) { return backend->has_device_memory(); };
+  if (std::ranges::none_of(request.backends, has_memory)) {
+    typed.refuse({"--device", "--memory", "--scope"},
+                 "needs a device backend: " + backends_that(has_memory));
+  }
+  std::erase_if(request.backends, [&](Backend backend) {
+    const bool lacks =
+        has_memory(backend) && (std::ranges::count(backend->memories, request.device.memory) == 0 ||
+                                std::ranges::count(backend->scopes, request.device.scope) == 0);
+    if (lacks && !request.any_backend) {
+      throw Error("on {} choose --memory from: {}; and --scope from: {}", name_of(backend),
+                  list_names(backend->memories), list_names(backend->scopes));
+    }
+    return lacks;
+  });
+}
+
 /// Under `all`, or beside others, a subject runs wherever it is written for. If not, the backends
 /// named must all suit it.
 void match_backends(const Typed& typed, Request& request) {
   // Emulated, a vendor's own functions are our stand-ins, so `all` must not let them pass for it.
   const Subject& first = request.subjects.front();
   std::erase_if(request.backends, [&](Backend backend) {
-    return request.any_backend && is_emulated(backend) && first.is_builtin() &&
+    return request.any_backend && backend->stand_in_headers && first.is_builtin() &&
            first.name == builtin_subject("", backend).name;
   });
   for (const Subject& subject : request.subjects) {
@@ -109,16 +138,13 @@ void match_backends(const Typed& typed, Request& request) {
     return;
   }
   const auto takes_architecture = [&](Backend backend) {
-    return has_architecture(backend, request.architecture);
+    return backend->takes_architecture(request.architecture);
   };
   if (!request.architecture.empty() && std::ranges::none_of(request.backends, takes_architecture)) {
-    throw Error("--arch {0} needs --backend {1} or {1}-emulated", request.architecture,
-                takes_architecture(Backend::cuda) ? "cuda" : "hip");
+    throw Error("--arch {} needs --backend {}", request.architecture,
+                backends_that(takes_architecture));
   }
-  if (std::ranges::none_of(request.backends, is_device)) {
-    typed.refuse({"--device", "--memory", "--scope"},
-                 "needs a device backend: cuda, hip or opencl");
-  }
+  match_device(typed, request);
 }
 
 /// Each backend runs those of the engines that it supports. Each must have one, and the reverse.

@@ -99,7 +99,9 @@ Request request_from(const Typed& typed, Action action) {
   choose_configurations(typed, request);
   // Only an adapter on the host can add names, and that takes building it to know.
   if (std::ranges::all_of(request.subjects, &Subject::is_builtin) ||
-      std::ranges::all_of(request.backends, is_device)) {
+      std::ranges::none_of(request.backends, [](Backend backend) {
+        return backend->runs_on == RunsOn::host_threads;
+      })) {
     require_known_names({}, request);
   }
   return request;

@@ -38,7 +38,7 @@ Command command_to_repeat(const Request& request, const Result& result, const Fi
   if (finding.witness.kind == FindingKind::data_race) {
     command.emplace_back("--fail-on-race");
   }
-  if (is_device(result.backend)) {
+  if (result.backend->has_device_memory()) {
     add("--device", result.device.name);
     add("--memory", result.device.memory == Memory::global ? "" : name_of(result.device.memory));
     add("--scope", result.device.scope == Scope::device ? "" : name_of(result.device.scope));
@@ -47,7 +47,7 @@ Command command_to_repeat(const Request& request, const Result& result, const Fi
   add("--ops", list_names(labels_of(result.description.entries, entry_set, operation_label), ","));
   add("--types", list_names(labels_of(result.description.entries, entry_set, type_label), ","));
   if (const int threads = finding.witness.scenario.threads();
-      threads > 2 && !is_device(result.backend)) {
+      threads > 2 && result.backend->runs_on != RunsOn::device) {
     add("--threads", std::to_string(threads));
   }
   add("--seed", std::to_string(request.seed));

@@ -15,22 +15,11 @@ namespace {
 using Rows = std::vector<EvidenceRow>;
 
 void add_configuration(const Result& result, Rows& rows) {
-  if (const Platform& platform = result.description.platform; platform.is_device()) {
-    const bool in_block =
-        result.device.memory == Memory::shared || result.device.scope == Scope::block;
-    rows.push_back({"device", result.engines.empty()
-                                  ? fmt::format("{}, {} memory", platform.device,
-                                                name_of(result.device.memory))
-                                  : fmt::format("{}, {} memory; evidence counts {}",
-                                                platform.device, name_of(result.device.memory),
-                                                result.device.scope == Scope::system
-                                                    ? "against the host, which is the last thread"
-                                                : in_block ? "across warps"
-                                                           : "across blocks")});
-  } else if (is_emulated(result.backend)) {
-    rows.push_back(
-        {"emulated", result.architecture +
-                         " code on the CPU: this speaks of the header's logic, never of hardware"});
+  const SiteEvidence site = result.backend->site_evidence(
+      {result.description.platform.device, result.architecture, result.device.memory,
+       result.device.scope, !result.engines.empty()});
+  if (!site.label.empty()) {
+    rows.push_back({site.label, site.text});
   }
 }
 

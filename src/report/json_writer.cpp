@@ -104,14 +104,14 @@ OrderedJson result_json(const Request& request, const Result& result) {
   if (result.subject.adapter) {
     json["adapter"] = adapter_json(*result.subject.adapter, result.module);
   }
-  if (const Platform& platform = result.description.platform; is_device(result.backend)) {
+  if (const Platform& platform = result.description.platform; result.backend->has_device_memory()) {
     json["device"] = {{"name", platform.device},
                       {"architecture", platform.architecture},
                       {"choice", result.device.name},
                       {"memory", name_of(result.device.memory)},
                       {"scope", name_of(result.device.scope)}};
   }
-  if (is_emulated(result.backend)) {
+  if (result.backend->emulated) {
     json.update({{"emulated", true}, {"architecture", result.architecture}});
   }
   if (!result.module.sources.empty()) {
@@ -174,9 +174,9 @@ std::string campaign_digest(const Request& request) {
   };
   const OrderedJson facts = OrderedJson::array(
       {ATOMVERIFY_VERSION, subject.name, adapter.definitions, adapter.flags, adapter.device_flags,
-       request.cases, request.backends, request.engines, request.operations, request.types,
-       request.architecture, request.device.memory, request.device.scope, request.fail_on_race,
-       array_of(request.requirements, requirement_json),
+       request.cases, array_of(request.backends, name_of<Backend>), request.engines,
+       request.operations, request.types, request.architecture, request.device.memory,
+       request.device.scope, request.fail_on_race, array_of(request.requirements, requirement_json),
        array_of(request.expectations, expectation_json)});
   return digest(facts.dump(-1, ' ', false, OrderedJson::error_handler_t::replace));
 }

@@ -33,10 +33,11 @@ std::string badge(Verdict verdict, TextStyle style, std::size_t width = 0) {
 
 std::string title(const Result& result) {
   const Memory memory = result.device.memory;
-  return fmt::format("{} on {}{}", result.subject.name, name_of(result.backend),
-                     is_device(result.backend) && result.engines.empty() && memory != Memory::global
-                         ? fmt::format(", {} memory", name_of(memory))
-                         : "");
+  return fmt::format(
+      "{} on {}{}", result.subject.name, name_of(result.backend),
+      result.backend->has_device_memory() && result.engines.empty() && memory != Memory::global
+          ? fmt::format(", {} memory", name_of(memory))
+          : "");
 }
 
 std::string findings_text(const Request& request, const Result& result, TextStyle style) {
@@ -171,7 +172,10 @@ std::string summary_text(const Report& report, TextStyle style) {
     text = bench_text(report);
   } else if (report.results.size() > 1 && report.request.action != Action::probe) {
     const std::size_t width =
-        std::ranges::any_of(report.results, is_emulated, &Result::backend) ? 14 : 9;
+        std::ranges::any_of(report.results,
+                            [](const Result& each) { return name_of(each.backend).size() > 8; })
+            ? 14
+            : 9;
     for (const Result& result : report.results) {
       text += fmt::format(
           "{:<{}} {} {}\n", name_of(result.backend), width,

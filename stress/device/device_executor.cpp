@@ -71,7 +71,33 @@ Table<T> table(std::span<T> items) {
   return {items.data(), items.size()};
 }
 
+SiteEvidence device_evidence(const Site& site) {
+  std::string text = site.device + ", " + std::string(name_of(site.memory)) + " memory";
+  if (site.searched) {
+    const bool in_block = site.memory == Memory::shared || site.scope == Scope::block;
+    text += "; evidence counts ";
+    text += site.scope == Scope::system ? "against the host, which is the last thread"
+            : in_block                  ? "across warps"
+                                        : "across blocks";
+  }
+  return {site.device.empty() ? "" : "device", text};
+}
+
 }  // namespace
+
+BackendDescriptor device_backend(Promise promise) {
+  return {.promise = promise,
+          .runs_on = RunsOn::device,
+          .memories = all_of<Memory>(),
+          .scopes = all_of<Scope>(),
+          .default_engines = {Engine::sequential, Engine::stress, Engine::storm},
+          .site_evidence = device_evidence,
+          .availability = [](const Platform& found) { return found.device; },
+          .open = [](const Target& target, WorkerState& worker_state) -> std::unique_ptr<Executor> {
+            return std::make_unique<DeviceExecutor>(target, worker_state);
+          },
+          .find_device = probe_device};
+}
 
 Platform probe_device(const Target& target) {
   return platform_of(open(load(target), target), target);

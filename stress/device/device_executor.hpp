@@ -1,4 +1,4 @@
-// The `cuda`, `hip` and `opencl` backends, above the module that talks to the vendor's runtime.
+// What the device backends share, above the module that talks to the vendor's runtime.
 #pragma once
 
 #include "backend.hpp"
@@ -9,6 +9,9 @@ namespace atomverify {
 
 /// Loads the runtime and opens the device. Throws JobFailure if there is none.
 Platform probe_device(const Target& target);
+
+/// A backend whose modules export a `DeviceModule`.
+BackendDescriptor device_backend(Promise promise);
 
 class DeviceExecutor : public Executor {
  public:

@@ -1,4 +1,4 @@
-// The `omp` and `threads` backends.
+// What the backends that run on the host's threads share.
 #pragma once
 
 #include <memory>
@@ -13,7 +13,7 @@ namespace atomverify {
 
 class HostExecutor : public Executor {
  public:
-  HostExecutor(const Target& target, WorkerState& worker_state);
+  HostExecutor(const Target& target, WorkerState& worker_state, MakeTeam make_team = thread_pool);
 
   [[nodiscard]] const Entries& entries() const override { return subject_.entries(); }
   [[nodiscard]] Platform platform() const override;
@@ -38,5 +38,14 @@ class HostExecutor : public Executor {
   RaceLoop race_loop_;
   std::uint64_t launches_ = 0;
 };
+
+std::unique_ptr<Executor> open_on_host(const Target& target, WorkerState& worker_state,
+                                       MakeTeam make_team);
+
+/// A backend on a pool of threads.
+BackendDescriptor host_backend(Promise promise);
+
+/// One that runs a device backend's code on them.
+BackendDescriptor emulation_of(const BackendDescriptor& device);
 
 }  // namespace atomverify

@@ -27,4 +27,8 @@ std::unique_ptr<Team> make_omp_team(const HostModule& module);
 /// A pool of std::thread.
 std::unique_ptr<Team> make_thread_team();
 
+using MakeTeam = std::unique_ptr<Team> (*)(const HostModule&);
+
+inline constexpr MakeTeam thread_pool = [](const HostModule&) { return make_thread_team(); };
+
 }  // namespace atomverify

@@ -34,6 +34,11 @@ struct nlohmann::adl_serializer<std::optional<T>> {
 
 namespace atomverify {
 
+inline void to_json(json& out, Backend backend) { out = static_cast<std::size_t>(backend); }
+inline void from_json(const json& in, Backend& backend) {
+  backend = Backend(in.get<std::size_t>());
+}
+
 #define ATOMVERIFY_FIELDS NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE
 ATOMVERIFY_FIELDS(Operands, a, b)
 ATOMVERIFY_FIELDS(Reply, value, swapped)

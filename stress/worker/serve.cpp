@@ -56,11 +56,11 @@ void carry_out(Work work, WorkerState& worker_state) {
 
   worker_state.enter(Activity::setup);
   if (plan.job == Job::find_device) {
-    send(Description{{}, find_device(plan.target)});
+    send(Description{{}, plan.target.backend->find_device(plan.target)});
     return;
   }
   // Never destroyed: the process ends without running the subject's destructors.
-  static Executor& executor = *open_executor(plan.target, worker_state).release();
+  static Executor& executor = *plan.target.backend->open(plan.target, worker_state).release();
   worker_state.leave();
   attach(executor.entries(), plan.witness.scenario);
   work(executor, worker_state, plan, [](const Event& event) { send(with_serial_orders(event)); });

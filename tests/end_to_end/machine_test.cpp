@@ -110,7 +110,7 @@ TEST_CASE("Groups of threads find what one does, and count each pair once", "[ma
     }
     request.types = {"i32"};
     // Its faults show even where threads that share a core never meet.
-    return run_gate(request, {Backend::omp, {"omp-capture-min"}},
+    return run_gate(request, {backend_named("omp"), {"omp-capture-min"}},
                     [](std::string_view, const Result&) {});
   };
   const auto ids_of = [](const Result& result) {

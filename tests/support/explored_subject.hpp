@@ -10,7 +10,7 @@ namespace atomverify::testing {
 class ExploredSubject {
  public:
   explicit ExploredSubject(const std::filesystem::path& adapter)
-      : executor_({.backend = Backend::threads, .module = build(adapter), .threads = 3},
+      : executor_({.backend = backend_named("threads"), .module = build(adapter), .threads = 3},
                   worker_state_) {}
 
   [[nodiscard]] const Entries& entries() const { return executor_.entries(); }
@@ -38,8 +38,8 @@ class ExploredSubject {
   static std::string build(const std::filesystem::path& adapter) {
     const AdapterOptions options{
         .file = adapter, .compiler = "g++", .directory = adapter.parent_path()};
-    return build_adapter(options,
-                         {.backend = Backend::threads, .instrumentation = Instrumentation::gcc})
+    return build_adapter(options, {.backend = backend_named("threads"),
+                                   .instrumentation = Instrumentation::gcc})
         .path;
   }
 

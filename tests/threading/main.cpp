@@ -15,7 +15,8 @@ namespace {
 void run_engines(int threads) {
   static WorkerState worker_state;
   HostExecutor executor(
-      {.backend = Backend::threads, .module = ATOMVERIFY_MODULE, .threads = threads}, worker_state);
+      {.backend = backend_named("threads"), .module = ATOMVERIFY_MODULE, .threads = threads},
+      worker_state);
   const Plan plan{.seed = 1,
                   .entries = {0, 1, 2},
                   .cases = {Case::everything_mixed},

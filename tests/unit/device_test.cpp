@@ -77,7 +77,8 @@ TEST_CASE("The CUDA and HIP module runs its tables, even if a partner never come
                                DeviceOptions{"", Memory::pinned, Scope::system});
   WorkerState worker_state;
   DeviceExecutor executor(
-      {.backend = Backend::cuda, .module = ATOMVERIFY_MOCK_CUDA, .device = device}, worker_state);
+      {.backend = backend_named("cuda"), .module = ATOMVERIFY_MOCK_CUDA, .device = device},
+      worker_state);
   const Entries& entries = executor.entries();
   REQUIRE(entries.size() == 6);
   CHECK(entries[1].cxx_type == "unsigned long");
@@ -115,7 +116,8 @@ TEST_CASE("The CUDA and HIP module runs its tables, even if a partner never come
 
 TEST_CASE("A device's controls are right when nothing races them, on every type") {
   WorkerState worker_state;
-  DeviceExecutor executor({.backend = Backend::cuda, .module = ATOMVERIFY_MOCK_CUDA}, worker_state);
+  DeviceExecutor executor({.backend = backend_named("cuda"), .module = ATOMVERIFY_MOCK_CUDA},
+                          worker_state);
   const Entries entries = every_entry();
   Rng rng(1);
   std::vector<Scenario> scenarios;

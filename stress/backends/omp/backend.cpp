@@ -1,8 +1,8 @@
+// The threads of the module's own OpenMP runtime.
 #include <stdexcept>
 #include <string>
 
-#include "executor.hpp"
-#include "host/team.hpp"
+#include "host/host_executor.hpp"
 
 namespace atomverify {
 namespace {
@@ -40,6 +40,16 @@ class OmpTeam : public Team {
 
 std::unique_ptr<Team> make_omp_team(const HostModule& module) {
   return std::make_unique<OmpTeam>(module);
+}
+
+BackendDescriptor backends::omp() {
+  BackendDescriptor backend =
+      host_backend({"OpenMP atomic", Case::operations_mixed,
+                    "among atomic constructs only: none excludes a critical section or a lock"});
+  backend.open = [](const Target& target, WorkerState& state) {
+    return open_on_host(target, state, make_omp_team);
+  };
+  return backend;
 }
 
 }  // namespace atomverify

@@ -1,0 +1,30 @@
+# Adds each backend's descriptor to the stress library, and gives C++ the names and the recipes.
+# A backend with more to build has a CMakeLists.txt of its own.
+target_sources(atomverify_stress PRIVATE registry.cpp)
+
+function(atomverify_as_initializer result)
+  list(TRANSFORM ARGN REPLACE "(.+)" "std::string(R\"(\\1)\")")
+  list(JOIN ARGN ", " items)
+  set(${result} "{${items}}" PARENT_SCOPE)
+endfunction()
+
+set(names "")
+set(recipes "")
+_atomverify_backends(backends)
+foreach(backend IN LISTS backends)
+  target_sources(atomverify_stress PRIVATE ${backend}/backend.cpp)
+  if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${backend}/CMakeLists.txt)
+    add_subdirectory(${backend})
+  endif()
+  _atomverify_read_recipe(${backend})
+  _atomverify_add_toolchain_options()
+  string(MAKE_C_IDENTIFIER ${backend} function)
+  string(APPEND names "ATOMVERIFY_BACKEND(${function}, \"${backend}\")\n")
+  string(TOLOWER ${recipe_PREBUILT} prebuilt)
+  atomverify_as_initializer(options ${recipe_OPTIONS})
+  atomverify_as_initializer(link_options ${recipe_LINK_OPTIONS})
+  string(APPEND recipes
+         "Recipe{Toolchain::${recipe_TOOLCHAIN}, ${prebuilt}, ${options}, ${link_options}},\n")
+endforeach()
+file(CONFIGURE OUTPUT ${ATOMVERIFY_GENERATED}/backends.inc CONTENT "${names}" @ONLY)
+file(CONFIGURE OUTPUT ${ATOMVERIFY_GENERATED}/recipes.inc CONTENT "${recipes}" @ONLY)

@@ -1,0 +1,1 @@
+_atomverify_recipe(cuda TOOLCHAIN nvcc NATIVE cuda-native PREBUILT)

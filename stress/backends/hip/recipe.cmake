@@ -1,0 +1,1 @@
+_atomverify_recipe(hip TOOLCHAIN hipcc NATIVE hip-native PREBUILT)

@@ -1,0 +1,1 @@
+_atomverify_recipe(omp TOOLCHAIN host NATIVE omp-atomic PREBUILT OPTIONS -fopenmp)

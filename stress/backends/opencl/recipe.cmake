@@ -1,0 +1,1 @@
+_atomverify_recipe(opencl TOOLCHAIN opencl NATIVE opencl-native)

@@ -1,0 +1,1 @@
+_atomverify_recipe(threads TOOLCHAIN host NATIVE std-atomic-ref PREBUILT OPTIONS -pthread)
