@@ -8,7 +8,6 @@ add_custom_target(workers)
 
 add_library(atomverify_stress STATIC
   device/device_executor.cpp
-  device/host_partner.cpp
   device/launch_plan.cpp
   device/placement.cpp
   engines/bench.cpp
@@ -89,7 +88,7 @@ if(ATOMVERIFY_HAVE_TSAN AND NOT ATOMVERIFY_SANITIZE)
 endif()
 
 if(opencl IN_LIST ATOMVERIFY_BACKENDS)
-  add_library(atomverify_opencl MODULE opencl/driver.cpp opencl/program.cpp)
+  add_library(atomverify_opencl MODULE opencl/driver.cpp)
   target_include_directories(atomverify_opencl PRIVATE . ../properties)
   target_include_directories(atomverify_opencl SYSTEM PRIVATE ${ATOMVERIFY_OPENCL_HPP})
   target_compile_definitions(atomverify_opencl PRIVATE

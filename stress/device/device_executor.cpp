@@ -1,11 +1,14 @@
 #include "device/device_executor.hpp"
 
 #include <algorithm>
+#include <atomic>
 #include <cfenv>
 
-#include "device/host_partner.hpp"
+#include "atomverify/device/controls.h"
 #include "host/cores.hpp"
+#include "host/host_controls.hpp"
 #include "module_loading.hpp"
+#include "oracle/semantics.hpp"
 #include "storm/workload.hpp"
 
 namespace atomverify {
@@ -23,7 +26,7 @@ void require(DeviceStatus status) {
   throw JobFailure(FailureKind::error, status.message);
 }
 
-const DeviceModule& load(const Target& target) {
+const DeviceModule& load_module(const Target& target) {
   // What is built in can lack only the vendor's runtime; an adapter can lack anything.
   void* entry =
       module_symbol(target.module, "atomverify_device_module",
@@ -47,12 +50,13 @@ DeviceInfo open(const DeviceModule& module, const Target& target) {
 Platform platform_of(const DeviceInfo& info, const Target& target) {
   const DeviceShape& shape = info.shape;
   const Placement widest = widest_placement(target.device.memory, target.device.scope);
-  const bool one_group = widest == Placement::across_warps;
+  const bool one_workgroup = widest == Placement::across_warps;
   int threads = max_threads;
-  if (shape.lanes_take_turns) {
-    threads = one_group
-                  ? 1
-                  : static_cast<int>(std::min<std::size_t>(shape.groups, usable_cores().size()));
+  if (shape.threads_take_turns) {
+    threads =
+        one_workgroup
+            ? 1
+            : static_cast<int>(std::min<std::size_t>(shape.workgroups, usable_cores().size()));
   }
   return {.compiler = info.compiler,
           .threads = std::clamp(threads, 2, max_threads),
@@ -60,8 +64,8 @@ Platform platform_of(const DeviceInfo& info, const Target& target) {
           .device = info.name,
           .architecture = info.architecture,
           .scenarios_per_batch =
-              shape.lanes_take_turns || widest == Placement::against_host ? 64U : 2048U,
-          .storm_lanes = one_group ? shape.group_size : max_storm_calls,
+              shape.threads_take_turns || widest == Placement::against_host ? 64U : 2048U,
+          .storm_lanes = one_workgroup ? shape.workgroup_size : max_storm_calls,
           .most_addresses =
               target.device.memory == Memory::global ? max_storm_calls : max_host_visible_blocks};
 }
@@ -69,6 +73,65 @@ Platform platform_of(const DeviceInfo& info, const Target& target) {
 template <class T>
 Table<T> table(std::span<T> items) {
   return {items.data(), items.size()};
+}
+
+/// A call by the host thread of system scope. The subject is device code, so the CPU's own atomics
+/// stand in for it.
+AtomverifyResult atomverify_call(Call call, Bits a, Bits b, unsigned char* address) {
+  Step step = step_of(call, 0);
+  step.operands = {a, b};
+  Reply reply;
+  if (call.performer > atomverify_by_subject_unused) {
+    const auto control = static_cast<Control>(call.performer - atomverify_by_lost_update);
+    const HostFunction function = call.performer == atomverify_by_bystander
+                                      ? bystander_function(step.type)
+                                      : control_function(control, step);
+    function.perform(function.closure, address, &step.operands, &reply);
+  } else {
+    reply = with_type(step.type, [&]<class T>(T) {
+      const std::atomic_ref cell(*reinterpret_cast<T*>(address));
+      for (T old = cell.load();;) {
+        const Bits seen = to_bits(old);
+        const Effect effect = textbook_effect(step, seen);
+        if (effect.stored == seen || cell.compare_exchange_weak(old, from_bits<T>(effect.stored))) {
+          return reply_for(step, seen, effect);
+        }
+      }
+    });
+  }
+  return {reply.value, reply.swapped ? 1U : 0U};
+}
+
+#include "atomverify/device/threads.h"
+
+struct HostThread {
+  const LaunchPlan& plan;
+  AtomverifyThread thread;
+  std::vector<CallReply> replies;
+
+  static void run(void* context, Bits* blocks) {
+    auto& [plan, thread, replies] = *static_cast<HostThread*>(context);
+    // A host polls much faster than a device does, and must also outwait the kernel's start.
+    thread.max_polls = 1 << 21;
+    thread.first_reply = 0;
+    replies.resize(std::size_t{thread.rounds} * thread.calls);
+    atomverify_race(thread, plan.calls.data(), reinterpret_cast<unsigned char*>(blocks),
+                    replies.data());
+  }
+};
+
+/// Each thread takes `calls_per_thread` of the calls.
+DeviceLaunch storm_launch(const DeviceShape& shape, std::span<const Call> calls,
+                          std::size_t calls_per_thread, std::span<Bits> blocks,
+                          std::span<CallReply> replies) {
+  const auto threads = static_cast<unsigned>(calls.size() / calls_per_thread);
+  return {.workgroups = (threads + shape.workgroup_size - 1) / shape.workgroup_size,
+          .calls = table(calls),
+          .blocks = table(blocks),
+          .replies = table(replies),
+          .storm = {.threads = threads,
+                    .calls_per_thread = static_cast<unsigned>(calls_per_thread),
+                    .block_mask = static_cast<unsigned>(blocks.size() - 1)}};
 }
 
 SiteEvidence device_evidence(const Site& site) {
@@ -100,13 +163,13 @@ BackendDescriptor device_backend(Promise promise) {
 }
 
 Platform probe_device(const Target& target) {
-  return platform_of(open(load(target), target), target);
+  return platform_of(open(load_module(target), target), target);
 }
 
 DeviceExecutor::DeviceExecutor(const Target& target, WorkerState& worker_state)
     : target_(target),
       worker_state_(worker_state),
-      module_(load(target)),
+      module_(load_module(target)),
       info_(open(module_, target)) {
   require(module_.start(&info_, &entries_,
                         [](void* entries, const EntryDescription* entry, const HostFunction*) {
@@ -115,37 +178,33 @@ DeviceExecutor::DeviceExecutor(const Target& target, WorkerState& worker_state)
   std::fesetenv(FE_DFL_ENV);
   // A driver may compile the kernel at its first launch, and again for a large grid. That must not
   // count against an operation.
-  LaunchPlan idle{.lanes = std::vector<AtomverifyLane>(info_.shape.group_size), .blocks = {0}};
+  LaunchPlan idle{.threads = std::vector<AtomverifyThread>(info_.shape.workgroup_size),
+                  .blocks = {0}};
   launch(idle);
-  const auto groups =
-      static_cast<unsigned>(platform_of(info_, target_).storm_lanes / info_.shape.group_size);
-  const DeviceLaunch idle_storm{
-      .groups = groups, .blocks = table<Bits>(idle.blocks), .calls_per_lane = 1};
+  const auto workgroups =
+      static_cast<unsigned>(platform_of(info_, target_).storm_lanes / info_.shape.workgroup_size);
+  const DeviceLaunch idle_storm{.workgroups = workgroups,
+                                .blocks = table<Bits>(idle.blocks),
+                                .storm = {.calls_per_thread = 1}};
   require(module_.launch(&idle_storm));
 }
 
 Platform DeviceExecutor::platform() const { return platform_of(info_, target_); }
 
 void DeviceExecutor::launch(LaunchPlan& plan) {
-  DeviceLaunch launch{.groups = plan.groups,
-                      .lanes = table<const AtomverifyLane>(plan.lanes),
+  DeviceLaunch launch{.workgroups = plan.workgroups,
+                      .threads = table<const AtomverifyThread>(plan.threads),
                       .calls = table<const Call>(plan.calls),
                       .blocks = table<Bits>(plan.blocks),
                       .replies = table<CallReply>(plan.replies)};
-  struct HostPart {
-    const LaunchPlan& plan;
-    std::vector<CallReply> replies;
-  } host{plan, {}};
-  if (plan.host_lane) {
+  HostThread host{plan, plan.host_thread.value_or(AtomverifyThread{}), {}};
+  if (plan.host_thread) {
+    launch.meanwhile = HostThread::run;
     launch.context = &host;
-    launch.meanwhile = [](void* context, Bits* blocks) {
-      auto& part = *static_cast<HostPart*>(context);
-      part.replies = play_on_host(part.plan, blocks);
-    };
   }
   require(module_.launch(&launch));
-  if (plan.host_lane) {
-    std::ranges::copy(host.replies, plan.replies.begin() + plan.host_lane->first_reply);
+  if (plan.host_thread) {
+    std::ranges::copy(host.replies, plan.replies.begin() + plan.host_thread->first_reply);
   }
 }
 
@@ -156,7 +215,7 @@ std::vector<Outcome> DeviceExecutor::run_alone(std::span<const Scenario> scenari
         scenarios.size(), target_.one_at_a_time ? 1 : ATOMVERIFY_SHARED_BLOCKS));
     scenarios = scenarios.subspan(part.size());
     // One thread runs them all, each on the next block.
-    LaunchPlan plan{.lanes = std::vector<AtomverifyLane>(info_.shape.group_size)};
+    LaunchPlan plan{.threads = std::vector<AtomverifyThread>(info_.shape.workgroup_size)};
     for (const Scenario& scenario : part) {
       for (const Step& step : scenario.steps) {
         append_call(plan.calls, step, std::nullopt, plan.blocks.size());
@@ -165,8 +224,8 @@ std::vector<Outcome> DeviceExecutor::run_alone(std::span<const Scenario> scenari
       worker_state_.include(scenario);
     }
     plan.replies.resize(plan.calls.size());
-    plan.lanes[0].calls = static_cast<unsigned>(plan.calls.size());
-    plan.lanes[0].rounds = 1;
+    plan.threads[0].calls = static_cast<unsigned>(plan.calls.size());
+    plan.threads[0].rounds = 1;
     worker_state_.enter(Activity::race, part.size() == 1 ? part.front() : Scenario{});
     launch(plan);
     worker_state_.leave();
@@ -184,8 +243,8 @@ std::vector<Outcome> DeviceExecutor::run_alone(std::span<const Scenario> scenari
 
 Placement DeviceExecutor::placement_of(const Trial& trial) const {
   const Placement widest = widest_placement(target_.device.memory, target_.device.scope);
-  // Where a group's threads take turns, they cannot race each other.
-  const std::uint64_t odds = info_.shape.lanes_take_turns ? 32 : 3;
+  // Where a workgroup's threads take turns, they cannot race each other.
+  const std::uint64_t odds = info_.shape.threads_take_turns ? 32 : 3;
   const std::uint64_t draw = (trial.timing >> 32) % odds;
   if (trial.for_evidence || draw > 1) {
     return widest;
@@ -196,7 +255,7 @@ Placement DeviceExecutor::placement_of(const Trial& trial) const {
 std::vector<Tally> DeviceExecutor::race(std::span<const Trial> trials) {
   std::vector<Tally> tallies(trials.size());
   for (const Placement placement : {Placement::in_warp, Placement::across_warps,
-                                    Placement::across_groups, Placement::against_host}) {
+                                    Placement::across_workgroups, Placement::against_host}) {
     std::vector<std::size_t> chosen;
     for (std::size_t i = 0; i < trials.size(); ++i) {
       if (placement_of(trials[i]) == placement) {
@@ -215,13 +274,13 @@ void DeviceExecutor::race_in(Placement placement, std::span<const Trial> trials,
                              std::span<const std::size_t> chosen, std::span<Tally> tallies) {
   const auto packing = static_cast<Packing>((trials[chosen.front()].timing >> 48) % 3);
   const LaunchStyle style{info_.shape, target_.device.memory, placement, packing};
-  const std::vector<Party> parties = parties_for(trials, chosen, style);
-  for (std::span waiting(parties); !waiting.empty();) {
+  const std::vector<Instance> instances = instances_for(trials, chosen, style);
+  for (std::span waiting(instances); !waiting.empty();) {
     LaunchPlan plan = plan_launch(trials, waiting, style);
-    const Scenario* only = trials[plan.seated.at(0).party.trial].scenario;
+    const Scenario* only = trials[plan.placed.at(0).instance.trial].scenario;
     bool by_subject = false;
-    for (const LaunchPlan::Seated& seated : plan.seated) {
-      const Trial& trial = trials[seated.party.trial];
+    for (const LaunchPlan::Placed& placed : plan.placed) {
+      const Trial& trial = trials[placed.instance.trial];
       only = trial.scenario == only ? only : nullptr;
       by_subject = by_subject || !trial.control;
       worker_state_.include(*trial.scenario);
@@ -244,40 +303,29 @@ StormOutcome DeviceExecutor::storm(const Storm& storm, std::optional<Control> co
     worker_state_.enter(Activity::race, outline_of(storm));
   }
   StormOutcome outcome{std::vector<CallReply>(storm.calls.size()), storm.initial};
-  const std::size_t group_size = info_.shape.group_size;
-  const DeviceLaunch launch{
-      .groups = static_cast<unsigned>((storm.lanes() + group_size - 1) / group_size),
-      .calls = table<const Call>(control ? by_control : storm.calls),
-      .blocks = {&outcome.final, 1},
-      .replies = table<CallReply>(outcome.replies),
-      .calls_per_lane = static_cast<unsigned>(storm.calls_per_lane),
-      .uniform =
-          std::ranges::all_of(storm.calls, [](const Call& call) { return call.offset == 0; })};
+  DeviceLaunch launch = storm_launch(info_.shape, control ? by_control : storm.calls,
+                                     storm.calls_per_lane, {&outcome.final, 1}, outcome.replies);
+  launch.storm.uniform =
+      std::ranges::all_of(storm.calls, [](const Call& call) { return call.offset == 0; }) ? 1 : 0;
   require(module_.launch(&launch));
   worker_state_.leave();
   return outcome;
 }
 
-double DeviceExecutor::time(const Workload& load) {
+double DeviceExecutor::time(const Workload& workload) {
   std::vector<Call> calls;
-  calls.reserve(load.operands.size());
-  for (Step step = load.step; const Operands& operands : load.operands) {
+  calls.reserve(workload.operands.size());
+  for (Step step = workload.step; const Operands& operands : workload.operands) {
     step.operands = operands;
     calls.push_back(call_of(step));
   }
-  std::vector<Bits> blocks(load.addresses, load.initial);
+  std::vector<Bits> blocks(workload.addresses, workload.initial);
   std::vector<CallReply> replies(calls.size());
-  const std::size_t group_size = info_.shape.group_size;
   double seconds = 0;
-  const DeviceLaunch launch{
-      .groups = static_cast<unsigned>((load.lanes + group_size - 1) / group_size),
-      .calls = table<const Call>(calls),
-      .blocks = table<Bits>(blocks),
-      .replies = table<CallReply>(replies),
-      .calls_per_lane = static_cast<unsigned>(calls.size() / load.lanes),
-      .spread = static_cast<unsigned>(load.addresses - 1),
-      .seconds = &seconds};
-  worker_state_.enter(Activity::timing, outline_of(load));
+  DeviceLaunch launch =
+      storm_launch(info_.shape, calls, calls.size() / workload.lanes, blocks, replies);
+  launch.seconds = &seconds;
+  worker_state_.enter(Activity::timing, outline_of(workload));
   require(module_.launch(&launch));
   worker_state_.leave();
   return seconds;

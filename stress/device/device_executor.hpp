@@ -22,7 +22,7 @@ class DeviceExecutor : public Executor {
   std::vector<Outcome> run_alone(std::span<const Scenario> scenarios, Pace pace) override;
   std::vector<Tally> race(std::span<const Trial> trials) override;
   StormOutcome storm(const Storm& storm, std::optional<Control> control) override;
-  double time(const Workload& load) override;
+  double time(const Workload& workload) override;
 
  private:
   [[nodiscard]] Placement placement_of(const Trial& trial) const;

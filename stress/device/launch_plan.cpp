@@ -12,35 +12,36 @@ namespace {
 /// A CPU, and the host, race well in a few long sweeps; a GPU in very many short ones.
 bool sweeps_long(const LaunchStyle& style) {
   return style.placement == Placement::against_host ||
-         (style.shape.lanes_take_turns && style.memory != Memory::shared);
+         (style.shape.threads_take_turns && style.memory != Memory::shared);
 }
 
-bool partners_run_together(const LaunchStyle& style) {
+bool can_run_at_once(const LaunchStyle& style) {
   return style.placement != Placement::in_warp &&
-         !(style.placement == Placement::across_warps && style.shape.lanes_take_turns);
+         !(style.placement == Placement::across_warps && style.shape.threads_take_turns);
 }
 
-/// The parts of a lane that all members share, apart from its place in memory.
-AtomverifyLane timing_of(const Trial& trial, const Party& party, const LaunchStyle& style) {
+/// What the threads of an instance have in common, apart from its place in memory.
+AtomverifyThread timing_of(const Trial& trial, const Instance& instance, const LaunchStyle& style) {
   std::minstd_rand random(static_cast<std::uint32_t>(trial.timing));
   const auto pick = [&](std::initializer_list<unsigned> choices) {
     return choices.begin()[random() % choices.size()];
   };
-  AtomverifyLane lane{};
-  lane.rounds = party.rounds;
-  lane.party = partners_run_together(style) ? static_cast<unsigned>(trial.scenario->threads()) : 0;
+  AtomverifyThread thread{};
+  thread.rounds = instance.rounds;
+  thread.barrier_threads =
+      can_run_at_once(style) ? static_cast<unsigned>(trial.scenario->threads()) : 0;
   if (sweeps_long(style)) {
-    lane.stride = pick({1, 1, 2, 4, 5});
-    lane.burst = pick({2, 4, 16, 32});
-    lane.delay_mask = pick({0, 15, 63});
-    lane.patience = style.shape.lanes_take_turns ? 1 << 18 : 1 << 12;
+    thread.stride = pick({1, 1, 2, 4, 5});
+    thread.rounds_per_barrier = pick({2, 4, 16, 32});
+    thread.delay_mask = pick({0, 15, 63});
+    thread.max_polls = style.shape.threads_take_turns ? 1 << 18 : 1 << 12;
   } else {
-    lane.stride = style.memory == Memory::shared ? 1 : pick({1, 1, 2, 3});
-    lane.burst = pick({1, 2, 8});
-    lane.delay_mask = pick({0, 7, 63});
-    lane.patience = 1 << 8;
+    thread.stride = style.memory == Memory::shared ? 1 : pick({1, 1, 2, 3});
+    thread.rounds_per_barrier = pick({1, 2, 8});
+    thread.delay_mask = pick({0, 7, 63});
+    thread.max_polls = 1 << 8;
   }
-  return lane;
+  return thread;
 }
 
 std::array<unsigned, max_threads> records_by_thread(const Scenario& scenario) {
@@ -54,30 +55,30 @@ std::array<unsigned, max_threads> records_by_thread(const Scenario& scenario) {
 class Planner {
  public:
   Planner(std::span<const Trial> trials, const LaunchStyle& style, unsigned width)
-      : trials_(trials), style_(style), seating_(style.shape, style.placement, width) {
-    plan_.groups = seating_.groups();
-    plan_.lanes.resize(std::size_t{plan_.groups} * style.shape.group_size);
+      : trials_(trials), style_(style), layout_(style.shape, style.placement, width) {
+    plan_.workgroups = layout_.workgroups();
+    plan_.threads.resize(std::size_t{plan_.workgroups} * style.shape.workgroup_size);
     if (style.memory == Memory::shared) {
-      plan_.blocks.resize(std::size_t{plan_.groups} * ATOMVERIFY_SHARED_BLOCKS);
-      used_in_group_.resize(plan_.groups);
+      plan_.blocks.resize(std::size_t{plan_.workgroups} * ATOMVERIFY_SHARED_BLOCKS);
+      used_in_workgroup_.resize(plan_.workgroups);
     }
   }
 
   /// Returns false once the launch is full.
-  bool seat(const Party& party) {
-    const Trial& trial = trials_[party.trial];
-    AtomverifyLane lane = timing_of(trial, party, style_);
-    // The meeting place has a cache line to itself, except where memory is short.
+  bool place(const Instance& instance) {
+    const Trial& trial = trials_[instance.trial];
+    AtomverifyThread thread = timing_of(trial, instance, style_);
+    // The barrier has a cache line to itself, except where memory is short.
     const unsigned margin = style_.memory == Memory::shared ? 1 : 4;
-    const unsigned needed = 2 * margin - 1 + party.rounds * lane.stride;
-    for (; next_seat_ < seating_.capacity(); ++next_seat_) {
+    const unsigned needed = 2 * margin - 1 + instance.rounds * thread.stride;
+    for (; next_slot_ < layout_.capacity(); ++next_slot_) {
       const bool left_idle =
-          style_.packing == Packing::partial && !plan_.seated.empty() && idle_() % 3 == 0;
-      const auto base = left_idle ? std::nullopt : claim(needed, lane.meeting);
+          style_.packing == Packing::partial && !plan_.placed.empty() && idle_() % 3 == 0;
+      const auto base = left_idle ? std::nullopt : claim(needed, thread.barrier_block);
       if (base) {
-        lane.first_block = lane.meeting + margin;
-        fill(party, lane, *base);
-        ++next_seat_;
+        thread.first_block = thread.barrier_block + margin;
+        fill(instance, thread, *base);
+        ++next_slot_;
         return true;
       }
     }
@@ -87,17 +88,17 @@ class Planner {
   LaunchPlan take() { return std::move(plan_); }
 
  private:
-  /// Sets `first` to the claimed blocks' index as the lane counts, and returns where it counts
+  /// Sets `first` to the claimed blocks' index as the thread counts, and returns where it counts
   /// from.
   std::optional<std::size_t> claim(unsigned blocks, unsigned& first) {
     if (style_.memory == Memory::shared) {
-      const unsigned group = seating_.lane(next_seat_, 0) / style_.shape.group_size;
-      first = used_in_group_[group];
+      const unsigned workgroup = layout_.thread(next_slot_, 0) / style_.shape.workgroup_size;
+      first = used_in_workgroup_[workgroup];
       if (first + blocks > ATOMVERIFY_SHARED_BLOCKS) {
         return std::nullopt;
       }
-      used_in_group_[group] += blocks;
-      return std::size_t{group} * ATOMVERIFY_SHARED_BLOCKS;
+      used_in_workgroup_[workgroup] += blocks;
+      return std::size_t{workgroup} * ATOMVERIFY_SHARED_BLOCKS;
     }
     first = static_cast<unsigned>(plan_.blocks.size());
     if (style_.memory != Memory::global && first + blocks > max_host_visible_blocks) {
@@ -107,59 +108,60 @@ class Planner {
     return 0;
   }
 
-  void fill(const Party& party, AtomverifyLane lane, std::size_t base) {
-    const Trial& trial = trials_[party.trial];
+  void fill(const Instance& instance, AtomverifyThread thread, std::size_t base) {
+    const Trial& trial = trials_[instance.trial];
     const Scenario& scenario = *trial.scenario;
-    plan_.seated.push_back({party, base + lane.first_block, lane.stride, plan_.replies.size()});
-    for (std::size_t round = 0; round < party.rounds; ++round) {
-      plan_.blocks[base + lane.first_block + round * lane.stride] = scenario.initial;
+    plan_.placed.push_back(
+        {instance, base + thread.first_block, thread.stride, plan_.replies.size()});
+    for (std::size_t round = 0; round < instance.rounds; ++round) {
+      plan_.blocks[base + thread.first_block + round * thread.stride] = scenario.initial;
     }
-    const auto [known, is_new] = first_call_.try_emplace(party.trial, plan_.calls.size());
+    const auto [known, is_new] = first_call_.try_emplace(instance.trial, plan_.calls.size());
     for (std::size_t i = 0; is_new && i < scenario.steps.size(); ++i) {
       append_call(plan_.calls, scenario.steps[i], trial.control);
     }
-    lane.first_call = known->second;
-    for (int member = 0; member < scenario.threads(); ++member) {
-      lane.member = static_cast<unsigned>(member);
-      lane.calls = records_by_thread(scenario).at(lane.member);
-      lane.first_reply = static_cast<unsigned>(plan_.replies.size());
-      plan_.replies.resize(plan_.replies.size() + std::size_t{lane.calls} * party.rounds);
-      if (style_.placement == Placement::against_host && member > 0 &&
-          member + 1 == scenario.threads()) {
-        plan_.host_lane = lane;
+    thread.first_call = known->second;
+    for (int rank = 0; rank < scenario.threads(); ++rank) {
+      thread.rank = static_cast<unsigned>(rank);
+      thread.calls = records_by_thread(scenario).at(thread.rank);
+      thread.first_reply = static_cast<unsigned>(plan_.replies.size());
+      plan_.replies.resize(plan_.replies.size() + std::size_t{thread.calls} * instance.rounds);
+      if (style_.placement == Placement::against_host && rank > 0 &&
+          rank + 1 == scenario.threads()) {
+        plan_.host_thread = thread;
       } else {
-        plan_.lanes.at(seating_.lane(next_seat_, lane.member)) = lane;
+        plan_.threads.at(layout_.thread(next_slot_, thread.rank)) = thread;
       }
-      lane.first_call += lane.calls;
+      thread.first_call += thread.calls;
     }
   }
 
   std::span<const Trial> trials_;
   const LaunchStyle& style_;
-  Seating seating_;
+  SlotLayout layout_;
   LaunchPlan plan_;
-  unsigned next_seat_ = 0;
-  std::vector<unsigned> used_in_group_;
+  unsigned next_slot_ = 0;
+  std::vector<unsigned> used_in_workgroup_;
   std::map<std::size_t, unsigned> first_call_;
   std::minstd_rand idle_{static_cast<std::uint32_t>(trials_.front().timing)};
 };
 
 }  // namespace
 
-std::vector<Party> parties_for(std::span<const Trial> trials, std::span<const std::size_t> chosen,
-                               const LaunchStyle& style) {
+std::vector<Instance> instances_for(std::span<const Trial> trials,
+                                    std::span<const std::size_t> chosen, const LaunchStyle& style) {
   const unsigned rounds_each = sweeps_long(style) ? 256 : 7;
-  std::vector<Party> parties;
+  std::vector<Instance> instances;
   for (const std::size_t trial : chosen) {
     for (unsigned done = 0; done < trials[trial].rounds; done += rounds_each) {
-      parties.push_back({trial, std::min(rounds_each, trials[trial].rounds - done)});
+      instances.push_back({trial, std::min(rounds_each, trials[trial].rounds - done)});
     }
   }
-  if (style.packing != Packing::convergent && !parties.empty()) {
-    std::ranges::shuffle(parties,
+  if (style.packing != Packing::convergent && !instances.empty()) {
+    std::ranges::shuffle(instances,
                          std::minstd_rand(static_cast<std::uint32_t>(trials.front().timing)));
   }
-  return parties;
+  return instances;
 }
 
 void append_call(std::vector<Call>& calls, const Step& step, std::optional<Control> control,
@@ -187,14 +189,14 @@ Call call_by(Call call, std::optional<Control> control) {
   return call;
 }
 
-LaunchPlan plan_launch(std::span<const Trial> trials, std::span<const Party>& waiting,
+LaunchPlan plan_launch(std::span<const Trial> trials, std::span<const Instance>& waiting,
                        const LaunchStyle& style) {
   int width = 1;
   for (const Trial& trial : trials) {
     width = std::max(width, trial.scenario->threads());
   }
   Planner planner(trials, style, static_cast<unsigned>(width));
-  while (!waiting.empty() && planner.seat(waiting.front())) {
+  while (!waiting.empty() && planner.place(waiting.front())) {
     waiting = waiting.subspan(1);
   }
   return planner.take();
@@ -203,22 +205,22 @@ LaunchPlan plan_launch(std::span<const Trial> trials, std::span<const Party>& wa
 void decode_launch(const LaunchPlan& plan, std::span<const Trial> trials,
                    std::span<Tally> tallies) {
   Outcome outcome;
-  for (const LaunchPlan::Seated& seated : plan.seated) {
-    const Scenario& scenario = *trials[seated.party.trial].scenario;
-    // Where each member's next reply is.
+  for (const LaunchPlan::Placed& placed : plan.placed) {
+    const Scenario& scenario = *trials[placed.instance.trial].scenario;
+    // Where each thread's next reply is.
     std::array<const CallReply*, max_threads> next{};
-    std::size_t start = seated.first_reply;
-    for (std::size_t member = 0; const unsigned records : records_by_thread(scenario)) {
-      next.at(member++) = plan.replies.data() + start;
-      start += std::size_t{records} * seated.party.rounds;
+    std::size_t start = placed.first_reply;
+    for (std::size_t rank = 0; const unsigned records : records_by_thread(scenario)) {
+      next.at(rank++) = plan.replies.data() + start;
+      start += std::size_t{records} * placed.instance.rounds;
     }
-    for (std::size_t round = 0; round < seated.party.rounds; ++round) {
+    for (std::size_t round = 0; round < placed.instance.rounds; ++round) {
       outcome.replies.clear();
-      outcome.final = plan.blocks[seated.first_block + round * seated.stride];
+      outcome.final = plan.blocks[placed.first_block + round * placed.stride];
       for (const Step& step : scenario.steps) {
         outcome.replies.push_back(read_reply(step, next[step.thread]));
       }
-      count_outcome(tallies[seated.party.trial], outcome, 1);
+      count_outcome(tallies[placed.instance.trial], outcome, 1);
     }
   }
 }

@@ -11,8 +11,8 @@
 
 namespace atomverify {
 
-/// Some rounds of one trial, played by one party of device threads.
-struct Party {
+/// Some rounds of one trial, on threads and blocks of their own.
+struct Instance {
   std::size_t trial = 0;
   unsigned rounds = 0;
 };
@@ -31,9 +31,9 @@ struct LaunchStyle {
   Packing packing;
 };
 
-/// Cuts the chosen trials into parties, in the order in which they take their seats.
-std::vector<Party> parties_for(std::span<const Trial> trials, std::span<const std::size_t> chosen,
-                               const LaunchStyle& style);
+/// Cuts the chosen trials into instances, in the order in which they are placed.
+std::vector<Instance> instances_for(std::span<const Trial> trials,
+                                    std::span<const std::size_t> chosen, const LaunchStyle& style);
 
 /// How many records the step's call, and its reply, take in a race.
 inline unsigned records_of(const Step& step) { return size_of(step.type) == block_size ? 2 : 1; }
@@ -49,26 +49,26 @@ Reply read_reply(const Step& step, const CallReply*& records);
 Call call_by(Call call, std::optional<Control> control);
 
 struct LaunchPlan {
-  unsigned groups = 1;
-  std::vector<AtomverifyLane> lanes;
+  unsigned workgroups = 1;
+  std::vector<AtomverifyThread> threads;
   std::vector<Call> calls;
   std::vector<Bits> blocks;
   std::vector<CallReply> replies;
-  /// The last member of the party, if the host plays it.
-  std::optional<AtomverifyLane> host_lane;
+  /// The instance's last thread, if it runs on the host.
+  std::optional<AtomverifyThread> host_thread;
 
-  struct Seated {
-    Party party;
+  struct Placed {
+    Instance instance;
     std::size_t first_block;
     unsigned stride;
-    /// The members' replies follow one another, each round by round.
+    /// The threads' replies follow one another, each round by round.
     std::size_t first_reply;
   };
-  std::vector<Seated> seated;
+  std::vector<Placed> placed;
 };
 
-/// Seats parties from the front of `waiting`, as many as fit and at least one, and removes them.
-LaunchPlan plan_launch(std::span<const Trial> trials, std::span<const Party>& waiting,
+/// Places instances from the front of `waiting`, as many as fit and at least one, and removes them.
+LaunchPlan plan_launch(std::span<const Trial> trials, std::span<const Instance>& waiting,
                        const LaunchStyle& style);
 
 /// Adds the outcomes of a finished launch to the tallies of its trials.

@@ -9,44 +9,48 @@ Placement widest_placement(Memory memory, Scope scope) {
     return Placement::against_host;
   }
   return memory == Memory::shared || scope == Scope::block ? Placement::across_warps
-                                                           : Placement::across_groups;
+                                                           : Placement::across_workgroups;
 }
 
-Seating::Seating(DeviceShape shape, Placement placement, unsigned width)
+SlotLayout::SlotLayout(DeviceShape shape, Placement placement, unsigned width)
     : shape_(shape),
       placement_(placement),
       width_(width),
-      groups_(shape.groups),
-      parties_per_group_(shape.group_size) {
-  const unsigned warps = shape.group_size / shape.warp_size;
+      workgroups_(shape.workgroups),
+      slots_per_workgroup_(shape.workgroup_size) {
+  const unsigned warps = shape.workgroup_size / shape.warp_size;
   switch (placement) {
-    case Placement::in_warp: parties_per_group_ = shape.warp_size / width * warps; break;
-    case Placement::across_warps: parties_per_group_ = warps / width * shape.warp_size; break;
-    case Placement::across_groups: groups_ = std::max(shape.groups / width, 1U) * width; break;
-    // One host thread can keep up with only one party.
-    case Placement::against_host: groups_ = std::max(width - 1, 1U); break;
+    case Placement::in_warp: slots_per_workgroup_ = shape.warp_size / width * warps; break;
+    case Placement::across_warps: slots_per_workgroup_ = warps / width * shape.warp_size; break;
+    case Placement::across_workgroups:
+      workgroups_ = std::max(shape.workgroups / width, 1U) * width;
+      break;
+    // One host thread can keep up with only one instance.
+    case Placement::against_host: workgroups_ = std::max(width - 1, 1U); break;
   }
-  capacity_ =
-      parties_per_group_ * (placement == Placement::across_groups ? groups_ / width : groups_);
+  capacity_ = slots_per_workgroup_ *
+              (placement == Placement::across_workgroups ? workgroups_ / width : workgroups_);
   capacity_ = placement == Placement::against_host ? 1 : capacity_;
 }
 
-unsigned Seating::lane(unsigned party, unsigned member) const {
-  const unsigned group = party / parties_per_group_;
-  const unsigned seat = party % parties_per_group_;
+unsigned SlotLayout::thread(unsigned slot, unsigned rank) const {
+  const unsigned workgroup = slot / slots_per_workgroup_;
+  const unsigned within = slot % slots_per_workgroup_;
   const unsigned warp = shape_.warp_size;
   switch (placement_) {
     case Placement::in_warp: {
       const unsigned per_warp = warp / width_;
-      return group * shape_.group_size + seat / per_warp * warp + seat % per_warp * width_ + member;
+      return workgroup * shape_.workgroup_size + within / per_warp * warp +
+             within % per_warp * width_ + rank;
     }
     case Placement::across_warps:
-      return group * shape_.group_size + (seat / warp * width_ + member) * warp + seat % warp;
-    case Placement::across_groups:
-      return (group + member * (groups_ / width_)) * shape_.group_size + seat;
+      return workgroup * shape_.workgroup_size + (within / warp * width_ + rank) * warp +
+             within % warp;
+    case Placement::across_workgroups:
+      return (workgroup + rank * (workgroups_ / width_)) * shape_.workgroup_size + within;
     case Placement::against_host: break;
   }
-  return member * shape_.group_size;
+  return rank * shape_.workgroup_size;
 }
 
 }  // namespace atomverify

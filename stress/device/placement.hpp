@@ -7,30 +7,30 @@
 
 namespace atomverify {
 
-enum class Placement : std::uint8_t { in_warp, across_warps, across_groups, against_host };
+enum class Placement : std::uint8_t { in_warp, across_warps, across_workgroups, against_host };
 
 /// The farthest apart that the contenders may be. Only catches there are evidence.
 Placement widest_placement(Memory memory, Scope scope);
 
-/// Seats parties of `width` threads in one launch.
-class Seating {
+/// Divides a launch into slots, each for an instance of `width` threads.
+class SlotLayout {
  public:
-  Seating(DeviceShape shape, Placement placement, unsigned width);
+  SlotLayout(DeviceShape shape, Placement placement, unsigned width);
 
-  [[nodiscard]] unsigned groups() const { return groups_; }
-  /// How many parties fit.
+  [[nodiscard]] unsigned workgroups() const { return workgroups_; }
+  /// How many slots there are.
   [[nodiscard]] unsigned capacity() const { return capacity_; }
 
-  /// The index, within the launch, of the thread that plays `member` of party `party`. Consecutive
-  /// parties have neighbouring threads.
-  [[nodiscard]] unsigned lane(unsigned party, unsigned member) const;
+  /// The index, within the launch, of the slot's thread of that rank. Consecutive slots have
+  /// neighbouring threads.
+  [[nodiscard]] unsigned thread(unsigned slot, unsigned rank) const;
 
  private:
   DeviceShape shape_;
   Placement placement_;
   unsigned width_;
-  unsigned groups_;
-  unsigned parties_per_group_;
+  unsigned workgroups_;
+  unsigned slots_per_workgroup_;
   unsigned capacity_;
 };
 

@@ -14,32 +14,32 @@
 
 namespace atomverify::testing {
 
-TEST_CASE("Partners sit where their placement says, each in a seat of its own") {
+TEST_CASE("An instance's threads are as far apart as its placement says, and are its own") {
   const auto shape = GENERATE(DeviceShape{132, 256, 32, false}, DeviceShape{104, 256, 64, false},
                               DeviceShape{2, 256, 8, true});
   const auto placement =
-      GENERATE(Placement::in_warp, Placement::across_warps, Placement::across_groups);
+      GENERATE(Placement::in_warp, Placement::across_warps, Placement::across_workgroups);
   const unsigned width = GENERATE(2U, 3U, 4U);
-  const Seating seating(shape, placement, width);
+  const SlotLayout layout(shape, placement, width);
   std::set<unsigned> taken;
   bool all_apart_as_said = true;
-  for (unsigned party = 0; party < seating.capacity(); ++party) {
+  for (unsigned slot = 0; slot < layout.capacity(); ++slot) {
     std::set<unsigned> warps;
-    std::set<unsigned> groups;
-    for (unsigned member = 0; member < width; ++member) {
-      const unsigned lane = seating.lane(party, member);
-      taken.insert(lane);
-      warps.insert(lane / shape.warp_size);
-      groups.insert(lane / shape.group_size);
+    std::set<unsigned> workgroups;
+    for (unsigned rank = 0; rank < width; ++rank) {
+      const unsigned thread = layout.thread(slot, rank);
+      taken.insert(thread);
+      warps.insert(thread / shape.warp_size);
+      workgroups.insert(thread / shape.workgroup_size);
     }
-    all_apart_as_said = all_apart_as_said &&
-                        warps.size() == (placement == Placement::in_warp ? 1 : width) &&
-                        groups.size() == (placement == Placement::across_groups ? width : 1);
+    all_apart_as_said =
+        all_apart_as_said && warps.size() == (placement == Placement::in_warp ? 1 : width) &&
+        workgroups.size() == (placement == Placement::across_workgroups ? width : 1);
   }
   CHECK(all_apart_as_said);
-  CHECK(seating.capacity() >= shape.groups * shape.group_size / width / 2);
-  CHECK(taken.size() == std::size_t{seating.capacity()} * width);
-  CHECK(*taken.rbegin() < seating.groups() * shape.group_size);
+  CHECK(layout.capacity() >= shape.workgroups * shape.workgroup_size / width / 2);
+  CHECK(taken.size() == std::size_t{layout.capacity()} * width);
+  CHECK(*taken.rbegin() < layout.workgroups() * shape.workgroup_size);
 }
 
 TEST_CASE("A GPU launch carries thousands of scenarios, in whole, divergent or partial warps") {
@@ -49,28 +49,29 @@ TEST_CASE("A GPU launch carries thousands of scenarios, in whole, divergent or p
                                   {&script.scenario, std::nullopt, 224, 7});
   std::vector<std::size_t> chosen(trials.size());
   std::iota(chosen.begin(), chosen.end(), 0);
-  const LaunchStyle style{{132, 256, 32, false}, Memory::global, Placement::across_groups, packing};
-  const std::vector<Party> parties = parties_for(trials, chosen, style);
-  std::span waiting(parties);
+  const LaunchStyle style{
+      {132, 256, 32, false}, Memory::global, Placement::across_workgroups, packing};
+  const std::vector<Instance> instances = instances_for(trials, chosen, style);
+  std::span waiting(instances);
   const LaunchPlan plan = plan_launch(trials, waiting, style);
 
   std::set<std::size_t> distinct;
-  for (const auto& seated : plan.seated) {
-    distinct.insert(seated.party.trial);
+  for (const auto& placed : plan.placed) {
+    distinct.insert(placed.instance.trial);
   }
-  CHECK(plan.seated.size() > 10'000);
+  CHECK(plan.placed.size() > 10'000);
   CHECK(distinct.size() > trials.size() * 3 / 4);
   std::set<unsigned> programs;
   int idle = 0;
-  for (const AtomverifyLane& lane : std::span(plan.lanes).first(32)) {
-    programs.insert(lane.first_call);
-    idle += lane.rounds == 0 ? 1 : 0;
+  for (const AtomverifyThread& thread : std::span(plan.threads).first(32)) {
+    programs.insert(thread.first_call);
+    idle += thread.rounds == 0 ? 1 : 0;
   }
   CHECK((programs.size() > 1) == (packing != Packing::convergent));
   CHECK((idle > 0) == (packing == Packing::partial));
 }
 
-TEST_CASE("The CUDA and HIP module runs its tables, even if a partner never comes") {
+TEST_CASE("The CUDA and HIP module runs its tables, even if a thread waits in vain") {
   const auto device = GENERATE(DeviceOptions{"", Memory::global, Scope::device},
                                DeviceOptions{"mock", Memory::shared, Scope::block},
                                DeviceOptions{"0", Memory::managed, Scope::device},
@@ -151,7 +152,7 @@ TEST_CASE("A benchmark stops growing a run that slows with the square of its con
     double longest = 0;
   };
   WorkerState worker_state;
-  Contended executor({.backend = Backend::cuda, .module = ATOMVERIFY_MOCK_CUDA}, worker_state);
+  Contended executor({.module = ATOMVERIFY_MOCK_CUDA}, worker_state);
   const auto timings_within = [&](Seconds budget) {
     Plan plan;
     plan.entries = {0};

@@ -30,12 +30,12 @@ struct DeviceChoice {
 };
 
 struct DeviceShape {
-  /// How many groups (CUDA's blocks) can run at once.
-  unsigned groups;
-  unsigned group_size;
+  /// How many workgroups can run at once.
+  unsigned workgroups;
+  unsigned workgroup_size;
   unsigned warp_size;
-  /// True of a CPU, which runs a group's threads one after another.
-  bool lanes_take_turns;
+  /// True of a CPU, which runs a workgroup's threads one after another.
+  bool threads_take_turns;
 };
 
 /// The strings live as long as the worker.
@@ -53,23 +53,23 @@ struct Table {
 };
 
 struct DeviceLaunch {
-  unsigned groups;
+  unsigned workgroups;
   /// One for each thread of a race. Empty for a storm.
-  Table<const AtomverifyLane> lanes;
+  Table<const AtomverifyThread> threads;
   Table<const AtomverifyCall> calls;
-  /// Copied in and out. In shared memory, each group takes an equal part.
+  /// Copied in and out. In shared memory, each workgroup takes an equal part.
   Table<Bits> blocks;
   Table<AtomverifyReply> replies;
-  /// For a storm: the calls of each thread, and whether all their offsets are zero.
-  unsigned calls_per_lane;
-  bool uniform;
-  /// For a storm on several blocks: their number, a power of two, less one.
-  unsigned spread;
+  AtomverifyStorm storm;
   /// If set, takes the time of the kernel alone, without any copying.
   double* seconds;
   /// If set, runs on the host while the kernel does, on the host's view of the blocks.
   void (*meanwhile)(void* context, Bits* blocks);
   void* context;
+
+  [[nodiscard]] unsigned words_per_workgroup() const {
+    return static_cast<unsigned>(2 * blocks.size / workgroups);
+  }
 };
 
 enum class DeviceState : std::uint8_t {

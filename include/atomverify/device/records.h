@@ -64,8 +64,9 @@ typedef struct {
   AtomverifyWord swapped;
 } AtomverifyResult;
 
-// What one device thread does in a race: the same calls on one fresh 16-byte block after another.
-// Blocks are counted from the start of the memory that the thread's group uses.
+// What one thread does in a race: the same calls on one fresh 16-byte block after another. The
+// threads that race each other are an instance of the scenario, and a launch has many. Blocks are
+// counted from the start of the memory that the thread's workgroup (a thread block, to CUDA) uses.
 typedef struct {
   unsigned first_call;
   unsigned calls;
@@ -73,15 +74,23 @@ typedef struct {
   unsigned rounds;  // 0 for an idle thread.
   unsigned first_block;
   unsigned stride;
-  unsigned meeting;  // The block in which the partners tell each other how far they are.
-  unsigned member;
-  unsigned party;
-  unsigned burst;     // Rounds between meetings.
-  unsigned patience;  // Polls to spend on one meeting.
+  unsigned rank;             // Within the instance.
+  unsigned barrier_block;    // Where the instance's threads tell each other how far they are.
+  unsigned barrier_threads;  // 0 if they cannot run at once.
+  unsigned rounds_per_barrier;
+  unsigned max_polls;  // At one barrier.
   unsigned delay_mask;
-} AtomverifyLane;
+} AtomverifyThread;
 
-// The 16-byte blocks that a group's shared memory holds.
+// All zero in a race. In a storm the threads take their calls from the table in order.
+typedef struct {
+  unsigned threads;
+  unsigned calls_per_thread;
+  unsigned uniform;     // Whether every call is on the first byte of the first block.
+  unsigned block_mask;  // The bits of a thread's index that pick its block.
+} AtomverifyStorm;
+
+// The 16-byte blocks that a workgroup's shared memory holds.
 #define ATOMVERIFY_SHARED_BLOCKS 1024
 
 #endif

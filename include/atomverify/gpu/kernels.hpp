@@ -21,7 +21,7 @@ ATOMVERIFY_INLINE AtomverifyResult atomverify_perform(unsigned entry, unsigned c
   return {listing.reply.value, listing.reply.swapped ? 1U : 0U};
 }
 
-#include "atomverify/device/lanes.h"
+#include "atomverify/device/threads.h"
 
 __global__ void describe_kernel(CatalogRow* catalog, unsigned* count) {
   Listing listing{catalog, 0, nullptr, {}, {}, 0};
@@ -30,44 +30,36 @@ __global__ void describe_kernel(CatalogRow* catalog, unsigned* count) {
 }
 
 struct KernelArguments {
-  const AtomverifyLane* lanes;
+  const AtomverifyThread* threads;
   const AtomverifyCall* calls;
   AtomverifyWord* memory;
   AtomverifyReply* replies;
-  unsigned words_per_group;
-  unsigned storm_lanes;
-  unsigned calls_per_lane;
-  unsigned uniform;
-  unsigned spread;
+  unsigned words_per_workgroup;
+  AtomverifyStorm storm;
 };
 
-ATOMVERIFY_INLINE void run_lane(const KernelArguments& arguments, AtomverifyWord* words) {
-  const unsigned lane = blockIdx.x * blockDim.x + threadIdx.x;
-  auto* memory = reinterpret_cast<unsigned char*>(words);
-  if (arguments.calls_per_lane == 0) {
-    atomverify_race_lane(arguments.lanes[lane], arguments.calls, memory, arguments.replies);
-  } else if (lane < arguments.storm_lanes) {
-    atomverify_storm_lane(lane, arguments.calls_per_lane, arguments.uniform, arguments.spread,
-                          arguments.calls, memory, arguments.replies);
-  }
+ATOMVERIFY_INLINE void run_thread(const KernelArguments& arguments, AtomverifyWord* words) {
+  atomverify_run_thread(blockIdx.x * blockDim.x + threadIdx.x, arguments.storm, arguments.threads,
+                        arguments.calls, reinterpret_cast<unsigned char*>(words),
+                        arguments.replies);
 }
 
-constexpr unsigned group_size = 256;
+constexpr unsigned workgroup_size = 256;
 
-__global__ void __launch_bounds__(group_size) global_kernel(KernelArguments arguments) {
-  run_lane(arguments, arguments.memory);
+__global__ void __launch_bounds__(workgroup_size) global_kernel(KernelArguments arguments) {
+  run_thread(arguments, arguments.memory);
 }
 
-__global__ void __launch_bounds__(group_size) shared_kernel(KernelArguments arguments) {
+__global__ void __launch_bounds__(workgroup_size) shared_kernel(KernelArguments arguments) {
   __shared__ __attribute__((aligned(16))) AtomverifyWord words[2 * ATOMVERIFY_SHARED_BLOCKS];
-  AtomverifyWord* part = arguments.memory + std::size_t{blockIdx.x} * arguments.words_per_group;
-  for (unsigned i = threadIdx.x; i < arguments.words_per_group; i += blockDim.x) {
+  AtomverifyWord* part = arguments.memory + std::size_t{blockIdx.x} * arguments.words_per_workgroup;
+  for (unsigned i = threadIdx.x; i < arguments.words_per_workgroup; i += blockDim.x) {
     words[i] = part[i];
   }
   __syncthreads();
-  run_lane(arguments, words);
+  run_thread(arguments, words);
   __syncthreads();
-  for (unsigned i = threadIdx.x; i < arguments.words_per_group; i += blockDim.x) {
+  for (unsigned i = threadIdx.x; i < arguments.words_per_workgroup; i += blockDim.x) {
     part[i] = words[i];
   }
 }

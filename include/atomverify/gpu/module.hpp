@@ -12,17 +12,15 @@ namespace {
 
 class Gpu {
  public:
-  static Gpu& instance() {
-    static Gpu gpu;
-    return gpu;
-  }
+  static std::string describe(const std::exception& error) { return error.what(); }
 
-  void open(const DeviceChoice& choice, DeviceInfo& info) {
-    const int device = pick_device(choice.device);
+  void open(const DeviceChoice* choice, DeviceInfo* info) {
+    const int device = pick_device(choice->device, device_names());
+    ATOMVERIFY_CHECKED(GetDeviceProperties, &properties_, device);
     ATOMVERIFY_CHECKED(SetDevice, device);
-    if (choice.scope == Scope::system) {
+    if (choice->scope == Scope::system) {
       // Without this, the vendor promises nothing between host and device.
-      const bool managed = choice.memory == Memory::managed;
+      const bool managed = choice->memory == Memory::managed;
       int supported = 0;
       const GpuError error = ATOMVERIFY_GPU(DeviceGetAttribute)(
           &supported, managed ? concurrent_managed_attribute : host_atomics_attribute, device);
@@ -32,18 +30,18 @@ class Gpu {
                               (managed ? "managed" : "pinned") + " memory"};
       }
     }
-    memory_ = choice.memory;
+    memory_ = choice->memory;
     blocks_ = GpuBuffer(memory_);
     architecture_ = architecture_of(properties_);
-    // One group for each multiprocessor is resident whatever the subject's use of registers.
-    info = {properties_.name,
-            architecture_.c_str(),
-            gpu_compiler,
-            {static_cast<unsigned>(properties_.multiProcessorCount), group_size,
-             static_cast<unsigned>(properties_.warpSize), false}};
+    // One workgroup for each multiprocessor is resident whatever the subject's use of registers.
+    *info = {properties_.name,
+             architecture_.c_str(),
+             gpu_compiler,
+             {static_cast<unsigned>(properties_.multiProcessorCount), workgroup_size,
+              static_cast<unsigned>(properties_.warpSize), false}};
   }
 
-  void start(void* context, OfferEntry offer) {
+  void start(DeviceInfo*, void* context, OfferEntry offer) {
     if (setup_hook != nullptr) {
       setup_hook();
     }
@@ -53,9 +51,9 @@ class Gpu {
     launch_kernel(describe_kernel, 1, 1, arguments);
     ATOMVERIFY_CHECKED(StreamSynchronize, nullptr);
     unsigned count = 0;
-    replies_.download(&count, 1);
+    replies_.download<unsigned>({&count, 1});
     std::vector<CatalogRow> rows(count < catalog_rows ? count : catalog_rows);
-    calls_.download(rows.data(), rows.size());
+    calls_.download<CatalogRow>({rows.data(), rows.size()});
     for (CatalogRow& row : rows) {
       row.description.cxx_type = row.cxx_type;
       row.description.file = row.file;
@@ -63,36 +61,31 @@ class Gpu {
     }
   }
 
-  void launch(const DeviceLaunch& launch) {
-    Bits* blocks = blocks_.upload(launch.blocks.data, launch.blocks.size);
-    const std::size_t storm_lanes =
-        launch.calls_per_lane == 0 ? 0 : launch.calls.size / launch.calls_per_lane;
-    KernelArguments arguments{lanes_.upload(launch.lanes.data, launch.lanes.size),
-                              calls_.upload(launch.calls.data, launch.calls.size),
+  void launch(const DeviceLaunch* launch) {
+    Bits* blocks = blocks_.upload(launch->blocks);
+    KernelArguments arguments{threads_.upload(launch->threads),
+                              calls_.upload(launch->calls),
                               reinterpret_cast<AtomverifyWord*>(blocks),
-                              replies_.reserve<AtomverifyReply>(launch.replies.size),
-                              static_cast<unsigned>(2 * launch.blocks.size / launch.groups),
-                              static_cast<unsigned>(storm_lanes),
-                              launch.calls_per_lane,
-                              launch.uniform ? 1U : 0U,
-                              launch.spread};
-    // A copy may return before it has landed, and the host partner must not overtake it.
+                              replies_.reserve<AtomverifyReply>(launch->replies.size),
+                              launch->words_per_workgroup(),
+                              launch->storm};
+    // A copy may return before it has landed, and the host thread must not overtake it.
     ATOMVERIFY_CHECKED(StreamSynchronize, nullptr);
     void* pointers[] = {&arguments};
     const KernelTimer timer{};
-    launch_kernel(memory_ == Memory::shared ? shared_kernel : global_kernel, launch.groups,
-                  group_size, pointers);
-    if (launch.meanwhile != nullptr) {
-      launch.meanwhile(launch.context, blocks);
+    launch_kernel(memory_ == Memory::shared ? shared_kernel : global_kernel, launch->workgroups,
+                  workgroup_size, pointers);
+    if (launch->meanwhile != nullptr) {
+      launch->meanwhile(launch->context, blocks);
     }
     ATOMVERIFY_CHECKED(StreamSynchronize, nullptr);
-    timer.report(launch);
-    blocks_.download(launch.blocks.data, launch.blocks.size);
-    replies_.download(launch.replies.data, launch.replies.size);
+    timer.report(*launch);
+    blocks_.download(launch->blocks);
+    replies_.download(launch->replies);
   }
 
  private:
-  int pick_device(const std::string& wanted) {
+  static std::vector<std::string> device_names() {
     // Without a driver the count is left unwritten.
     int count = 0;
     const GpuError error = ATOMVERIFY_GPU(GetDeviceCount)(&count);
@@ -100,44 +93,27 @@ class Gpu {
       throw DeviceError{DeviceState::unavailable, std::string("no device or no driver (") +
                                                       ATOMVERIFY_GPU(GetErrorString)(error) + ")"};
     }
-    std::string choices;
+    std::vector<std::string> names;
     for (int device = 0; device < count; ++device) {
-      ATOMVERIFY_CHECKED(GetDeviceProperties, &properties_, device);
-      if (picks_device(wanted, device, properties_.name)) {
-        return device;
-      }
-      choices += (device == 0 ? "" : ", ") + std::to_string(device) + " " + properties_.name;
+      GpuProperties properties{};
+      ATOMVERIFY_CHECKED(GetDeviceProperties, &properties, device);
+      names.emplace_back(properties.name);
     }
-    throw DeviceError{DeviceState::unavailable,
-                      "no device '" + wanted + "'; choose from: " + choices};
+    return names;
   }
 
   template <class... Parameters>
-  static void launch_kernel(void (*kernel)(Parameters...), unsigned groups, unsigned threads,
+  static void launch_kernel(void (*kernel)(Parameters...), unsigned workgroups, unsigned threads,
                             void** arguments) {
-    ATOMVERIFY_CHECKED(LaunchKernel, reinterpret_cast<const void*>(kernel), dim3(groups),
+    ATOMVERIFY_CHECKED(LaunchKernel, reinterpret_cast<const void*>(kernel), dim3(workgroups),
                        dim3(threads), arguments, 0, nullptr);
   }
 
   GpuProperties properties_{};
   std::string architecture_;
   Memory memory_ = Memory::global;
-  GpuBuffer lanes_, calls_, blocks_, replies_;
+  GpuBuffer threads_, calls_, blocks_, replies_;
 };
-
-[[maybe_unused]] const DeviceModule* gpu_module() {
-  static const DeviceModule module{
-      [](const DeviceChoice* choice, DeviceInfo* info) {
-        return status_of([&] { Gpu::instance().open(*choice, *info); });
-      },
-      [](DeviceInfo*, void* context, OfferEntry offer) {
-        return status_of([&] { Gpu::instance().start(context, offer); });
-      },
-      [](const DeviceLaunch* launch) {
-        return status_of([&] { Gpu::instance().launch(*launch); });
-      }};
-  return &module;
-}
 
 }  // namespace
 }  // namespace atomverify::detail
@@ -145,5 +121,5 @@ class Gpu {
 #define ATOMVERIFY_EXPORT_MODULE(adapter)                                     \
   extern "C" [[gnu::visibility("default")]] const ::atomverify::DeviceModule* \
   atomverify_device_module() {                                                \
-    return ::atomverify::detail::gpu_module();                                \
+    return ::atomverify::detail::device_module<::atomverify::detail::Gpu>();  \
   }

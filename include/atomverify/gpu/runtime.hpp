@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "atomverify/device/status.hpp"
+#include "atomverify/device/runtime_support.hpp"
 #include "atomverify/module/target.hpp"
 
 #ifdef ATOMVERIFY_HIP
@@ -105,22 +105,23 @@ class GpuBuffer {
   }
 
   template <class T>
-  T* upload(const T* from, std::size_t count) {
-    T* to = reserve<T>(count);
-    if (count > 0) {
-      ATOMVERIFY_CHECKED(Memcpy, to, from, count * sizeof(T), ATOMVERIFY_GPU(MemcpyDefault));
-    }
-    return to;
+  T* upload(Table<T> from) {
+    copy(reserve<std::remove_const_t<T>>(from.size), from.data, from.size * sizeof(T));
+    return static_cast<T*>(memory_);
   }
 
   template <class T>
-  void download(T* to, std::size_t count) const {
-    if (count > 0) {
-      ATOMVERIFY_CHECKED(Memcpy, to, memory_, count * sizeof(T), ATOMVERIFY_GPU(MemcpyDefault));
-    }
+  void download(Table<T> to) const {
+    copy(to.data, memory_, to.size * sizeof(T));
   }
 
  private:
+  static void copy(void* to, const void* from, std::size_t bytes) {
+    if (bytes > 0) {
+      ATOMVERIFY_CHECKED(Memcpy, to, from, bytes, ATOMVERIFY_GPU(MemcpyDefault));
+    }
+  }
+
   Memory kind_;
   void* memory_ = nullptr;
   std::size_t capacity_ = 0;

@@ -1,4 +1,5 @@
-// Calls one of the adapter's lambdas, and reads its form from its return type.
+// Calls the adapter's lambdas: an operation, whose form follows from its return type, and the
+// meaning of one that the adapter defines.
 #pragma once
 
 #include "atomverify/module/types.hpp"
@@ -24,15 +25,16 @@ inline constexpr bool is_cas_result = false;
 template <class T, class Flag>
 inline constexpr bool is_cas_result<cas_result<T, Flag>> = true;
 
-template <Operation operation, class T, class Function>
-ATOMVERIFY_INLINE auto invoke(Function& function, T* cell, [[maybe_unused]] T a,
+/// `first` is the cell for an operation, and its old value for a meaning.
+template <Operation operation, class Function, class First, class T>
+ATOMVERIFY_INLINE auto invoke(Function& function, First first, [[maybe_unused]] T a,
                               [[maybe_unused]] T b) {
   if constexpr (operand_count(operation) == 0) {
-    return function(cell);
+    return function(first);
   } else if constexpr (operand_count(operation) == 1) {
-    return function(cell, a);
+    return function(first, a);
   } else {
-    return function(cell, a, b);
+    return function(first, a, b);
   }
 }
 
@@ -73,6 +75,55 @@ ATOMVERIFY_INLINE Reply call(Function& function, void* address, const Operands& 
     return {to_bits(static_cast<T>(result.seen)), static_cast<bool>(result.swapped)};
   } else {
     return {to_bits(static_cast<T>(invoke<operation>(function, cell, a, b))), false};
+  }
+}
+
+/// How many operands a meaning takes after the old value.
+template <class T, class Meaning>
+constexpr Operation user_operation_for() {
+  if constexpr (std::is_invocable_v<Meaning, T>) {
+    return Operation::user_nullary;
+  } else if constexpr (std::is_invocable_v<Meaning, T, T>) {
+    return Operation::user_unary;
+  } else {
+    static_assert(std::is_invocable_v<Meaning, T, T, T>,
+                  "atomverify: a meaning takes the old value and up to two operands");
+    return Operation::user_binary;
+  }
+}
+
+template <class Result, class = void>
+inline constexpr bool is_optional = false;
+template <class Result>
+inline constexpr bool is_optional<Result, std::void_t<decltype(Result{}.has_value())>> = true;
+
+/// The copy of the lambda lives as long as the worker.
+template <Operation operation, class T, class Meaning>
+UserMeaning erase_meaning(const Meaning& meaning) {
+  using Result = decltype(invoke<operation>(meaning, T{}, T{}, T{}));
+  const auto apply = [](const void* closure, const Bits* old, const Operands* operands,
+                        Bits* stored) {
+    const Result result =
+        invoke<operation>(*static_cast<const Meaning*>(closure), from_bits<T>(*old),
+                          from_bits<T>(operands->a), from_bits<T>(operands->b));
+    if constexpr (is_optional<Result>) {
+      *stored = result.has_value() ? to_bits(static_cast<T>(*result)) : *old;
+      return result.has_value();
+    } else {
+      *stored = to_bits(static_cast<T>(result));
+      return true;
+    }
+  };
+  return {apply, new Meaning(meaning), is_optional<Result>};
+}
+
+template <class T>
+UserDefinition definition_of(const char* operation_name, UserMeaning meaning) {
+  if constexpr (is_user_type<T>) {
+    return {operation_name, meaning, TypeName<T>::user_name, TypeName<T>::fields,
+            sizeof(TypeName<T>::fields) / sizeof(ValueType)};
+  } else {
+    return {operation_name, meaning, nullptr, nullptr, 0};
   }
 }
 

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "atomverify/module/call.hpp"
-#include "atomverify/module/user_meaning.hpp"
 
 namespace atomverify::detail {
 
