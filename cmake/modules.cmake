@@ -36,6 +36,12 @@ foreach(backend IN LISTS backends)
 endforeach()
 message(STATUS "atomverify backends: ${ATOMVERIFY_BACKENDS}")
 
+foreach(family IN ITEMS gcc clang)
+  _atomverify_instrumenting_options(options ${family})
+  list(JOIN options "\n" options)
+  file(CONFIGURE OUTPUT ${ATOMVERIFY_LIBRARY_DIR}/${family}.options CONTENT "${options}\n")
+endforeach()
+
 # Findings name a file as subjects/<name>.cpp, wherever it was built.
 set(ATOMVERIFY_SHORT_PATHS -fmacro-prefix-map=${PROJECT_SOURCE_DIR}/=)
 

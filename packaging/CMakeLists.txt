@@ -9,7 +9,7 @@ install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs ${PROJECT_SOURCE_DIR}/examples
         DESTINATION share/doc/atomverify PATTERN build EXCLUDE)
 
 include(CMakePackageConfigHelpers)
-write_basic_package_version_file(atomverifyConfigVersion.cmake COMPATIBILITY SameMinorVersion)
+write_basic_package_version_file(atomverifyConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/cmake/package/ DESTINATION lib/cmake/atomverify
         USE_SOURCE_PERMISSIONS)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/stress/backends DESTINATION lib/cmake/atomverify
@@ -20,18 +20,17 @@ configure_file(completion/candidates ${ATOMVERIFY_LIBRARY_DIR}/completion-candid
 install(FILES completion/verify.bash DESTINATION share/bash-completion/completions RENAME verify)
 install(FILES completion/verify.zsh DESTINATION share/zsh/site-functions RENAME _verify)
 
-if(CMAKE_CROSSCOMPILING AND NOT CMAKE_CROSSCOMPILING_EMULATOR)
-  message(STATUS "No man page: verify must run to write it, which takes CMAKE_CROSSCOMPILING_EMULATOR")
+# The man page is written while installing, so that a build of `verify` alone can be installed.
+find_program(ATOMVERIFY_HELP2MAN help2man)
+if(NOT ATOMVERIFY_HELP2MAN OR (CMAKE_CROSSCOMPILING AND NOT CMAKE_CROSSCOMPILING_EMULATOR))
+  message(STATUS "No man page: it takes help2man, and a verify that runs here")
 else()
-  set(man_page ${CMAKE_CURRENT_BINARY_DIR}/verify.1)
-  set(run_verify ${CMAKE_CROSSCOMPILING_EMULATOR} $<TARGET_FILE:verify>)
-  add_custom_command(OUTPUT ${man_page}
-    COMMAND ${CMAKE_COMMAND} "-DVERIFY=${run_verify}" -DOUTPUT=${man_page}
-            "-DSUMMARY=${PROJECT_DESCRIPTION}" -P ${CMAKE_CURRENT_SOURCE_DIR}/write_man_page.cmake
-    DEPENDS verify write_man_page.cmake
-    VERBATIM)
-  add_custom_target(man-page ALL DEPENDS ${man_page})
-  install(FILES ${man_page} DESTINATION share/man/man1)
+  list(JOIN CMAKE_CROSSCOMPILING_EMULATOR " " emulator)
+  install(CODE "execute_process(COMMAND env [[VERIFY=$<TARGET_FILE:verify>]] [[EMULATOR=${emulator}]]
+                                        ./man-page [[${PROJECT_DESCRIPTION}]]
+                                WORKING_DIRECTORY [[${CMAKE_CURRENT_SOURCE_DIR}]] COMMAND_ERROR_IS_FATAL ANY
+                                OUTPUT_FILE [[${CMAKE_CURRENT_BINARY_DIR}/verify.1]])")
+  install(FILES ${CMAKE_CURRENT_BINARY_DIR}/verify.1 DESTINATION share/man/man1)
 endif()
 
 include(cpack.cmake)

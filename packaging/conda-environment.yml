@@ -6,6 +6,7 @@ channels:
 dependencies:
   - cxx-compiler
   - cmake
+  - help2man
   - ninja
   - pkg-config
   - cli11

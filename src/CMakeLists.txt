@@ -13,10 +13,11 @@ add_subdirectory(starter)
 add_library(atomverify_campaign STATIC
   adapter/build.cpp
   adapter/build_error.cpp
-  adapter/cache.cpp
   adapter/commands.cpp
-  adapter/dependencies.cpp
+  adapter/inputs.cpp
+  adapter/runtimes.cpp
   adapter/subject.cpp
+  adapter/tool.cpp
   campaign/budget.cpp
   campaign/expected.cpp
   campaign/exploration.cpp

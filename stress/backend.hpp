@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <memory>
 #include <string>
 #include <vector>
@@ -70,6 +71,8 @@ struct Target {
   /// For OpenCL, our driver; the subject is then `source`, compiled with `arguments`.
   std::string module;
   bool built_in_module = false;
+  /// What the worker is to have in its environment for the module to load.
+  std::map<std::string, std::string> environment;
   std::string source;
   std::vector<std::string> arguments;
   /// Whether the module announces its accesses to the worker.

@@ -39,6 +39,7 @@ add_executable(unit_tests
 add_executable(end_to_end_tests
   end_to_end/adapter_test.cpp
   end_to_end/backends_test.cpp
+  end_to_end/cache_test.cpp
   end_to_end/campaign_test.cpp
   end_to_end/emulation_test.cpp
   end_to_end/explore_test.cpp
@@ -76,7 +77,7 @@ add_test(NAME unit COMMAND unit_tests)
 set_tests_properties(unit PROPERTIES ENVIRONMENT ATOMVERIFY_CACHE=${CMAKE_CURRENT_BINARY_DIR}/cache)
 
 # These need no second core, and so can run beside each other.
-foreach(tag IN ITEMS explore tsan probe mishap)
+foreach(tag IN ITEMS cache explore tsan probe mishap)
   add_test(NAME ${tag} COMMAND end_to_end_tests [${tag}])
 endforeach()
 

@@ -14,7 +14,6 @@ function(_atomverify_add_linked_module target adapter backend)
   _atomverify_embed_static_libraries(${target} ${ARGN})
   target_link_libraries(${target} PRIVATE ${ARGN})
   target_link_libraries(${target}.instrumented PRIVATE ${ARGN})
-  add_dependencies(${target} ${target}.instrumented)
 endfunction()
 
 function(atomverify_add_module)

@@ -46,3 +46,15 @@ macro(_atomverify_place_recipe include lib)
     string(REPLACE {lib} "${lib}" ${list} "${${list}}")
   endforeach()
 endmacro()
+
+# The options of an instrumented twin, for `family` gcc or clang.
+function(_atomverify_instrumenting_options result family)
+  # Behind -Wp the driver does not see the sanitizer, and so links no runtime: the worker is one.
+  # The header is to take the branches that it takes in the ordinary build.
+  set(common -w -g1 -fno-lto -U_FORTIFY_SOURCE -U__SANITIZE_THREAD__ -Wp,-fsanitize=thread)
+  # g++ overlooks the CAS of an `omp atomic` loop; this makes it a call.
+  set(gcc -fno-inline-atomics)
+  # Without these, clang leaves out the index of lines, and a read that a write follows.
+  set(clang -gdwarf-aranges -mllvm -tsan-instrument-read-before-write)
+  set(${result} ${common} ${${family}} PARENT_SCOPE)
+endfunction()

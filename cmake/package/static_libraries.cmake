@@ -1,8 +1,9 @@
 # Brings a project's static libraries into a module, without changing how the project builds them.
 #
 # A module can hold only position-independent code, and exploration sees only instrumented code.
-# So a library's sources are compiled again, with the library's own options. The linker takes
-# those objects first, and then needs nothing from the archive.
+# So a library's sources are compiled again, with the options of the library and of its folder. The
+# copies are defined in library_copy/, which sheds those of the gate's folder. The linker takes their
+# objects first, and then needs nothing from the archive.
 include_guard(GLOBAL)
 cmake_policy(VERSION 3.22)
 
@@ -50,7 +51,7 @@ function(_atomverify_copy_sources library copy)
                                 COMPILE_FLAGS COMPILE_OPTIONS INCLUDE_DIRECTORIES)
         get_source_file_property(value "${source}" TARGET_DIRECTORY ${library} ${property})
         if(value)
-          set_property(SOURCE "${source}" PROPERTY ${property} "${value}")
+          set_property(SOURCE "${source}" TARGET_DIRECTORY ${copy} PROPERTY ${property} "${value}")
         endif()
       endforeach()
     endif()
@@ -59,22 +60,55 @@ function(_atomverify_copy_sources library copy)
   target_sources(${copy} PRIVATE ${copied})
 endfunction()
 
-# Adds `copy`, an object library that compiles as `library` does, but position-independent.
-function(_atomverify_recompile library copy)
-  add_library(${copy} OBJECT EXCLUDE_FROM_ALL)
-  _atomverify_copy_sources(${library} ${copy})
-  foreach(property IN ITEMS COMPILE_DEFINITIONS COMPILE_FEATURES COMPILE_OPTIONS
-                            INCLUDE_DIRECTORIES PRECOMPILE_HEADERS)
-    set_property(TARGET ${copy} PROPERTY ${property} "$<TARGET_PROPERTY:${library},${property}>")
-  endforeach()
-  foreach(property IN ITEMS COMPILE_FLAGS C_EXTENSIONS C_STANDARD CXX_EXTENSIONS CXX_STANDARD)
-    get_property(value TARGET ${library} PROPERTY ${property})
-    if(NOT "${value}" STREQUAL "")
-      set_property(TARGET ${copy} PROPERTY ${property} "${value}")
+# What the library takes from its folder: variables and definitions.
+function(_atomverify_copy_folder_settings library copy)
+  get_property(folder TARGET ${library} PROPERTY SOURCE_DIR)
+  get_property(binary_folder TARGET ${library} PROPERTY BINARY_DIR)
+  get_directory_property(definitions DIRECTORY "${binary_folder}" COMPILE_DEFINITIONS)
+  set_property(TARGET ${copy} APPEND PROPERTY COMPILE_DEFINITIONS "${definitions}")
+  get_directory_property(includes_itself DIRECTORY "${binary_folder}" DEFINITION CMAKE_INCLUDE_CURRENT_DIR)
+  if(includes_itself)
+    target_include_directories(${copy} BEFORE PRIVATE "${binary_folder}" "${folder}")
+  endif()
+  get_property(own_flags TARGET ${library} PROPERTY COMPILE_FLAGS)
+  get_property(languages GLOBAL PROPERTY ENABLED_LANGUAGES)
+  set(options "")
+  foreach(language IN LISTS languages)
+    get_directory_property(flags DIRECTORY "${binary_folder}" DEFINITION CMAKE_${language}_FLAGS)
+    get_property(standard TARGET ${library} PROPERTY ${language}_STANDARD)
+    if(standard)
+      string(REGEX REPLACE "-std=[^ ]+" "" flags "${flags}")
     endif()
+    foreach(configuration IN LISTS CMAKE_CONFIGURATION_TYPES CMAKE_BUILD_TYPE)
+      string(TOUPPER ${configuration} configuration)
+      get_directory_property(more DIRECTORY "${binary_folder}" DEFINITION CMAKE_${language}_FLAGS_${configuration})
+      string(APPEND flags " $<$<CONFIG:${configuration}>:${more}>")
+    endforeach()
+    list(APPEND options "$<$<COMPILE_LANGUAGE:${language}>:SHELL:${flags} ${own_flags}>")
   endforeach()
-  set_target_properties(${copy} PROPERTIES POSITION_INDEPENDENT_CODE ON EXPORT_COMPILE_COMMANDS OFF)
-  add_dependencies(${copy} ${library}) # For the files that it generates.
+  target_compile_options(${copy} BEFORE PRIVATE "${options}")
+endfunction()
+
+# Makes the library's two copies compile as it does, but position-independent.
+function(_atomverify_fill_copies library)
+  foreach(copy IN ITEMS atomverify_copy_of_${library} atomverify_copy_of_${library}.instrumented)
+    _atomverify_copy_sources(${library} ${copy})
+    foreach(property IN ITEMS COMPILE_DEFINITIONS COMPILE_FEATURES COMPILE_OPTIONS
+                              INCLUDE_DIRECTORIES PRECOMPILE_HEADERS)
+      set_property(TARGET ${copy} PROPERTY ${property} "$<TARGET_PROPERTY:${library},${property}>")
+    endforeach()
+    foreach(property IN ITEMS C_EXTENSIONS C_STANDARD C_VISIBILITY_PRESET CXX_EXTENSIONS CXX_STANDARD
+                              CXX_VISIBILITY_PRESET UNITY_BUILD VISIBILITY_INLINES_HIDDEN)
+      get_property(value TARGET ${library} PROPERTY ${property})
+      set_property(TARGET ${copy} PROPERTY ${property} ${value})
+    endforeach()
+    _atomverify_copy_folder_settings(${library} ${copy})
+    # The library's own build has given its warnings. Its own flags may hold -fno-pic or -fPIE.
+    target_compile_options(${copy} PRIVATE "$<$<COMPILE_LANGUAGE:C,CXX>:SHELL:-w -fPIC>")
+    set_target_properties(${copy} PROPERTIES POSITION_INDEPENDENT_CODE ON EXPORT_COMPILE_COMMANDS OFF)
+    add_dependencies(${copy} ${library}) # For the files that it generates.
+  endforeach()
+  _atomverify_instrument(atomverify_copy_of_${library}.instrumented)
 endfunction()
 
 # Gives `module` and `module`.instrumented what they need of the static libraries behind the targets.
@@ -83,9 +117,10 @@ function(_atomverify_embed_static_libraries module)
   foreach(library IN LISTS libraries)
     set(copy atomverify_copy_of_${library})
     if(NOT TARGET ${copy})
-      _atomverify_recompile(${library} ${copy})
-      _atomverify_recompile(${library} ${copy}.instrumented)
-      _atomverify_instrument(${copy}.instrumented)
+      add_subdirectory("${CMAKE_CURRENT_FUNCTION_LIST_DIR}/library_copy" atomverify-copies/${library})
+      # The project may change the library, or its folder, until its last line.
+      cmake_language(EVAL CODE "cmake_language(DEFER DIRECTORY [[${CMAKE_SOURCE_DIR}]]
+                                               CALL _atomverify_fill_copies ${library})")
     endif()
     target_link_libraries(${module}.instrumented PRIVATE ${copy}.instrumented)
     get_property(position_independent TARGET ${library} PROPERTY POSITION_INDEPENDENT_CODE)

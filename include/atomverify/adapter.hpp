@@ -27,6 +27,7 @@ using Operations = detail::BasicOperations<detail::Listing>;
 /// Opens the list of operations. Use it once, at global scope.
 #define ATOMVERIFY_ADAPTER(ops)                                                \
   static ATOMVERIFY_INLINE void atomverify_adapter(::atomverify::Operations&); \
+  ATOMVERIFY_EXPORT_INTERFACE_VERSION                                          \
   ATOMVERIFY_EXPORT_MODULE(atomverify_adapter)                                 \
   static ATOMVERIFY_INLINE void atomverify_adapter([[maybe_unused]] ::atomverify::Operations&(ops))
 

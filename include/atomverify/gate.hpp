@@ -25,6 +25,7 @@
 namespace atomverify::gate {
 
 enum class Case { one = 1, two, three, four };
+/// `Options::backend_name` takes these and any other.
 enum class Backend { omp, threads, cuda, hip, opencl, cuda_emulated, hip_emulated };
 
 /// The values are verify's exit codes.
@@ -61,6 +62,8 @@ struct Options {
   /// Any other options of verify, a word each.
   std::vector<std::string> arguments{};
   std::string program = ATOMVERIFY_PROGRAM;
+  /// Any backend that `verify list` shows, in place of `backend`.
+  std::string backend_name{};
 };
 
 struct Result {
@@ -104,8 +107,10 @@ inline Words command_for(const Subject& subject, Case contract, const Options& o
                                       "opencl", "cuda-emulated", "hip-emulated"};
   Words words = std::visit([](const auto& each) { return words_for(each); }, subject);
   words.insert(words.begin(), options.program);
-  words.insert(words.end(), {"--case", std::to_string(static_cast<int>(contract)), "--backend",
-                             backends[static_cast<int>(options.backend)]});
+  words.insert(words.end(),
+               {"--case", std::to_string(static_cast<int>(contract)), "--backend",
+                options.backend_name.empty() ? backends[static_cast<int>(options.backend)]
+                                             : options.backend_name});
   if (options.expect) {
     words.insert(words.end(), {"--expect", *options.expect});
   }

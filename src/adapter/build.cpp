@@ -1,30 +1,21 @@
 #include "adapter/build.hpp"
 
 #include <algorithm>
+#include <list>
 
 #include "adapter/build_error.hpp"
 #include "adapter/commands.hpp"
-#include "adapter/dependencies.hpp"
+#include "adapter/runtimes.hpp"
+#include "adapter/tool.hpp"
+#include "system/digest.hpp"
 #include "system/errors.hpp"
+#include "system/files.hpp"
 
 namespace atomverify {
 
 namespace fs = std::filesystem;
 
 namespace {
-
-constexpr const char* log_file = "log";
-
-/// Where a new header could come to hide one that the build used.
-std::vector<fs::path> search_folders(const AdapterOptions& options, const Command& command) {
-  std::vector<fs::path> folders{(options.directory / options.file).parent_path()};
-  for (const char* option : {"-I", "-isystem", "-iquote"}) {
-    for (const std::string& folder : values_of(command, option)) {
-      folders.push_back(options.directory / folder);
-    }
-  }
-  return folders;
-}
 
 /// Whether the compiler's failure says nothing of the adapter. Drivers tell of a full disk or a
 /// killed tool only in words, and on a full disk not even those may be kept.
@@ -38,47 +29,191 @@ bool is_machine_failure(ExitStatus status, const std::string& diagnostics) {
              signs, [&](const char* sign) { return diagnostics.find(sign) != std::string::npos; });
 }
 
-[[noreturn]] void refuse_build(const AdapterOptions& options, const Command& command,
-                               ExitStatus status, const std::string& diagnostics) {
-  const std::string message =
-      fmt::format("{}\ncommand: {}",
-                  explain_build_error(options.file, read_file(options.directory / options.file),
-                                      diagnostics.empty() ? status.describe() : diagnostics),
-                  shell_text(command));
-  if (is_machine_failure(status, diagnostics)) {
-    throw MachineError("{}", message);
-  }
-  throw Error("{}", message);
-}
+/// Files reach the cache by renaming, so concurrent runs can share it.
+class ModuleBuilder {
+ public:
+  ModuleBuilder(const AdapterOptions& options, const BuildTarget& target, std::stop_token stop)
+      : options_(options), target_(target), commands_(options, target), stop_(std::move(stop)) {}
 
-/// Every file that the build read. `rules` is what the compiler printed.
-std::vector<fs::path> inputs_of(const AdapterOptions& options, const Command& command,
-                                const std::string& rules, const fs::path& scratch) {
-  std::vector<std::string> names =
-      prerequisites_in(rules + read_file(scratch / compiler_inputs_file));
-  std::ranges::copy(linker_inputs_in(read_file(scratch / linker_inputs_file)),
-                    std::back_inserter(names));
-  for (const std::string& flag : options.flags) {
-    if (flag.starts_with('@')) {
-      names.push_back(flag.substr(1));
+  Module build() {
+    Tool runtime_query(launch(commands_.runtime_query()));
+    const Command sources = commands_.sources();
+    Command objects;
+    for (const std::string& source : sources) {
+      const std::optional<std::string> object =
+          is_linkable(source) && source != options_.file ? source : object_of(source);
+      if (!object) {
+        objects = sources;
+        break;
+      }
+      objects.push_back(*object);
     }
-  }
-  names.push_back(command.front());
-  std::vector<fs::path> inputs;
-  for (const std::string& name : names) {
-    // The linker also lists temporary objects.
-    if (fs::is_regular_file(options.directory / name)) {
-      inputs.push_back(options.directory / name);
+    const std::string answer = runtime_query.finish(stop_).out;
+    if (const fs::path runtime = answer.substr(0, answer.find('\n'));
+        runtime.is_absolute() && fs::exists(runtime) && !is_our_runtime(runtime)) {
+      commands_.add_runtime_folder(fs::canonical(runtime).parent_path());
     }
+    return link(objects, objects == sources);
   }
-  return inputs;
-}
 
-CacheSlot slot_for(const AdapterOptions& options, const BuildTarget& target) {
-  require_inputs(options);
-  const Command recipe = compile_command(options, target, {});
-  return {recipe, options.directory, search_folders(options, recipe)};
-}
+ private:
+  fs::path scratch_file(const char* extension) {
+    return scratch_.path() / (std::to_string(++files_) + extension);
+  }
+
+  Launch launch(const Command& command) {
+    // A caching launcher would bring back the guesses that we avoid.
+    Launch launch{.command = command,
+                  .log = scratch_file(".log"),
+                  .directory = options_.directory,
+                  .environment = {{"CCACHE_DISABLE", "1"}, {"SCCACHE_RECACHE", "1"}}};
+    // The device compilers hand this path to a shell, and the cache's may hold anything.
+    if (target_.backend.recipe().toolchain == Toolchain::host) {
+      launch.environment["TMPDIR"] = scratch_.path();
+    }
+    return launch;
+  }
+
+  /// Returns what it printed. Throws if it fails.
+  std::string run(const Command& command) {
+    const auto [status, out, errors] = Tool(launch(command)).finish(stop_);
+    if (status.succeeded()) {
+      return out;
+    }
+    const std::string message = fmt::format(
+        "{}\ncommand: {}",
+        explain_build_error(options_.file, read_file(options_.directory / options_.file),
+                            errors.empty() ? status.describe() : errors),
+        shell_text(command));
+    if (is_machine_failure(status, errors)) {
+      throw MachineError("{}", message);
+    }
+    throw Error("{}", message);
+  }
+
+  /// Nothing if the source cannot be preprocessed by itself.
+  std::optional<std::string> preprocess(const std::string& source) {
+    std::list<std::pair<fs::path, Tool>> passes;
+    for (Command step : commands_.preprocessing_options()) {
+      const fs::path output = scratch_file(".ii");
+      step.insert(step.end(), {"-o", output});
+      passes.emplace_back(output, launch(commands_.compile(source, step)));
+    }
+    std::string text;
+    for (auto& [output, pass] : passes) {
+      if (!pass.finish(stop_).status.succeeded() || !fs::exists(output)) {
+        return std::nullopt;
+      }
+      text += read_file(output);
+    }
+    return text;
+  }
+
+  /// Nothing if it must be compiled by the command that links, as when the flags name a source.
+  std::optional<std::string> object_of(const std::string& source) {
+    if (!commands_.is_c_family(source)) {
+      return compile_unkeyed(source);
+    }
+    const Command dry_run =
+        commands_.compile(source, {commands_.dry_run_option(), "-c", "-o", "object.o"});
+    Tool first(launch(dry_run));
+    Tool second(launch(dry_run));
+    const std::optional<std::string> text = preprocess(source);
+    if (!text) {
+      return std::nullopt;
+    }
+    const Digests code = digests_of_preprocessed(*text, options_.directory);
+    const ToolOutput listing = first.finish(stop_);
+    const Digests driver =
+        digests_of_dry_run(listing.errors, second.finish(stop_).errors, options_.directory);
+    sources_ += code.sources + driver.sources;
+    if (!code.key || !driver.key || !listing.status.succeeded()) {
+      return compile_unkeyed(source);
+    }
+    const fs::path kept =
+        cache_ /
+        (digest(options_.directory.string() + shell_text(dry_run) + *code.key + *driver.key) +
+         ".o");
+    names_ += kept;
+    if (fs::exists(kept)) {
+      return kept;
+    }
+    compiled_ = true;
+    const fs::path object = scratch_file(".o");
+    run(commands_.compile(source, {"-c", "-o", object}));
+    // An edit meanwhile would file the new code under the old key.
+    if (!fs::exists(object) ||
+        digests_of_preprocessed(preprocess(source).value_or(""), options_.directory).sources !=
+            code.sources) {
+      return std::nullopt;
+    }
+    fs::rename(object, kept);
+    return kept;
+  }
+
+  /// The object itself is then the only record of what was read.
+  std::string compile_unkeyed(const std::string& source) {
+    const fs::path object = scratch_file(".o");
+    Command step{"-c", "-o", object};
+    if (target_.backend.recipe().toolchain == Toolchain::host &&
+        target_.instrumentation == Instrumentation::none) {
+      step.push_back("-fdebug-prefix-map=" + options_.directory.string() + "=.");
+    }
+    run(commands_.compile(source, step));
+    compiled_ = true;
+    sources_ += digest(read_file(object));
+    // A linker script compiles to nothing.
+    return fs::exists(object) ? object.string() : source;
+  }
+
+  Module link(const Command& inputs, bool compiles) {
+    const fs::path rules = scratch_file(".d");
+    Module module{.path = scratch_file(".so")};
+    // Only a double trace names the members of a thin archive.
+    Command step{"-o",       module.path, "-Xlinker", "-t",
+                 "-Xlinker", "-t",        "-Xlinker", "--dependency-file=" + rules.string()};
+    if (!compiles) {
+      step.emplace_back("-w");
+    }
+    const std::string trace = run(commands_.link(inputs, step));
+    if (!fs::exists(module.path)) {
+      throw Error("the compiler wrote no module; --flags must not hold -o, -c or -E\ncommand: {}",
+                  shell_text(commands_.link(commands_.sources(), {"-o", module.path})));
+    }
+    const std::string linked = digest(read_file(module.path));
+    // A twin runs with the libraries of its module, and is reported as that.
+    if (target_.instrumentation == Instrumentation::none) {
+      Files files = linker_inputs_in(trace + read_file(rules), options_.directory);
+      std::erase_if(files, [cache = fs::canonical(cache_)](const fs::path& file) {
+        return file.parent_path() == cache || file.parent_path().parent_path() == cache;
+      });
+      files.merge(resolve_libraries(module));
+      module.sources = digest(sources_ + digest_of_files(files) + (compiles ? linked : ""));
+    }
+    // nvcc puts temporary names into a module, so that no two are alike.
+    const bool repeatable = target_.backend.recipe().toolchain == Toolchain::host;
+    const fs::path kept =
+        cache_ / (digest(names_ + module.sources +
+                         (repeatable ? linked : shell_text(commands_.link({}, {})))) +
+                  ".so");
+    module.from_cache = !compiled_ && !compiles && fs::exists(kept);
+    fs::rename(std::exchange(module.path, kept), kept);
+    module.command = commands_.link(commands_.sources(), {"-o", kept});
+    return module;
+  }
+
+  const AdapterOptions& options_;
+  const BuildTarget& target_;
+  Commands commands_;
+  std::stop_token stop_;
+  fs::path cache_ = cache_folder();
+  ScratchFolder scratch_{cache_};
+  int files_ = 0;
+  /// Of the objects so far: their digests without paths, and their names in the cache.
+  std::string sources_;
+  std::string names_;
+  bool compiled_ = false;
+};
 
 }  // namespace
 
@@ -89,41 +224,34 @@ void require_inputs(const AdapterOptions& options) {
   }
 }
 
-AdapterBuild::AdapterBuild(const AdapterOptions& options, const BuildTarget& target)
-    : options_(options), slot_(slot_for(options, target)), cached_(slot_.find()) {
-  if (cached_) {
-    return;
+Module build_adapter(const AdapterOptions& options, const BuildTarget& target,
+                     const std::stop_token& stop) {
+  require_inputs(options);
+  ScratchFolder::remove_abandoned(cache_folder());
+  try {
+    return ModuleBuilder(options, target, stop).build();
+  } catch (const MachineError&) {
+    throw;
+  } catch (const Error& cause) {
+    if (target.backend.recipe().toolchain == Toolchain::host || options.sources.empty()) {
+      throw;
+    }
+    // Some libraries refuse relocatable device code, so it is only for sources that need it.
+    BuildTarget relocatable = target;
+    relocatable.relocatable = true;
+    try {
+      return ModuleBuilder(options, relocatable, stop).build();
+    } catch (const Error&) {
+      throw cause;
+    }
   }
-  ScratchFolder::remove_abandoned(slot_.folder());
-  const fs::path& scratch = scratch_.emplace(slot_.folder()).path();
-  command_ = compile_command(options, target, scratch);
-  started_ = fs::last_write_time(scratch);
-  // The device compilers hand this path to a shell, and the cache's may hold anything.
-  compiler_.emplace(
-      Launch{.command = command_,
-             .log = scratch / log_file,
-             .directory = options.directory,
-             .temporary = target.backend.recipe().toolchain == Toolchain::host ? scratch : ""});
 }
 
-Module AdapterBuild::finish() {
-  if (!compiler_ || !scratch_) {
-    return cached_.value();
-  }
-  const fs::path& scratch = scratch_->path();
-  std::string rules;
-  while (const auto output = compiler_->read(std::chrono::milliseconds(50))) {
-    rules += *output;
-  }
-  if (!compiler_->status().succeeded()) {
-    refuse_build(options_, command_, compiler_->status(), read_file(scratch / log_file));
-  }
-  if (!fs::exists(scratch / module_file)) {
-    throw Error("the compiler wrote no module; --flags must not hold -o, -c or -E\ncommand: {}",
-                shell_text(command_));
-  }
-  return slot_.keep({scratch / module_file, command_},
-                    inputs_of(options_, command_, rules, scratch), started_);
+AdapterBuild::AdapterBuild(const AdapterOptions& options, const BuildTarget& target) {
+  std::packaged_task<Module(std::stop_token)> task(
+      [=](const std::stop_token& stop) { return build_adapter(options, target, stop); });
+  module_ = task.get_future();
+  thread_ = std::jthread(std::move(task));
 }
 
 }  // namespace atomverify

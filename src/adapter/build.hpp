@@ -1,37 +1,35 @@
-// Compiles a user's adapter into a module.
+// Builds an adapter into a module.
+//
+// A stale module would be a false pass, so little is trusted. Each source is preprocessed anew, and
+// its object is reused only if that text and the compiler's own account of its work are the same.
+// What cannot be keyed so is compiled anew, and the module is always linked anew.
 #pragma once
 
-#include "adapter/cache.hpp"
+#include <future>
+#include <thread>
+
 #include "adapter/subject.hpp"
-#include "system/files.hpp"
-#include "system/subprocess.hpp"
 
 namespace atomverify {
 
 /// Throws Error if a file or folder that the options name is missing.
 void require_inputs(const AdapterOptions& options);
 
-/// Reuses the last module if nothing that went into it has changed.
+/// Throws Error if the adapter does not build, and Interrupted if asked to stop.
+Module build_adapter(const AdapterOptions& options, const BuildTarget& target,
+                     const std::stop_token& stop = {});
+
+/// `build_adapter` in the background. It is stopped if its module is not taken.
 class AdapterBuild {
  public:
-  /// The compiler runs in the background until `finish`.
   AdapterBuild(const AdapterOptions& options, const BuildTarget& target);
 
-  /// To be called once. Throws Error if the adapter does not build.
-  Module finish();
+  /// To be called once.
+  Module finish() { return module_.get(); }
 
  private:
-  AdapterOptions options_;
-  CacheSlot slot_;
-  std::optional<Module> cached_;
-  std::optional<ScratchFolder> scratch_;
-  Command command_;
-  std::filesystem::file_time_type started_;
-  std::optional<Subprocess> compiler_;
+  std::future<Module> module_;
+  std::jthread thread_;
 };
-
-inline Module build_adapter(const AdapterOptions& options, const BuildTarget& target) {
-  return AdapterBuild(options, target).finish();
-}
 
 }  // namespace atomverify

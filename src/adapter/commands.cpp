@@ -2,9 +2,11 @@
 
 #include <boost/algorithm/string/replace.hpp>
 #include <cstdlib>
+#include <set>
 #include <sstream>
 #include <utility>
 
+#include "adapter/tool.hpp"
 #include "system/errors.hpp"
 #include "system/files.hpp"
 #include "system/installation.hpp"
@@ -33,8 +35,7 @@ std::optional<fs::path> locate(const AdapterOptions& options, const std::string&
 Command host_compiler(const AdapterOptions& options) {
   Command compiler{options.compiler};
   if (options.compiler.empty()) {
-    const char* preferred = std::getenv("CXX");
-    compiler = split_words(preferred == nullptr ? "" : preferred);
+    compiler = split_words(environment_variable("CXX"));
     compiler = compiler.empty() ? Command{"c++"} : compiler;
   }
   const auto path = locate(options, compiler.front());
@@ -63,11 +64,25 @@ std::string device_compiler(const AdapterOptions& options, const fs::path& usual
                     usual.filename().string());
 }
 
+/// Our options, without each -D that the user gives too.
+Command unless_defined_by(const AdapterOptions& options, Command ours) {
+  Command theirs = options.definitions;
+  append(theirs, values_of(options.flags, "-D"));
+  append(theirs, values_of(options.device_flags, "-D"));
+  for (const std::string& definition : theirs) {
+    const std::string name = "-D" + definition.substr(0, definition.find('='));
+    std::erase_if(ours, [&](const std::string& option) {
+      return option.substr(0, option.find('=')) == name;
+    });
+  }
+  return ours;
+}
+
 /// The user's folders and definitions, and ours.
 Command preprocessor_options(const AdapterOptions& options, const BuildTarget& target) {
   Command command{"-I", header_folder()};
   if (target.scope == Scope::system && target.backend->has_device_memory()) {
-    append(command, {"-D", "ATOMVERIFY_SYSTEM_SCOPE"});
+    append(command, unless_defined_by(options, {"-DATOMVERIFY_SYSTEM_SCOPE"}));
   }
   for (const std::string& folder : options.include_folders) {
     append(command, {"-I", folder});
@@ -78,22 +93,25 @@ Command preprocessor_options(const AdapterOptions& options, const BuildTarget& t
   return command;
 }
 
-Command nvcc_options(const AdapterOptions& options, const BuildTarget& target) {
+Command nvcc_command(const AdapterOptions& options, const BuildTarget& target) {
   Command command{device_compiler(options, "/usr/local/cuda/bin/nvcc"),
-                  "-arch=" + target.architecture, "-x", "cu"};
+                  "-arch=" + target.architecture};
   if (!options.compiler.empty()) {
     append(command, {"-ccbin", host_compiler(options).front()});
   }
-  if (!options.sources.empty()) {
+  if (target.relocatable) {
     command.emplace_back("-rdc=true");
+  } else if (!options.sources.empty()) {
+    // Or it would give each source a copy of its own of an `extern __device__` variable.
+    command.emplace_back("--diag-error=20044");
   }
   return command;
 }
 
-Command hipcc_options(const AdapterOptions& options, const BuildTarget& target) {
+Command hipcc_command(const AdapterOptions& options, const BuildTarget& target) {
   Command command{device_compiler(options, "/opt/rocm/bin/hipcc"),
-                  "--offload-arch=" + target.architecture, "-x", "hip"};
-  if (!options.sources.empty()) {
+                  "--offload-arch=" + target.architecture};
+  if (target.relocatable) {
     command.emplace_back("-fgpu-rdc");
   }
   return command;
@@ -112,27 +130,14 @@ Command filled_in(Command options, const BuildTarget& target) {
   return options;
 }
 
-/// cmake/package/host_module.cmake has the same options, for modules that CMake builds.
-Command instrumenting_options(Instrumentation instrumentation) {
-  // Behind -Wp the driver does not see the sanitizer, and so links no runtime: the worker is one.
-  // The header is to take the branches that it takes in the ordinary build.
-  Command command{"-w",
-                  "-g1",
-                  "-fno-lto",
-                  "-U_FORTIFY_SOURCE",
-                  "-U__SANITIZE_THREAD__",
-                  "-Wp,-fsanitize=thread"};
-  append(command,
-         instrumentation == Instrumentation::clang
-             // Without these, clang leaves out the index of lines, and a read that a write follows.
-             ? Command{"-gdwarf-aranges", "-mllvm", "-tsan-instrument-read-before-write"}
-             // g++ overlooks the CAS of an `omp atomic` loop; this makes it a call.
-             : Command{"-fno-inline-atomics"});
-  std::istringstream hooks(read_file(library_folder() / "hooks.options"));
-  for (std::string option; std::getline(hooks, option);) {
-    command.push_back(option);
+/// One of the lists that the build leaves for us and for CMake, an option to a line.
+Command installed_options(const std::string& name) {
+  Command options;
+  std::istringstream lines(read_file(library_folder() / (name + ".options")));
+  for (std::string option; std::getline(lines, option);) {
+    options.push_back(option);
   }
-  return command;
+  return options;
 }
 
 /// nvcc knows the options that name libraries, and must be told to hand on the others.
@@ -181,9 +186,15 @@ std::vector<std::string> values_of(const Command& command, std::string_view opti
   return values;
 }
 
+bool is_linkable(const std::string& file) {
+  const fs::path name = fs::path(file).filename();
+  return name.extension() == ".o" || name.extension() == ".a" || name.extension() == ".so" ||
+         name.string().find(".so.") != std::string::npos;
+}
+
 void require_toolchain(Backend backend) {
   if (backend.recipe().toolchain != Toolchain::host) {
-    compile_command({}, {backend}, {});
+    const Commands finds_the_compiler({}, {backend});
   }
 }
 
@@ -194,47 +205,111 @@ Instrumentation likely_instrumentation(const AdapterOptions& options) {
                                                                  : Instrumentation::clang;
 }
 
-Command compile_command(const AdapterOptions& options, const BuildTarget& target,
-                        const fs::path& scratch) {
-  const Recipe& recipe = target.backend.recipe();
-  Command command;
-  if (recipe.toolchain != Toolchain::host) {
-    command = recipe.toolchain == Toolchain::nvcc ? nvcc_options(options, target)
-                                                  : hipcc_options(options, target);
-    // One file cannot list the inputs of several sources, so such a build is not cached.
-    if (options.sources.empty()) {
-      append(command, {"-MD", "-MF", scratch / compiler_inputs_file});
+Commands::Commands(AdapterOptions options, BuildTarget target)
+    : options_(std::move(options)),
+      target_(std::move(target)),
+      toolchain_(target_.backend.recipe().toolchain),
+      compiler_(toolchain_ == Toolchain::nvcc    ? nvcc_command(options_, target_)
+                : toolchain_ == Toolchain::hipcc ? hipcc_command(options_, target_)
+                                                 : host_compiler(options_)) {}
+
+Command Commands::sources() const {
+  Command sources{options_.file};
+  append(sources, options_.sources);
+  return sources;
+}
+
+bool Commands::is_c_family(const std::string& source) const {
+  static const std::set<fs::path> extensions{".c",   ".cc", ".cpp", ".cxx",
+                                             ".c++", ".C",  ".cu",  ".hip"};
+  return source == options_.file || extensions.contains(fs::path(source).extension());
+}
+
+std::vector<Command> Commands::preprocessing_options() const {
+  switch (toolchain_) {
+    case Toolchain::nvcc: return {{"-E"}, {"-E", "-Xcompiler", "-U__CUDA_ARCH__"}};
+    case Toolchain::hipcc: return {{"-E", "--cuda-device-only"}, {"-E", "--cuda-host-only"}};
+    default: return {{"-E", "-fpch-preprocess"}};
+  }
+}
+
+std::string Commands::dry_run_option() const {
+  return toolchain_ == Toolchain::nvcc ? "--dryrun" : "-###";
+}
+
+Command Commands::compile(const std::string& source, const Command& step) const {
+  Command compiling = command({source}, step, false);
+  // The flags may name libraries, which clang would warn of, and -Werror refuse.
+  if (toolchain_ == Toolchain::hipcc ||
+      (toolchain_ == Toolchain::host &&
+       likely_instrumentation(options_) == Instrumentation::clang)) {
+    compiling.emplace_back("-Qunused-arguments");
+  }
+  return compiling;
+}
+
+Command Commands::link(const Command& inputs, const Command& step) const {
+  return command(inputs, step, true);
+}
+
+Command Commands::runtime_query() const {
+  Command query = toolchain_ == Toolchain::nvcc && !options_.compiler.empty()
+                      ? host_compiler(options_)
+                  : toolchain_ == Toolchain::host ? compiler_
+                                                  : Command{"/usr/bin/env", "g++"};
+  query.emplace_back("-print-file-name=libstdc++.so");
+  return query;
+}
+
+/// The adapter is in the toolchain's language whatever its name. For nvcc all sources then are.
+Command Commands::naming(const Command& inputs) const {
+  Command words;
+  for (const std::string& input : inputs) {
+    if (toolchain_ == Toolchain::nvcc && input == inputs.front() && !is_linkable(input)) {
+      append(words, {"-x", "cu", as_operand(input)});
+    } else if (input == options_.file) {
+      append(words, {"-x", toolchain_ == Toolchain::hipcc ? "hip" : "c++", as_operand(input), "-x",
+                     "none"});
+    } else {
+      words.push_back(as_operand(input));
     }
-  } else {
-    command = host_compiler(options);
-    append(command, {"-MD", "-MF", "-", "-x", "c++"});
   }
-  append(command, filled_in(recipe.options, target));
-  append(command, {"-Xlinker", "--dependency-file=" + (scratch / linker_inputs_file).string(), "-o",
-                   scratch / module_file});
-  append(command, preprocessor_options(options, target));
-  command.push_back(as_operand(options.file));
-  if (recipe.toolchain != Toolchain::nvcc) {
-    append(command, {"-x", "none"});
+  return words;
+}
+
+Command Commands::command(const Command& inputs, const Command& step, bool links) const {
+  const Recipe& recipe = target_.backend.recipe();
+  Command command = compiler_;
+  append(command, unless_defined_by(options_, filled_in(recipe.options, target_)));
+  append(command, step);
+  append(command, preprocessor_options(options_, target_));
+  append(command, naming(inputs));
+  const auto search_when_loading = [&](const std::vector<std::string>& folders) {
+    for (const std::string& folder : links ? folders : Command{}) {
+      append(command, {"-Xlinker", "-rpath", "-Xlinker", options_.directory / folder});
+    }
+  };
+  if (links) {
+    append(command, filled_in(recipe.link_options, target_));
   }
-  for (const std::string& source : options.sources) {
-    command.push_back(as_operand(source));
-  }
-  append(command, filled_in(recipe.link_options, target));
-  // A library that the linker finds through -L must also be found when the module loads.
-  for (const std::string& folder : values_of(options.flags, "-L")) {
-    append(command, {"-Xlinker", "-rpath", "-Xlinker", options.directory / folder});
-  }
+  search_when_loading(values_of(options_.flags, "-L"));
   append(command,
-         recipe.toolchain == Toolchain::nvcc ? host_flags_for_nvcc(options.flags) : options.flags);
-  if (recipe.toolchain == Toolchain::nvcc) {
+         toolchain_ == Toolchain::nvcc ? host_flags_for_nvcc(options_.flags) : options_.flags);
+  search_when_loading(runtime_folders_);
+  if (links && !runtime_folders_.empty()) {
+    // Or an older runtime on LD_LIBRARY_PATH would come first.
+    append(command, {"-Xlinker", "--disable-new-dtags"});
+  }
+  if (toolchain_ == Toolchain::nvcc) {
     guard_from_shell(command);
   }
-  if (recipe.toolchain != Toolchain::host) {
-    append(command, options.device_flags);
+  if (toolchain_ != Toolchain::host) {
+    append(command, options_.device_flags);
   }
-  if (target.instrumentation != Instrumentation::none) {
-    append(command, instrumenting_options(target.instrumentation));
+  if (target_.instrumentation != Instrumentation::none) {
+    append(command,
+           installed_options(target_.instrumentation == Instrumentation::clang ? "clang" : "gcc"));
+    append(command, links ? installed_options("hooks") : Command{});
   }
   return command;
 }

@@ -1,19 +1,53 @@
-// The command that builds an adapter on each backend.
+// The commands that build an adapter, for each toolchain.
 #pragma once
 
 #include "adapter/subject.hpp"
 
 namespace atomverify {
 
-/// The files that a build writes into its scratch folder.
-inline constexpr const char* module_file = "module.so";
-inline constexpr const char* compiler_inputs_file = "compile.d";
-inline constexpr const char* linker_inputs_file = "link.d";
+/// For every toolchain but OpenCL.
+class Commands {
+ public:
+  /// Throws Error if the host's compiler is missing, and Unavailable if a device's is.
+  Commands(AdapterOptions options, BuildTarget target);
 
-/// For every backend but OpenCL. A host compiler lists its inputs on standard output instead of in
-/// a file, which also works for several sources. Throws if the compiler is missing.
-Command compile_command(const AdapterOptions& options, const BuildTarget& target,
-                        const std::filesystem::path& scratch);
+  /// The adapter, then the other sources.
+  [[nodiscard]] Command sources() const;
+
+  /// Whether the compiler preprocesses the source as C or C++.
+  [[nodiscard]] bool is_c_family(const std::string& source) const;
+
+  /// One for each pass of the compiler over the source.
+  [[nodiscard]] std::vector<Command> preprocessing_options() const;
+  [[nodiscard]] std::string dry_run_option() const;
+
+  /// `step` is options such as -c and -o.
+  [[nodiscard]] Command compile(const std::string& source, const Command& step) const;
+
+  /// It compiles those of the inputs that are sources.
+  [[nodiscard]] Command link(const Command& inputs, const Command& step) const;
+
+  /// Prints the path of the compiler's own C++ runtime.
+  [[nodiscard]] Command runtime_query() const;
+
+  /// Has modules look there last for their libraries.
+  void add_runtime_folder(const std::filesystem::path& folder) {
+    runtime_folders_.push_back(folder);
+  }
+
+ private:
+  [[nodiscard]] Command command(const Command& inputs, const Command& step, bool links) const;
+  [[nodiscard]] Command naming(const Command& inputs) const;
+
+  AdapterOptions options_;
+  BuildTarget target_;
+  Toolchain toolchain_;
+  Command compiler_;
+  std::vector<std::string> runtime_folders_;
+};
+
+/// An object or a library, by its name.
+bool is_linkable(const std::string& file);
 
 /// Throws Unavailable if the backend's device compiler is not installed.
 void require_toolchain(Backend backend);

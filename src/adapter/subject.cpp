@@ -7,12 +7,40 @@
 
 #include "adapter/build.hpp"
 #include "adapter/commands.hpp"
-#include "system/digest.hpp"
+#include "adapter/runtimes.hpp"
 #include "system/errors.hpp"
 #include "system/files.hpp"
 #include "system/installation.hpp"
 
 namespace atomverify {
+
+namespace {
+
+/// The last line of a module and of its twin; see cmake/package/stamp.cmake.
+std::string stamp_of(const std::filesystem::path& module) {
+  const std::string bytes = read_file(module);
+  const std::size_t start = bytes.rfind("\natomverify build ");
+  return start == std::string::npos ? "" : bytes.substr(start);
+}
+
+Module users_module(const std::filesystem::path& path, Instrumentation instrumentation) {
+  const auto twin = std::filesystem::path(path).replace_extension(".instrumented.so");
+  Module module{.path = instrumentation == Instrumentation::none ? path : twin};
+  require_readable(module.path, "the module");
+  if (const std::string stamp = stamp_of(path);
+      std::filesystem::exists(twin) && (stamp.empty() || stamp != stamp_of(twin))) {
+    throw Error(
+        "{} is not from the same build as {}; build both again with this atomverify's CMake "
+        "functions, and do not strip them",
+        twin.string(), path.filename().string());
+  }
+  Files files = resolve_libraries(module);
+  files.insert(module.path);
+  module.sources = digest_of_files(files);
+  return module;
+}
+
+}  // namespace
 
 std::span<const BuiltinSubject> builtin_subjects() {
   static constexpr BuiltinSubject subjects[] = {
@@ -76,12 +104,7 @@ Module module_of(const Subject& subject, const BuildTarget& target) {
   const Backend backend = target.backend;
   const std::filesystem::path folder = library_folder() / name_of(backend);
   if (subject.module) {
-    std::filesystem::path path = *subject.module;
-    if (target.instrumentation != Instrumentation::none) {
-      path.replace_extension(".instrumented.so");
-    }
-    require_readable(path, "the module");
-    return {.path = path, .sources = digest(read_file(path))};
+    return users_module(*subject.module, target.instrumentation);
   }
   if (const auto adapter = adapter_to_compile(subject, backend)) {
     return build_adapter(*adapter, target);
@@ -110,7 +133,8 @@ Module module_of(const Subject& subject, const BuildTarget& target) {
   }
   if (subject.adapter) {
     require_inputs(*subject.adapter);
-    module.sources = digest(read_file(module.source));
+    module.sources =
+        digest_of_files(reachable_by_include(module.source, values_of(module.command, "-I")));
   }
   return module;
 }

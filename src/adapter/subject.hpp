@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -49,17 +50,21 @@ struct BuildTarget {
   /// Set for CUDA and HIP, real or emulated.
   std::string architecture;
   Instrumentation instrumentation = Instrumentation::none;
+  /// Whether device code may call device code in another source.
+  bool relocatable = false;
 };
 
 struct Module {
   std::filesystem::path path;
-  /// Empty if it was built ahead of time.
+  /// Builds it in one step. Empty if it was built ahead of time.
   Command command;
   bool from_cache = false;
   /// For OpenCL, `path` is our driver, and `command` holds the arguments for this source.
   std::filesystem::path source;
-  /// A digest of the user's files that went into it. Empty if it was built with atomverify.
+  /// A digest of all that went into it, apart from paths. Empty if it was built with atomverify.
   std::string sources;
+  /// For the workers that load it.
+  std::map<std::string, std::string> environment;
 };
 
 struct BuiltinSubject {

@@ -14,6 +14,7 @@ Target target_of(Backend backend, const Module& module, const DeviceOptions& dev
   return {.backend = backend,
           .module = module.path,
           .built_in_module = is_opencl || module.command.empty(),
+          .environment = module.environment,
           .source = module.source,
           .arguments = is_opencl ? module.command : Command{},
           .threads = threads,

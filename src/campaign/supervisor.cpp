@@ -45,8 +45,9 @@ Subprocess start_worker(const Plan& plan, int state_descriptor) {
     }
     environment.emplace();
   }
-  return Subprocess(
-      {.command = {program, std::to_string(state_descriptor)}, .input = encode(plan)});
+  return Subprocess({.command = {program, std::to_string(state_descriptor)},
+                     .input = encode(plan),
+                     .environment = plan.target.environment});
 }
 
 /// Reads the worker state of a worker that has ended.

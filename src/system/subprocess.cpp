@@ -77,8 +77,8 @@ Subprocess::Subprocess(const Launch& launch) : parts_(std::make_unique<Parts>())
     }
   };
   process::environment environment = boost::this_process::environment();
-  if (!launch.temporary.empty()) {
-    environment["TMPDIR"] = launch.temporary.string();
+  for (const auto& [name, value] : launch.environment) {
+    environment[name] = value;
   }
   process::opstream input;
   std::error_code error;

@@ -3,6 +3,7 @@
 
 #include <chrono>
 #include <filesystem>
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -28,8 +29,8 @@ struct Launch {
   std::filesystem::path log;
   /// If empty, the child starts in ours.
   std::filesystem::path directory;
-  /// Its TMPDIR. If empty, ours.
-  std::filesystem::path temporary;
+  /// Variables that it gets beside ours, or in their place.
+  std::map<std::string, std::string> environment;
 };
 
 class Subprocess {

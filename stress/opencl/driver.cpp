@@ -299,6 +299,8 @@ class Driver {
 }  // namespace
 }  // namespace atomverify
 
+ATOMVERIFY_EXPORT_INTERFACE_VERSION
+
 extern "C" [[gnu::visibility("default")]] const atomverify::DeviceModule*
 atomverify_device_module() {
   return atomverify::detail::device_module<atomverify::Driver>();

@@ -146,4 +146,27 @@ TEST_CASE("One adapter builds for the host and for each GPU", "[gpu-adapter]") {
              Has("my adapter.cpp:2: the adapter does not build"));
 }
 
+TEST_CASE("Device code is relocatable only if its sources need that", "[gpu-adapter]") {
+  const std::string backend = GENERATE(from_range(split_words(ATOMVERIFY_COMPILED_BACKENDS)));
+  const Workspace workspace;
+  const auto relocatable = [&](const std::string& declaration, const std::string& definition) {
+    workspace.write_adapter("ops.store<int>([](int* p, int v) { *p = v + bias(); });", declaration);
+    workspace.write("more.cpp", "#include <atomverify/module/target.hpp>\n" + definition);
+    const Run run = workspace.verify(
+        "--adapter adapter.cpp --source more.cpp --engine sequential --json - --backend " + backend,
+        no_devices);
+    CAPTURE(backend, run.err);
+    REQUIRE(run.code == (backend == "omp" ? 0 : 4));
+    return run.result().at("adapter").at("command").get<std::string>().find("rdc") !=
+           std::string::npos;
+  };
+  const std::string definition = "ATOMVERIFY_FUNCTION int bias() { return 0; }";
+  CHECK_FALSE(relocatable(definition, "int on_the_host() { return 0; }"));
+  // Debian 12's hipcc cannot link relocatable code beside the default lld.
+  if (backend != "hip") {
+    CHECK(relocatable("ATOMVERIFY_FUNCTION int bias();", "[[gnu::used]] " + definition) ==
+          (backend != "omp"));
+  }
+}
+
 }  // namespace atomverify::testing

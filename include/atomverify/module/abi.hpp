@@ -4,6 +4,14 @@
 
 #include "atomverify/module/vocabulary.hpp"
 
+/// Raise the number with any change to what a module and the worker expect of each other: this
+/// file, device/, the hooks. A module that exports no version is of version 1.
+#define ATOMVERIFY_INTERFACE_VERSION 2
+
+#define ATOMVERIFY_EXPORT_INTERFACE_VERSION                                          \
+  extern "C" [[gnu::visibility("default")]] const int atomverify_interface_version = \
+      ATOMVERIFY_INTERFACE_VERSION;
+
 namespace atomverify {
 
 /// The sequential meaning of an operation that an adapter defines.

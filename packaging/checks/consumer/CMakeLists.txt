@@ -13,6 +13,10 @@ add_subdirectory(library)
 atomverify_add_gate(NAME nested ADAPTER adapter.cpp LINK outer BACKENDS threads
                     SEED 7 ARGS --engine explore)
 
+add_subdirectory(settings)
+add_subdirectory(settings_gate)
+target_compile_definitions(settings PRIVATE FROM_LATER)
+
 add_library(by_language INTERFACE)
 target_compile_definitions(by_language INTERFACE "$<$<COMPILE_LANGUAGE:CXX>:EXCESS=1 + 1>")
 atomverify_add_gate(NAME defined ADAPTER adapter.cpp LINK by_language BACKENDS cuda-emulated

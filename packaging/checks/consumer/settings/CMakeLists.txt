@@ -1,0 +1,10 @@
+# A library that takes something from its folder in each way that it can.
+add_compile_definitions(FROM_FOLDER)
+add_compile_options(-DFROM_OPTIONS)
+add_definitions(-DFROM_FLAGS)
+string(APPEND CMAKE_CXX_FLAGS " -DFROM_VARIABLE")
+string(APPEND CMAKE_CXX_FLAGS_DEBUG " -DFROM_CONFIGURATION")
+set(CMAKE_INCLUDE_CURRENT_DIR ON)
+file(CONFIGURE OUTPUT settings.hpp CONTENT "#define FROM_HEADER\n")
+add_library(settings STATIC settings.cpp)
+target_compile_definitions(settings INTERFACE FETCH_ADD=settings_add)
