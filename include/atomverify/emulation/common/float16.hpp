@@ -61,8 +61,16 @@ struct Float16 {
   inline T operator++(T& a, int) { T old = a; ++a; return old; } \
   inline T operator--(T& a, int) { T old = a; --a; return old; }
 
-/// The intrinsics on T and on its pair T##2. `name` is how conversions spell the type.
-#define ATOMVERIFY_FLOAT16_INTRINSICS(T, name)                                                  \
+/// T, its bits T##_raw, its pair T##2, and their intrinsics. `name` is how conversions spell T.
+#define ATOMVERIFY_FLOAT16_TYPE(T, name, fraction_bits)                                         \
+  struct T##_raw { unsigned short x; };                                                         \
+  struct T : atomverify::emulation::Float16<fraction_bits, T##_raw> { using Float16::Float16; };\
+  struct alignas(4) T##2 {                                                                      \
+    T x, y;                                                                                     \
+    T##2() = default;                                                                           \
+    constexpr T##2(const T& low, const T& high) : x(low), y(high) {}                            \
+  };                                                                                            \
+                                                                                                \
   inline T __float2##name(float value) { return value; }                                        \
   inline T __float2##name##_rn(float value) { return value; }                                   \
   inline T __double2##name(double value) { return value; }                                      \

@@ -3,25 +3,9 @@
 
 #include "cuda_fp16.h"
 
-struct __nv_bfloat16_raw {
-  unsigned short x;
-};
-
-struct __nv_bfloat16 : atomverify::emulation::Float16<7, __nv_bfloat16_raw> {
-  using Float16::Float16;
-};
-
-struct alignas(4) __nv_bfloat162 {
-  __nv_bfloat16 x, y;
-
-  __nv_bfloat162() = default;
-  constexpr __nv_bfloat162(const __nv_bfloat16& low, const __nv_bfloat16& high) : x(low), y(high) {}
-};
-
+ATOMVERIFY_FLOAT16_TYPE(__nv_bfloat16, bfloat16, 7)
 using nv_bfloat16 = __nv_bfloat16;
 using nv_bfloat162 = __nv_bfloat162;
-
-ATOMVERIFY_FLOAT16_INTRINSICS(__nv_bfloat16, bfloat16)
 
 #ifndef __CUDA_NO_BFLOAT16_OPERATORS__
 ATOMVERIFY_FLOAT16_OPERATORS(__nv_bfloat16)
