@@ -11,6 +11,7 @@ set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_DESCRIPTION
     "Races mixed atomic operations on one address, on OpenMP, threads, CUDA, HIP or
 OpenCL, and checks that some serial order explains every outcome.")
+_atomverify_backends(CPACK_ATOMVERIFY_HOST_BACKENDS TOOLCHAIN host)
 set(CPACK_PRE_BUILD_SCRIPTS ${CMAKE_CURRENT_LIST_DIR}/prepare_deb.cmake)
 set(CPACK_VERBATIM_VARIABLES ON)
 include(CPack)

@@ -10,10 +10,10 @@ file(MAKE_DIRECTORY ${CPACK_TEMPORARY_DIRECTORY}/DEBIAN)
 set(source_package ${CPACK_TOPLEVEL_DIRECTORY}/shlibdeps)
 file(WRITE ${source_package}/debian/control "")
 
-file(GLOB_RECURSE required ${staged}/bin/* ${staged}/lib/atomverify/*.so ${staged}/lib/atomverify/*-worker)
-set(for_devices ${required})
-list(FILTER for_devices INCLUDE REGEX "/(cuda|hip|opencl)/[^/]*$")
-list(REMOVE_ITEM required ${for_devices})
+list(TRANSFORM CPACK_ATOMVERIFY_HOST_BACKENDS REPLACE ".+" "${staged}/lib/atomverify/\\0/*.so" OUTPUT_VARIABLE for_the_host)
+file(GLOB required ${staged}/bin/* ${staged}/lib/atomverify/*-worker ${for_the_host})
+file(GLOB_RECURSE for_devices ${staged}/lib/atomverify/*.so)
+list(REMOVE_ITEM for_devices ${required})
 execute_process(
   COMMAND dpkg-shlibdeps -O --warnings=0 --ignore-missing-info ${required} -dSuggests ${for_devices}
   WORKING_DIRECTORY ${source_package} OUTPUT_VARIABLE fields COMMAND_ERROR_IS_FATAL ANY)

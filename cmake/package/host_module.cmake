@@ -17,6 +17,7 @@ endfunction()
 # `stem`.instrumented.so, for exploration and ThreadSanitizer.
 function(_atomverify_add_host_module target adapter backend stem)
   _atomverify_read_recipe(${backend})
+  _atomverify_place_recipe()
   cmake_path(GET stem PARENT_PATH folder)
   cmake_path(GET stem FILENAME name)
   execute_process(COMMAND "${CMAKE_CXX_COMPILER}" -print-file-name=libstdc++.so

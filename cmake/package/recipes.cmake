@@ -14,9 +14,19 @@ function(_atomverify_recipe backend)
   set_property(GLOBAL PROPERTY _atomverify_recipe_${backend} ${ARGN})
 endfunction()
 
+# _atomverify_backends(result [KEYWORD value]...): those whose recipes have all these values.
 function(_atomverify_backends result)
   get_property(backends GLOBAL PROPERTY _atomverify_backends)
   list(REMOVE_DUPLICATES backends)
+  while(ARGN)
+    list(POP_FRONT ARGN keyword value)
+    foreach(backend IN LISTS backends)
+      _atomverify_read_recipe(${backend})
+      if(NOT recipe_${keyword} STREQUAL value)
+        list(REMOVE_ITEM backends ${backend})
+      endif()
+    endforeach()
+  endwhile()
   set(${result} ${backends} PARENT_SCOPE)
 endfunction()
 
@@ -39,11 +49,12 @@ macro(_atomverify_add_toolchain_options)
   list(PREPEND recipe_LINK_OPTIONS -shared -Xlinker -zdefs)
 endmacro()
 
-# Fills in the folders of an installation or a build folder.
-macro(_atomverify_place_recipe include lib)
-  foreach(list IN ITEMS recipe_OPTIONS recipe_LINK_OPTIONS)
-    string(REPLACE {include} "${include}" ${list} "${${list}}")
-    string(REPLACE {lib} "${lib}" ${list} "${${list}}")
+# Fills in the folders that targets.cmake has noted.
+macro(_atomverify_place_recipe)
+  foreach(folder IN ITEMS include lib)
+    get_property(place GLOBAL PROPERTY _atomverify_${folder})
+    string(REPLACE {${folder}} "${place}" recipe_OPTIONS "${recipe_OPTIONS}")
+    string(REPLACE {${folder}} "${place}" recipe_LINK_OPTIONS "${recipe_LINK_OPTIONS}")
   endforeach()
 endmacro()
 

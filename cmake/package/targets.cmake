@@ -4,6 +4,9 @@ include_guard(GLOBAL)
 cmake_policy(VERSION 3.22)
 
 function(_atomverify_add_targets root headers)
+  set_property(GLOBAL PROPERTY _atomverify_include "${headers}")
+  set_property(GLOBAL PROPERTY _atomverify_lib "${root}/lib/atomverify")
+
   add_executable(atomverify::verify IMPORTED GLOBAL)
   set_target_properties(atomverify::verify PROPERTIES IMPORTED_LOCATION "${root}/bin/verify")
 

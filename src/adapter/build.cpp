@@ -170,8 +170,11 @@ class ModuleBuilder {
     const fs::path rules = scratch_file(".d");
     Module module{.path = scratch_file(".so")};
     // Only a double trace names the members of a thin archive.
-    Command step{"-o",       module.path, "-Xlinker", "-t",
-                 "-Xlinker", "-t",        "-Xlinker", "--dependency-file=" + rules.string()};
+    Command step{"-o", module.path};
+    for (const std::string& option :
+         Command{"--trace", "--trace", "--dependency-file=" + rules.string()}) {
+      step.insert(step.end(), {"-Xlinker", option});
+    }
     if (!compiles) {
       step.emplace_back("-w");
     }
@@ -180,22 +183,20 @@ class ModuleBuilder {
       throw Error("the compiler wrote no module; --flags must not hold -o, -c or -E\ncommand: {}",
                   shell_text(commands_.link(commands_.sources(), {"-o", module.path})));
     }
-    const std::string linked = digest(read_file(module.path));
-    // A twin runs with the libraries of its module, and is reported as that.
-    if (target_.instrumentation == Instrumentation::none) {
-      Files files = linker_inputs_in(trace + read_file(rules), options_.directory);
-      std::erase_if(files, [cache = fs::canonical(cache_)](const fs::path& file) {
-        return file.parent_path() == cache || file.parent_path().parent_path() == cache;
-      });
-      files.merge(resolve_libraries(module));
-      module.sources = digest(sources_ + digest_of_files(files) + (compiles ? linked : ""));
+    Files files = linker_inputs_in(trace + read_file(rules), options_.directory);
+    // Our objects hold paths, and are in the digest already.
+    std::erase_if(files, [cache = fs::canonical(cache_)](const fs::path& file) {
+      return file.parent_path() == cache || file.parent_path().parent_path() == cache;
+    });
+    files.merge(resolve_libraries(module));
+    if (compiles) {
+      files.insert(module.path);
     }
-    // nvcc puts temporary names into a module, so that no two are alike.
-    const bool repeatable = target_.backend.recipe().toolchain == Toolchain::host;
+    module.sources = digest(sources_ + digest_of_files(files));
     const fs::path kept =
-        cache_ / (digest(names_ + module.sources +
-                         (repeatable ? linked : shell_text(commands_.link({}, {})))) +
-                  ".so");
+        cache_ /
+        (digest(names_ + module.sources + shell_text(commands_.link(commands_.sources(), {}))) +
+         ".so");
     module.from_cache = !compiled_ && !compiles && fs::exists(kept);
     fs::rename(std::exchange(module.path, kept), kept);
     module.command = commands_.link(commands_.sources(), {"-o", kept});
@@ -211,7 +212,7 @@ class ModuleBuilder {
   int files_ = 0;
   /// Of the objects so far: their digests without paths, and their names in the cache.
   std::string sources_;
-  std::string names_;
+  std::string names_ = options_.directory;
   bool compiled_ = false;
 };
 

@@ -40,6 +40,29 @@ Module users_module(const std::filesystem::path& path, Instrumentation instrumen
   return module;
 }
 
+/// Our driver, and the source that it is to give to the device's compiler.
+Module opencl_module(const Subject& subject, const BuildTarget& target,
+                     const std::filesystem::path& folder) {
+  const AdapterOptions options =
+      subject.adapter
+          ? *subject.adapter
+          : AdapterOptions{
+                .file = fmt::format("{}.cl", builtin_subject(subject.name, target.backend).name),
+                .directory = folder};
+  Module module{.path = folder / "driver.so",
+                .command = opencl_arguments(options, target),
+                .source = options.directory / options.file};
+  if (!std::filesystem::exists(module.path)) {
+    throw Unavailable("verify was built without the OpenCL loader");
+  }
+  if (subject.adapter) {
+    require_inputs(options);
+    module.sources =
+        digest_of_files(reachable_by_include(module.source, values_of(module.command, "-I")));
+  }
+  return module;
+}
+
 }  // namespace
 
 std::span<const BuiltinSubject> builtin_subjects() {
@@ -47,12 +70,6 @@ std::span<const BuiltinSubject> builtin_subjects() {
 #include "builtin_subjects.inc"
   };
   return subjects;
-}
-
-bool has_builtin_subject(std::string_view name, Backend backend) {
-  return std::ranges::any_of(builtin_subjects(), [&](const BuiltinSubject& subject) {
-    return subject.backend == backend && (name.empty() || subject.name == name);
-  });
 }
 
 const BuiltinSubject& builtin_subject(std::string_view name, Backend backend) {
@@ -82,7 +99,9 @@ bool suits(const Subject& subject, Backend backend) {
     return !backend.recipe().takes_opencl_c();
   }
   if (!subject.adapter) {
-    return has_builtin_subject(subject.name, backend);
+    return std::ranges::any_of(builtin_subjects(), [&](const BuiltinSubject& row) {
+      return row.backend == backend && (subject.name.empty() || row.name == subject.name);
+    });
   }
   const auto extension = std::filesystem::path(subject.adapter->file).extension();
   return (extension == ".cl" || extension == ".CL") == backend.recipe().takes_opencl_c();
@@ -101,42 +120,29 @@ std::optional<AdapterOptions> adapter_to_compile(const Subject& subject, Backend
 }
 
 Module module_of(const Subject& subject, const BuildTarget& target) {
-  const Backend backend = target.backend;
-  const std::filesystem::path folder = library_folder() / name_of(backend);
   if (subject.module) {
     return users_module(*subject.module, target.instrumentation);
   }
+  const Backend backend = target.backend;
   if (const auto adapter = adapter_to_compile(subject, backend)) {
     return build_adapter(*adapter, target);
   }
-  Module module;
-  const std::string name(subject.adapter ? "" : builtin_subject(subject.name, backend).name);
-  if (target.instrumentation != Instrumentation::none) {
-    module.path = folder / (name + ".instrumented.so");
-  } else if (backend.recipe().takes_opencl_c()) {
-    const AdapterOptions options =
-        subject.adapter.value_or(AdapterOptions{.file = name + ".cl", .directory = folder});
-    module = {.path = folder / "driver.so",
-              .command = opencl_arguments(options, target),
-              .source = options.directory / options.file};
-  } else {
-    module.path = folder / (name + (backend->has_device_memory() && target.scope == Scope::system
-                                        ? ".system.so"
-                                        : ".so"));
+  const std::filesystem::path folder = library_folder() / name_of(backend);
+  if (backend.recipe().takes_opencl_c()) {
+    return opencl_module(subject, target, folder);
   }
+  const bool system_scope = backend->has_device_memory() && target.scope == Scope::system;
+  const char* variant = target.instrumentation != Instrumentation::none ? ".instrumented"
+                        : system_scope                                  ? ".system"
+                                                                        : "";
+  const auto path =
+      folder / fmt::format("{}{}.so", builtin_subject(subject.name, backend).name, variant);
   if (const Toolchain toolchain = backend.recipe().toolchain;
-      toolchain != Toolchain::host && !std::filesystem::exists(module.path)) {
-    throw Unavailable("verify was built without {}", toolchain == Toolchain::opencl
-                                                         ? "the OpenCL loader"
-                                                     : toolchain == Toolchain::nvcc ? "nvcc"
-                                                                                    : "hipcc");
+      toolchain != Toolchain::host && !std::filesystem::exists(path)) {
+    throw Unavailable("verify was built without {}",
+                      toolchain == Toolchain::nvcc ? "nvcc" : "hipcc");
   }
-  if (subject.adapter) {
-    require_inputs(*subject.adapter);
-    module.sources =
-        digest_of_files(reachable_by_include(module.source, values_of(module.command, "-I")));
-  }
-  return module;
+  return {.path = path};
 }
 
 }  // namespace atomverify

@@ -77,8 +77,6 @@ struct BuiltinSubject {
 /// One row for each subject on each of its backends.
 std::span<const BuiltinSubject> builtin_subjects();
 
-bool has_builtin_subject(std::string_view name, Backend backend);
-
 /// Throws Error, naming the choices, if the backend has no such subject.
 const BuiltinSubject& builtin_subject(std::string_view name, Backend backend);
 
