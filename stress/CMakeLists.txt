@@ -7,12 +7,12 @@ endif()
 add_custom_target(workers)
 
 add_library(atomverify_stress STATIC
+  backends/host_backend.cpp
   device/device_executor.cpp
   device/launch_plan.cpp
   device/placement.cpp
   engines/bench.cpp
   engines/race_tests.cpp
-  engines/confirm.cpp
   engines/explore.cpp
   engines/judging.cpp
   engines/open_cases.cpp
@@ -23,15 +23,15 @@ add_library(atomverify_stress STATIC
   engines/storm.cpp
   engines/stress.cpp
   executor.cpp
-  explore/execution.cpp
   explore/explorer.cpp
-  explore/fiber_crew.cpp
-  explore/laps.cpp
   explore/narration.cpp
+  explore/native/confirmation.cpp
+  explore/native/dispatcher.cpp
+  explore/native/explorer.cpp
+  explore/native/machine.cpp
+  explore/native/spins.cpp
+  explore/native/watched_block.cpp
   explore/search.cpp
-  explore/survey.cpp
-  explore/thread_crew.cpp
-  explore/watched_block.cpp
   host/cores.cpp
   host/host_controls.cpp
   host/host_executor.cpp
@@ -50,18 +50,19 @@ target_link_libraries(atomverify_stress
 add_subdirectory(backends)
 
 # What an instrumented module calls. Nothing in a program refers to the hooks, so they are objects.
-add_library(atomverify_call_hooks OBJECT hooks/library_hooks.cpp hooks/lock_hooks.cpp)
-add_library(atomverify_access_hooks OBJECT hooks/access_hooks.cpp)
+set(hooks_folder ${CMAKE_CURRENT_SOURCE_DIR}/explore/native/hooks)
+set(call_hooks ${hooks_folder}/library_hooks.cpp ${hooks_folder}/lock_hooks.cpp)
+add_library(atomverify_call_hooks OBJECT ${call_hooks})
+add_library(atomverify_access_hooks OBJECT ${hooks_folder}/access_hooks.cpp)
 add_library(atomverify_serve OBJECT worker/serve.cpp)
 foreach(objects IN ITEMS atomverify_call_hooks atomverify_access_hooks atomverify_serve)
   target_link_libraries(${objects} PUBLIC atomverify_stress)
 endforeach()
-target_link_options(atomverify_call_hooks INTERFACE
-                    LINKER:--dynamic-list=${CMAKE_CURRENT_SOURCE_DIR}/hooks/exported.list)
+target_link_options(atomverify_call_hooks INTERFACE LINKER:--dynamic-list=${hooks_folder}/exported.list)
 
 # The linker options that send a module's calls to the hooks.
 set(wraps "")
-foreach(source IN ITEMS hooks/library_hooks.cpp hooks/lock_hooks.cpp)
+foreach(source IN LISTS call_hooks)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${source})
   file(READ ${source} text)
   string(REGEX MATCHALL "__wrap_[A-Za-z0-9_]+" hooks "${text}")

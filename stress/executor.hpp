@@ -77,6 +77,8 @@ struct JobFailure : std::runtime_error {
   FailureKind kind;
 };
 
+class Explorer;
+
 class Executor {
  public:
   virtual ~Executor() = default;
@@ -95,6 +97,9 @@ class Executor {
 
   /// The seconds that the calls take, without preparing or copying.
   virtual double time(const Workload& load) = 0;
+
+  /// Null if it cannot run a scenario one access at a time.
+  virtual Explorer* explorer() { return nullptr; }
 };
 
 }  // namespace atomverify

@@ -44,13 +44,13 @@ class WorkerState {
   }
 
   void start_schedule(RunSetup setup) {
-    staging_ = setup;
-    turn_count_ = 0;
+    setup_ = setup;
+    choice_count_ = 0;
   }
-  void add_turn(Choice turn) { turns_[turn_count_++ % max_choices] = turn; }
+  void add_choice(Choice choice) { choices_[choice_count_++ % max_choices] = choice; }
 
   [[nodiscard]] Schedule schedule() const {
-    return {staging_, {turns_.begin(), turns_.begin() + std::min(turn_count_, max_choices)}};
+    return {setup_, {choices_.begin(), choices_.begin() + std::min(choice_count_, max_choices)}};
   }
 
   /// Before `enter`, notes one of the many scenarios that a kernel is about to run together.
@@ -98,9 +98,9 @@ class WorkerState {
   std::size_t size_ = 0;
   std::array<Step, max_steps> steps_{};
   std::bitset<max_entries> entries_;
-  RunSetup staging_;
-  std::size_t turn_count_ = 0;
-  std::array<Choice, max_choices> turns_{};
+  RunSetup setup_;
+  std::size_t choice_count_ = 0;
+  std::array<Choice, max_choices> choices_{};
 };
 
 }  // namespace atomverify

@@ -35,6 +35,7 @@ add_executable(unit_tests
   unit/oracle_test.cpp
   unit/saved_test.cpp
   unit/scheduling_test.cpp
+  unit/spins_test.cpp
   unit/storm_test.cpp)
 add_executable(end_to_end_tests
   end_to_end/adapter_test.cpp

@@ -67,5 +67,12 @@ function(_atomverify_instrumenting_options result family)
   set(gcc -fno-inline-atomics)
   # Without these, clang leaves out the index of lines, and a read that a write follows.
   set(clang -gdwarf-aranges -mllvm -tsan-instrument-read-before-write)
+  # It also leaves out float arithmetic, min and max. This sanitizer runs later, and is told to
+  # announce nothing but the atomic updates that are left.
+  list(APPEND clang -Wp,-fsanitize=kernel-hwaddress)
+  foreach(option IN ITEMS instrument-reads=0 instrument-writes=0 instrument-byval=0 instrument-stack=0
+                          instrument-mem-intrinsics=0 instrument-with-calls=1 globals=0)
+    list(APPEND clang -mllvm -hwasan-${option})
+  endforeach()
   set(${result} ${common} ${${family}} PARENT_SCOPE)
 endfunction()

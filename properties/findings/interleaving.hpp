@@ -20,7 +20,7 @@ enum class AccessKind : std::uint8_t {
   cas,
   lock,
   unlock,
-  spin,  ///< Many laps of a loop, with no other thread in between.
+  spin,  ///< Many iterations of a loop, with no other thread in between.
   wait,  ///< Where a deadlocked thread stays.
 };
 
@@ -30,23 +30,33 @@ struct Naming<AccessKind> {
                                     "cas",  "lock",  "unlock", "spin",  "wait"};
 };
 
-/// The bounds of exploration: turns in one run, accesses in one spin, schedules of one scenario.
+/// The bounds of exploration: choices in one run, accesses in one spin, schedules of one scenario.
 inline constexpr std::size_t max_choices = 4096;
 inline constexpr std::uint64_t longest_spin = 10'000;
 inline constexpr std::uint64_t max_schedules = 100'000;
 
-/// One thread's go.
-struct Choice {
-  std::uint8_t thread = 0;
-  /// A weak CAS fails for no reason, or a spinning thread spins on instead of waiting.
-  bool detour = false;
+enum class ChoiceKind : std::uint8_t {
+  access,            ///< The thread makes its next access.
+  spurious_failure,  ///< Its weak CAS fails for no reason.
+  spin,              ///< It spins on, instead of waiting for another thread.
 };
 
-/// What a run depends on, besides its scenario and its turns.
+/// One decision of the scheduler.
+struct Choice {
+  /// The thread; of lanes that go together, the first.
+  std::uint16_t who = 0;
+  ChoiceKind kind{};
+  /// Which of several of that kind, such as a mask of lanes, or the write that a read takes.
+  std::uint32_t which = 0;
+
+  bool operator==(const Choice&) const = default;
+};
+
+/// What a run depends on, besides its scenario and its choices.
 struct RunSetup {
-  /// Which of a few fixed addresses the block has.
+  /// Which of the machine's placements the block and the threads have.
   std::uint8_t place = 0;
-  /// Whether accesses to a thread's own stack take turns too.
+  /// Whether accesses to a thread's own stack are scheduled too.
   bool stacks_shared = false;
 };
 
@@ -80,16 +90,16 @@ struct NarratedEvent {
 
 struct Interleaving {
   Schedule schedule;
-  /// Filled in when the schedule has run on real threads.
+  /// Filled in when the schedule has been confirmed.
   std::vector<NarratedEvent> events;
   /// Whether every schedule with fewer switches was tried, and none failed.
   bool fewest_switches = false;
 };
 
-inline int switches_in(const std::vector<Choice>& turns) {
+inline int switches_in(const std::vector<Choice>& choices) {
   int switches = 0;
-  for (std::size_t i = 1; i < turns.size(); ++i) {
-    switches += turns[i].thread != turns[i - 1].thread ? 1 : 0;
+  for (std::size_t i = 1; i < choices.size(); ++i) {
+    switches += choices[i].who != choices[i - 1].who ? 1 : 0;
   }
   return switches;
 }

@@ -44,6 +44,16 @@ void add_arithmetic(Effects& effects, Operation operation, T old, T operand, Com
       }
     }
   }
+  // The x87 rounds to its own precision, and again when it stores. Only for a double can that
+  // differ from rounding once.
+  if constexpr (std::is_same_v<T, double>) {
+    if (old != 0 && !effects.any_nan) {
+      const long double addend = stored_value(operation, T{}, operand, T{});
+      const long double wide =
+          is_sum(operation) ? old + addend : old * static_cast<long double>(operand);
+      effects.add({to_bits(static_cast<double>(wide)), false});
+    }
+  }
 }
 
 template <class T>

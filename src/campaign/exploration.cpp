@@ -11,14 +11,20 @@ constexpr int max_unseen_waits = 2;
 void Exploring::search(Plan plan) {
   const Stopwatch stopwatch;
   const Seconds budget = plan.budget;
+  const Seconds first_round = plan.first_round;
+  const Deadline deadline = deadline_after(budget);
+  // The rest is for confirming what the search finds last.
+  plan.overtime = (deadline.left() - budget) / 2;
   const int threads = plan.target.threads;
   std::vector<EntrySet> avoided;
-  const auto take_lead = [&](const Witness& lead) {
-    if (const auto witness = confirm(lead)) {
+  const auto take_candidate = [&](const Witness& candidate) {
+    if (const auto witness = confirm(candidate, deadline)) {
       result_.witnesses.push_back(*witness);
     } else {
-      avoided.push_back(entries_in(lead.scenario));
-      note({Engine::explore, avoided.back(), "what failed on fibers did not fail on real threads"});
+      avoided.push_back(entries_in(candidate.scenario));
+      note({Engine::explore, avoided.back(),
+            deadline.passed() ? "a failure was met, but --patience left no time to confirm it"
+                              : "a failure was met, but could not be confirmed on real threads"});
     }
   };
   for (int restart = 0, waits = 0; restart <= max_restarts && waits < max_unseen_waits; ++restart) {
@@ -27,7 +33,8 @@ void Exploring::search(Plan plan) {
     plan.stalled = fresh.stalled;
     plan.stalled.insert(plan.stalled.end(), avoided.begin(), avoided.end());
     plan.budget = budget - stopwatch.elapsed();
-    const JobEnd end = follow(plan, take_lead, [&](const Event& event) {
+    plan.first_round = first_round - stopwatch.elapsed();
+    const JobEnd end = follow(plan, take_candidate, [&](const Event& event) {
       if (const auto* gap = std::get_if<NotCovered>(&event)) {
         note(*gap);
       } else {
@@ -43,6 +50,9 @@ void Exploring::search(Plan plan) {
       note(
           {Engine::explore, end.entry_set, "it waits in inline assembly or in a prebuilt library"});
     }
+    if (deadline.passed()) {
+      return;
+    }
   }
 }
 
@@ -53,13 +63,14 @@ void Exploring::explain_findings(Tolerance tolerance) {
       return std::ranges::includes(entry_set, gap.entry_set);
     });
   };
+  const Deadline deadline = deadline_after({});
   for (const Finding& finding : group_into_findings(entries, result_.witnesses, tolerance)) {
     Witness witness = finding.witness;
-    if (witness.engine != Engine::stress || !witness.outcome ||
+    if (witness.engine != Engine::stress || !witness.outcome || deadline.passed() ||
         !is_covered(entries_in(witness.scenario))) {
       continue;
     }
-    const std::optional<Witness> explained = explain(witness.scenario).witness;
+    const std::optional<Witness> explained = explain(witness.scenario, deadline).witness;
     if (explained && explained->kind == witness.kind) {
       witness.outcome = explained->outcome;
       witness.interleaving = explained->interleaving;
@@ -68,43 +79,53 @@ void Exploring::explain_findings(Tolerance tolerance) {
   }
 }
 
-Exploring::Explanation Exploring::explain(const Scenario& scenario) {
+Deadline Exploring::deadline_after(Seconds budget) const {
+  // Starting a worker and following one schedule needs no patience.
+  return Deadline(budget + run_.plan_for(Job::confirm).patience + Seconds(1));
+}
+
+Exploring::Explanation Exploring::explain(const Scenario& scenario, Deadline deadline) {
   Plan plan = run_.instrumented_plan(Job::explain, scenario.threads());
   plan.witness.scenario = scenario;
+  plan.patience = deadline.left() / 2;
   Explanation explanation;
   follow(
-      plan, [&](const Witness& lead) { explanation.witness = confirm(lead); },
+      plan, [&](const Witness& candidate) { explanation.witness = confirm(candidate, deadline); },
       [&](const Event& event) { explanation.evidence = std::get<ReplayEvidence>(event); });
   return explanation;
 }
 
-JobEnd Exploring::follow(const Plan& plan, const std::function<void(const Witness&)>& on_lead,
+JobEnd Exploring::follow(const Plan& plan, const std::function<void(const Witness&)>& on_candidate,
                          const Emit& on_evidence) {
   JobEnd end = run_.run(plan, "exploring", [&](const Event& event) {
-    if (const auto* lead = std::get_if<Candidate>(&event)) {
-      on_lead(lead->witness);
+    if (const auto* candidate = std::get_if<Candidate>(&event)) {
+      on_candidate(candidate->witness);
     } else {
       on_evidence(event);
     }
   });
   if (end.ending == Ending::crashed && end.schedule && !end.scenario.steps.empty()) {
-    on_lead({.kind = FindingKind::crash,
-             .engine = Engine::explore,
-             .scenario = end.scenario,
-             .interleaving = Interleaving{*end.schedule}});
+    on_candidate({.kind = FindingKind::crash,
+                  .engine = Engine::explore,
+                  .scenario = end.scenario,
+                  .interleaving = Interleaving{*end.schedule}});
   }
   return end;
 }
 
-std::optional<Witness> Exploring::confirm(const Witness& lead) {
-  const std::string id = finding_id(result_.description.entries, lead);
-  Plan plan = run_.instrumented_plan(Job::confirm, lead.scenario.threads());
+std::optional<Witness> Exploring::confirm(const Witness& candidate, Deadline deadline) {
+  const std::string id = finding_id(result_.description.entries, candidate);
+  if (deadline.passed() || too_slow_.contains(id)) {
+    return std::nullopt;
+  }
+  Plan plan = run_.instrumented_plan(Job::confirm, candidate.scenario.threads());
   plan.known.clear();
-  plan.witness = lead;
-  // Further types of a finding that is already proven need not spin as long.
+  plan.witness = candidate;
+  // Further types of a finding that is already proven need not stay stuck as long.
   plan.budget = Seconds(proven_.contains(id) ? 0.02 : 1);
+  plan.patience = deadline.left();
   std::optional<Witness> shown;
-  Witness so_far = lead;
+  Witness so_far = candidate;
   const JobEnd end = supervise(plan, [&](const Event& event) {
     if (const auto* progress = std::get_if<Candidate>(&event)) {
       so_far = progress->witness;
@@ -112,12 +133,14 @@ std::optional<Witness> Exploring::confirm(const Witness& lead) {
       shown = std::get<Witness>(event);
     }
   });
-  if (end.ending == Ending::crashed && lead.kind == FindingKind::crash) {
+  if (end.ending == Ending::crashed && candidate.kind == FindingKind::crash) {
     shown = so_far;
     shown->detail = end.detail;
   }
   if (shown) {
     proven_.insert(id);
+  } else if (!proven_.contains(id) && plan.patience - deadline.left() > Seconds(0.5)) {
+    too_slow_.insert(id);
   }
   return shown;
 }

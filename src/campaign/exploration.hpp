@@ -1,9 +1,10 @@
-// Runs the exploring jobs, and turns their leads into witnesses.
+// Runs the exploring jobs, and turns their candidates into witnesses.
 #pragma once
 
 #include <set>
 
 #include "campaign/subject_run.hpp"
+#include "explore/explorer.hpp"
 
 namespace atomverify {
 
@@ -19,25 +20,30 @@ class Exploring {
   void explain_findings(Tolerance tolerance);
 
   struct Explanation {
-    /// Confirmed on real threads.
+    /// Confirmed.
     std::optional<Witness> witness;
     ReplayEvidence evidence;
   };
 
   /// Explores one scenario.
-  Explanation explain(const Scenario& scenario);
+  Explanation explain(const Scenario& scenario) { return explain(scenario, deadline_after({})); }
 
  private:
-  /// A crash is a lead too.
-  JobEnd follow(const Plan& plan, const std::function<void(const Witness&)>& on_lead,
+  /// For work of this budget, with the shrinking and confirmation that it leads to.
+  [[nodiscard]] Deadline deadline_after(Seconds budget) const;
+  Explanation explain(const Scenario& scenario, Deadline deadline);
+  /// A crash is a candidate too.
+  JobEnd follow(const Plan& plan, const std::function<void(const Witness&)>& on_candidate,
                 const Emit& on_evidence);
-  std::optional<Witness> confirm(const Witness& lead);
+  std::optional<Witness> confirm(const Witness& candidate, Deadline deadline);
   void note(const NotCovered& gap);
 
   SubjectRun& run_;
   Result& result_;
   /// The ids of the findings that have been proven.
   std::set<std::string> proven_;
+  /// Those that were waited for in vain.
+  std::set<std::string> too_slow_;
 };
 
 }  // namespace atomverify

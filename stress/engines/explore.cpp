@@ -5,8 +5,8 @@
 #include "engines/judging.hpp"
 #include "engines/pair_table.hpp"
 #include "explore/explorer.hpp"
-#include "explore/survey.hpp"
 #include "generators/scenarios.hpp"
+#include "generators/shrinking.hpp"
 
 namespace atomverify {
 namespace {
@@ -32,16 +32,37 @@ std::vector<Scenario> solos_of(const Entries& entries, EntryIndex entry, Rng& rn
   return scenarios;
 }
 
+Explorer& explorer_of(Executor& executor) {
+  Explorer* explorer = executor.explorer();
+  if (explorer == nullptr) {
+    throw std::logic_error("this backend cannot be explored");
+  }
+  return *explorer;
+}
+
+/// The same failure in a scenario from which nothing can be dropped, or as near as time allows.
+Witness shrink_candidate(Explorer& explorer, Witness candidate, Deadline deadline) {
+  const int place = candidate.interleaving.value().schedule.setup.place;
+  shrink(Scenario(candidate.scenario), [&](const Scenario& smaller) {
+    const std::optional<Witness> again = explorer.explore(smaller, place, deadline).candidate;
+    candidate = again.value_or(candidate);
+    return again.has_value();
+  });
+  candidate.shrunk = !deadline.passed();
+  return explorer.with_fewest_switches(candidate, deadline);
+}
+
 class ExploreSearch {
  public:
-  ExploreSearch(Explorer& explorer, Executor& executor, const Plan& plan, const Emit& emit)
-      : explorer_(explorer),
+  ExploreSearch(Executor& executor, const Plan& plan, const Emit& emit)
+      : explorer_(explorer_of(executor)),
         executor_(executor),
         entries_(executor.entries()),
         plan_(plan),
         emit_(emit),
         pair_table_(entries_, plan),
-        rng_(first_round_seed) {
+        rng_(first_round_seed),
+        end_(plan.budget + std::max(plan.patience, plan.overtime)) {
     evidence_.threads = executor.platform().threads;
   }
 
@@ -70,8 +91,8 @@ class ExploreSearch {
       return;
     }
     const std::vector<Scenario> solos = solos_of(entries_, entry, rng_);
-    if (const auto gap = survey(explorer_.execution(), solos)) {
-      note(*gap);
+    if (const auto blind_spot = explorer_.find_blind_spot(solos, end_)) {
+      note(*blind_spot);
     }
     explore_all(solos, Depth::pair, plan_.budget + plan_.patience);
   }
@@ -144,23 +165,24 @@ class ExploreSearch {
       if (stopwatch_.elapsed() >= deadline) {
         break;
       }
-      Exploration found = explorer_.explore(scenario, rng_.below(WatchedBlock::places));
-      if (found.fault) {
+      const Exploration found = explorer_.explore(scenario, rng_.below(explorer_.places()),
+                                                  Deadline(deadline - stopwatch_.elapsed()));
+      if (found.candidate) {
         const bool tolerated = pair_table_.tolerates_any(entries_in(scenario));
         if (tolerated && is_wrong_in_turn(executor_, scenario)) {
           continue;
         }
-        const Witness lead = explorer_.with_fewest_switches(explorer_.shrunk(*found.fault));
-        if (tolerated && is_wrong_alone(lead)) {
+        const Witness candidate = shrink_candidate(explorer_, *found.candidate, end_);
+        if (tolerated && is_wrong_alone(candidate)) {
           continue;
         }
-        emit_(Candidate{lead});
-        pair_table_.record(lead);
+        emit_(Candidate{candidate});
+        pair_table_.record(candidate);
         break;
       }
       // The deeper stages only count what they exhausted; a pass does not rest on them.
-      if (found.gap && depth == Depth::pair && first_round_) {
-        note(*found.gap);
+      if (found.not_covered && depth == Depth::pair && first_round_) {
+        note(*found.not_covered);
         break;
       }
       exhausted += found.exhausted ? 1 : 0;
@@ -181,8 +203,8 @@ class ExploreSearch {
 
   void report(bool last = false) {
     static_cast<PairEvidence&>(evidence_) = pair_table_.evidence(last);
-    evidence_.schedules = explorer_.schedules();
-    evidence_.spurious_failures = explorer_.execution().spurious_failures();
+    evidence_.schedules = explorer_.totals().schedules;
+    evidence_.spurious_failures = explorer_.totals().spurious_failures;
     evidence_.seconds = stopwatch_.elapsed().count();
     emit_(evidence_);
   }
@@ -195,46 +217,66 @@ class ExploreSearch {
   PairTable pair_table_;
   Rng rng_;
   Stopwatch stopwatch_;
+  /// For all but the search itself, whose stages end sooner.
+  Deadline end_;
   ExploreEvidence evidence_;
   std::set<EntryIndex> unseen_;
   bool first_round_ = true;
 };
 
-Event explain(Explorer& explorer, const Entries& entries, const Scenario& scenario) {
+Event explain(Explorer& explorer, const Entries& entries, const Scenario& scenario,
+              Deadline deadline) {
   bool exhausted = true;
-  for (int place = 0; place < WatchedBlock::places; ++place) {
-    const Exploration found = explorer.explore(scenario, place);
-    if (found.fault) {
-      return Candidate{explorer.with_fewest_switches(*found.fault)};
+  for (int place = 0; place < explorer.places() && exhausted; ++place) {
+    const Exploration found = explorer.explore(scenario, place, deadline);
+    if (found.candidate) {
+      return Candidate{explorer.with_fewest_switches(*found.candidate, deadline)};
     }
-    if (!found.exhausted) {
-      exhausted = false;
-      break;
-    }
+    exhausted = found.exhausted;
   }
   Rng rng(first_round_seed);
   for (const EntryIndex entry : entries_in(scenario)) {
-    exhausted = exhausted && !survey(explorer.execution(), solos_of(entries, entry, rng));
+    exhausted = exhausted && !explorer.find_blind_spot(solos_of(entries, entry, rng), deadline);
   }
-  return ReplayEvidence{.totals = {}, .sufficient = exhausted, .schedules = explorer.schedules()};
+  return ReplayEvidence{.totals = {},
+                        .sufficient = exhausted && !deadline.passed(),
+                        .schedules = explorer.totals().schedules};
+}
+
+Explorer& warmed_up_for(Executor& executor, const Scenario& scenario) {
+  for (const EntryIndex entry : entries_in(scenario)) {
+    warm_up(executor, entry);
+  }
+  return explorer_of(executor);
 }
 
 }  // namespace
 
-void run_explore(HostExecutor& executor, WorkerState& worker_state, const Plan& plan,
-                 const Emit& emit) {
+void run_explore(Executor& executor, const Plan& plan, const Emit& emit) {
   warm_up(executor, plan);
-  Explorer explorer(executor, make_fiber_crew(), worker_state);
-  explorer.host([&] { ExploreSearch(explorer, executor, plan, emit).run(); });
+  explorer_of(executor).host([&] { ExploreSearch(executor, plan, emit).run(); });
 }
 
-void run_explain(HostExecutor& executor, WorkerState& worker_state, const Plan& plan,
-                 const Emit& emit) {
-  for (const EntryIndex entry : entries_in(plan.witness.scenario)) {
-    warm_up(executor, entry);
-  }
-  Explorer explorer(executor, make_fiber_crew(), worker_state);
-  explorer.host([&] { emit(explain(explorer, executor.entries(), plan.witness.scenario)); });
+void run_explain(Executor& executor, const Plan& plan, const Emit& emit) {
+  const Scenario& scenario = plan.witness.scenario;
+  Explorer& explorer = warmed_up_for(executor, scenario);
+  explorer.host(
+      [&] { emit(explain(explorer, executor.entries(), scenario, Deadline(plan.patience))); });
+}
+
+void run_confirm(Executor& executor, const Plan& plan, const Emit& emit) {
+  Explorer& explorer = warmed_up_for(executor, plan.witness.scenario);
+  explorer.confirm({.candidate = plan.witness,
+                    .stuck_for = plan.budget,
+                    .deadline = Deadline(plan.patience),
+                    .on_progress = [&](const Witness& so_far) { emit(Candidate{so_far}); },
+                    .on_end =
+                        [&](const std::optional<Witness>& shown) {
+                          if (shown) {
+                            emit(*shown);
+                          }
+                          emit(Finished{});
+                        }});
 }
 
 }  // namespace atomverify

@@ -55,6 +55,9 @@ struct Plan {
   Seconds patience{};
   /// How long the deeper stages of exploration's first round may take, if that exceeds the budget.
   Seconds first_round{};
+  /// How long past the budget exploration may take to shrink a failure, if that exceeds the
+  /// patience.
+  Seconds overtime{};
   /// Whether exploration, or ThreadSanitizer, goes on with fresh scenarios until the budget ends.
   bool open_ended = false;
   /// Whether the last evidence is to list the pairs that held.
@@ -81,7 +84,7 @@ struct Shrunk {
   std::size_t later_witnesses = 0;
 };
 
-/// A fault that exploration met on fibers.
+/// A failure that exploration met, and that is yet to be confirmed.
 struct Candidate {
   Witness witness;
 };

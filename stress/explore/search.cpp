@@ -6,97 +6,152 @@ namespace {
 /// Two threads that keep making way for each other have schedules of any length.
 constexpr std::size_t max_depth = 512;
 
-class DepthFirst : public Chooser {
+class DepthFirst : public Scheduler {
  public:
-  explicit DepthFirst(const SearchLimits& limits) : limits_(limits) {}
+  DepthFirst(const Machine& machine, const SearchLimits& limits)
+      : machine_(&machine), limits_(limits) {}
 
-  Choice choose(const Execution& execution, Turns possible) override {
-    const std::size_t depth = execution.turns().size();
-    const Turns useful = possible & ~execution.futile();
+  Choice choose(std::span<const Choice> so_far, std::span<const Option> options) override {
+    const std::size_t depth = so_far.size();
     if (branching_ && depth == path_.size()) {
-      extend(execution, useful != 0 ? useful : bit_of(Chooser::choose(execution, possible)));
+      extend(so_far, options);
     }
-    if (branching_ && !follows_path(execution, path_[depth], possible)) {
+    if (branching_ && !follows_path(path_[depth], options)) {
       diverged_ = true;
       branching_ = false;
     }
     if (!branching_) {
-      return Chooser::choose(execution, useful != 0 ? useful : possible);
+      return Scheduler::choose(so_far, useful(so_far, options));
     }
-    Node& node = path_[depth];
-    node.untried &= ~execution.futile();
     if (depth + 1 == path_.size()) {
-      descend(execution, node);
+      descend(path_.back());
     }
-    return node.turn;
+    return path_[depth].choice;
   }
 
   /// Moves on to the next schedule, if there is one.
   bool backtrack() {
-    while (!path_.empty() && path_.back().untried == 0) {
-      path_.pop_back();
+    for (; !path_.empty(); path_.pop_back()) {
+      Node& node = path_.back();
+      branches_.resize(node.end);
+      const auto untried = find(node, [](const Branch& each) { return !each.asleep; });
+      if (untried != nullptr) {
+        take(node, *untried);
+        return branching_ = true;
+      }
     }
-    if (path_.empty()) {
-      return false;
-    }
-    Node& node = path_.back();
-    node.asleep |= bit_of(node.turn);
-    node.turn = first_of(node.untried);
-    node.untried &= ~bit_of(node.turn);
-    node.code = nullptr;
-    branching_ = true;
-    return true;
+    return false;
   }
 
-  /// After a run of so many turns.
-  [[nodiscard]] bool diverged(std::size_t turns) const { return diverged_ || turns < path_.size(); }
+  /// After a run of so many choices.
+  [[nodiscard]] bool diverged(std::size_t length) const {
+    return diverged_ || length < path_.size();
+  }
   [[nodiscard]] bool too_deep() const { return path_.size() == max_depth; }
 
  private:
-  struct Node {
-    Choice turn;
-    Turns untried = 0;
-    /// Turns that need not be taken here, since an earlier schedule covers what follows.
-    Turns asleep = 0;
-    /// Before this turn.
-    int switches = 0;
-    /// The instruction that the turn ran, once it has been taken.
-    const void* code = nullptr;
+  struct Branch {
+    Choice choice;
+    /// It need not be taken here, since this schedule or an earlier one covers what follows.
+    bool asleep = false;
+    /// It led nowhere, and so covers nothing.
+    bool futile = false;
   };
 
-  static bool follows_path(const Execution& execution, Node& node, Turns possible) {
-    const void* code = execution.player(node.turn.thread).pending.code;
-    node.code = node.code == nullptr ? code : node.code;
-    return (possible & bit_of(node.turn)) != 0 && node.code == code;
+  struct Node {
+    /// Its part of `branches_`.
+    std::size_t begin = 0;
+    std::size_t end = 0;
+    /// Before this choice.
+    int switches = 0;
+    Choice choice;
+    /// The instruction that the choice ran, once it has been taken.
+    std::optional<std::uintptr_t> code;
+  };
+
+  template <class Predicate>
+  Branch* find(const Node& node, Predicate holds) {
+    Branch* const end = branches_.data() + node.end;
+    Branch* const found = std::find_if(branches_.data() + node.begin, end, holds);
+    return found == end ? nullptr : found;
+  }
+
+  static void take(Node& node, Branch& branch) {
+    branch.asleep = true;
+    node.choice = branch.choice;
+    node.code.reset();
+  }
+
+  [[nodiscard]] bool skips(const Option& option) const {
+    return option.futile && limits_.pruning != Pruning::none;
+  }
+
+  /// The options that are not futile, or else any one.
+  std::vector<Option>& useful(std::span<const Choice> so_far, std::span<const Option> options) {
+    useful_.clear();
+    std::ranges::copy_if(options, std::back_inserter(useful_),
+                         [&](const Option& each) { return !skips(each); });
+    if (useful_.empty()) {
+      useful_.push_back({Scheduler::choose(so_far, options)});
+    }
+    return useful_;
+  }
+
+  /// Also drops the node's untried options that have turned out futile since it was made.
+  bool follows_path(Node& node, std::span<const Option> options) {
+    bool follows = false;
+    for (const Option& option : options) {
+      if (option.choice == node.choice) {
+        node.code = node.code.value_or(option.code);
+        follows = node.code == option.code;
+      } else if (skips(option)) {
+        if (Branch* branch = find(node, [&](const Branch& each) {
+              return !each.asleep && each.choice == option.choice;
+            })) {
+          branch->asleep = branch->futile = true;
+        }
+      }
+    }
+    return follows;
   }
 
   /// A run with nothing new to try still goes to its end, or a lock would stay held.
-  void extend(const Execution& execution, Turns candidates) {
-    candidates &= ~next_.asleep;
-    if (next_.switches >= limits_.switches && !path_.empty()) {
-      const std::uint8_t thread = path_.back().turn.thread;
-      candidates &= bit_of({thread}) | bit_of({thread, true});
-    }
-    branching_ = candidates != 0 && !execution.spun_in_vain() && !too_deep();
+  void extend(std::span<const Choice> so_far, std::span<const Option> options) {
+    const bool must_stay = next_.switches >= limits_.switches && !path_.empty();
+    std::vector<Option>& open = useful(so_far, options);
+    std::erase_if(open, [&](const Option& option) {
+      return (must_stay && option.choice.who != path_.back().choice.who) ||
+             find(next_, [&](const Branch& each) { return each.choice == option.choice; });
+    });
+    branching_ = !open.empty() && !machine_->is_redundant() && !too_deep();
     if (branching_) {
-      next_.turn = Chooser::choose(execution, candidates);
-      next_.untried = candidates & ~bit_of(next_.turn);
+      for (const Option& option : open) {
+        branches_.push_back({option.choice});
+      }
+      next_.end = branches_.size();
+      const Choice first = Scheduler::choose(so_far, open);
+      take(next_, *find(next_, [&](const Branch& each) { return each.choice == first; }));
       path_.push_back(next_);
     }
   }
 
-  void descend(const Execution& execution, const Node& node) {
-    const bool switched = path_.size() > 1 && path_.end()[-2].turn.thread != node.turn.thread;
-    next_ = {.switches = node.switches + (switched ? 1 : 0)};
-    for (Turns left = limits_.pruning == Pruning::none ? 0 : node.asleep; left != 0;
-         left &= left - 1) {
-      const Choice sleeper = first_of(left);
-      next_.asleep |= execution.commute(sleeper, node.turn) ? bit_of(sleeper) : 0;
+  /// What is asleep stays so until a choice is taken with which it does not commute.
+  void descend(const Node& node) {
+    for (std::size_t i = node.begin; i < node.end && limits_.pruning == Pruning::sleep_sets; ++i) {
+      if (const Branch branch = branches_[i];
+          branch.asleep && !branch.futile && machine_->commute(branch.choice, node.choice)) {
+        branches_.push_back(branch);
+      }
     }
+    const bool switched = path_.size() > 1 && path_.end()[-2].choice.who != node.choice.who;
+    next_ = {node.end, branches_.size(), node.switches + (switched ? 1 : 0)};
   }
 
+  const Machine* machine_;
   SearchLimits limits_;
   std::vector<Node> path_;
+  std::vector<Branch> branches_;
+  std::vector<Option> useful_;
   /// What the node after the last one starts as.
   Node next_;
   bool branching_ = true;
@@ -105,29 +160,64 @@ class DepthFirst : public Chooser {
 
 }  // namespace
 
-SearchResult search(Execution& execution, const Scenario& scenario, RunSetup setup,
-                    const SearchLimits& limits, const RunVisitor& visit) {
+Choice Scheduler::choose(std::span<const Choice> so_far, std::span<const Option> options) {
+  const Option* best = nullptr;
+  for (const Option& option : options) {
+    if (option.choice.kind == ChoiceKind::access &&
+        (best == nullptr || (!so_far.empty() && option.choice.who == so_far.back().who))) {
+      best = &option;
+    }
+  }
+  return best == nullptr ? options.front().choice : best->choice;
+}
+
+SearchResult search(Machine& machine, const SearchLimits& limits,
+                    const std::function<bool(RunEnd)>& visit) {
   // What a subject sets up on first use makes a run differ from the next, but only a few times.
   int fresh_starts = 4;
-  DepthFirst chooser(limits);
+  DepthFirst scheduler(machine, limits);
   for (std::uint64_t schedules = 1;; ++schedules) {
-    const RunEnd end = execution.run(scenario, {.setup = setup}, chooser);
-    if (execution.shared_a_stack() && !setup.stacks_shared) {
-      setup.stacks_shared = true;
-      chooser = DepthFirst(limits);
+    const RunEnd end = machine.run(scheduler);
+    if (end == RunEnd::out_of_time) {
+      return {SearchEnd::out_of_time, schedules - 1};
+    }
+    if (end == RunEnd::setup_changed) {
+      scheduler = DepthFirst(machine, limits);
     } else if (visit(end)) {
       return {SearchEnd::stopped, schedules};
-    } else if (chooser.diverged(execution.turns().size())) {
+    } else if (scheduler.diverged(machine.schedule().choices.size())) {
       if (fresh_starts-- == 0) {
         return {SearchEnd::unrepeatable, schedules};
       }
-      chooser = DepthFirst(limits);
-    } else if (end == RunEnd::too_long || chooser.too_deep() || schedules >= limits.schedules) {
+      scheduler = DepthFirst(machine, limits);
+    } else if (end == RunEnd::too_long || scheduler.too_deep() || schedules >= limits.schedules) {
       return {SearchEnd::too_large, schedules};
-    } else if (!chooser.backtrack()) {
+    } else if (!scheduler.backtrack()) {
       return {SearchEnd::exhausted, schedules};
     }
   }
+}
+
+Witness minimise_switches(Machine& machine, Witness candidate) {
+  const int known = switches_in(candidate.interleaving.value().schedule.choices);
+  Judge judge(candidate.scenario);
+  SearchEnd end = SearchEnd::exhausted;
+  for (int limit = 0; limit < known && end == SearchEnd::exhausted; ++limit) {
+    const auto fails_within_limit = [&](RunEnd run_end) {
+      const std::optional<Witness> simpler = judge(run_end, machine.outcome(), machine.schedule());
+      if (!simpler || simpler->kind != candidate.kind ||
+          switches_in(machine.schedule().choices) > limit) {
+        return false;
+      }
+      candidate.outcome = simpler->outcome;
+      candidate.interleaving = simpler->interleaving;
+      return true;
+    };
+    end = search(machine, {Pruning::futile_options, limit, max_schedules}, fails_within_limit).end;
+  }
+  candidate.interleaving->fewest_switches =
+      end == SearchEnd::exhausted || end == SearchEnd::stopped;
+  return candidate;
 }
 
 }  // namespace atomverify

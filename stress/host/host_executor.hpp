@@ -39,13 +39,4 @@ class HostExecutor : public Executor {
   std::uint64_t launches_ = 0;
 };
 
-std::unique_ptr<Executor> open_on_host(const Target& target, WorkerState& worker_state,
-                                       MakeTeam make_team);
-
-/// A backend on a pool of threads.
-BackendDescriptor host_backend(Promise promise);
-
-/// One that runs a device backend's code on them.
-BackendDescriptor emulation_of(const BackendDescriptor& device);
-
 }  // namespace atomverify

@@ -4,8 +4,8 @@
 
 #include "engines/judging.hpp"
 #include "engines/pair_table.hpp"
+#include "explore/native/hooks/hooks.hpp"
 #include "generators/scenarios.hpp"
-#include "hooks/sanitizer_abi.hpp"
 #include "host/cores.hpp"
 #include "host/symbols.hpp"
 #include "tsan/race_reports.hpp"

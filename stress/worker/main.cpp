@@ -1,7 +1,6 @@
 // The worker for every job but ThreadSanitizer's.
 
 #include "engines/bench.hpp"
-#include "engines/confirm.hpp"
 #include "engines/explore.hpp"
 #include "engines/probe.hpp"
 #include "engines/replay.hpp"
@@ -13,17 +12,16 @@
 namespace atomverify {
 namespace {
 
-void work(Executor& executor, WorkerState& worker_state, const Plan& plan, const Emit& emit) {
-  const auto host = [&]() -> HostExecutor& { return dynamic_cast<HostExecutor&>(executor); };
+void work(Executor& executor, WorkerState&, const Plan& plan, const Emit& emit) {
   switch (plan.job) {
     case Job::describe: emit(Description{executor.entries(), executor.platform()}); break;
     case Job::sequential: run_sequential(executor, plan, emit); break;
     case Job::stress: run_stress(executor, plan, emit); break;
     case Job::storm: run_storms(executor, plan, emit); break;
     case Job::replay: run_replay(executor, plan, emit); break;
-    case Job::explore: run_explore(host(), worker_state, plan, emit); break;
-    case Job::explain: run_explain(host(), worker_state, plan, emit); break;
-    case Job::confirm: run_confirm(host(), worker_state, plan, emit); break;
+    case Job::explore: run_explore(executor, plan, emit); break;
+    case Job::explain: run_explain(executor, plan, emit); break;
+    case Job::confirm: run_confirm(executor, plan, emit); break;
     case Job::probe: run_probe(executor, plan, emit); break;
     case Job::bench: run_bench(executor, plan, emit); break;
     case Job::find_device:

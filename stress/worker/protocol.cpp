@@ -51,7 +51,7 @@ ATOMVERIFY_FIELDS(WitnessCall, lane, step, reply)
 ATOMVERIFY_FIELDS(StormProof, anomaly, lanes, calls, final, type, offset, value, taken, given,
                   witnesses)
 ATOMVERIFY_FIELDS(Cell, offset, size)
-ATOMVERIFY_FIELDS(Choice, thread, detour)
+ATOMVERIFY_FIELDS(Choice, who, kind, which)
 ATOMVERIFY_FIELDS(RunSetup, place, stacks_shared)
 ATOMVERIFY_FIELDS(Schedule, setup, choices)
 ATOMVERIFY_FIELDS(SourceLine, file, line)
@@ -93,8 +93,8 @@ ATOMVERIFY_FIELDS(DeviceOptions, name, memory, scope)
 ATOMVERIFY_FIELDS(Target, backend, module, built_in_module, source, arguments, instrumented,
                   threads, cores, device, one_at_a_time)
 ATOMVERIFY_FIELDS(Plan, job, target, seed, entries, cases, known, stalled, budget,
-                  budget_once_decided, patience, first_round, open_ended, itemised, shard, group,
-                  tolerance, calls, witness)
+                  budget_once_decided, patience, first_round, overtime, open_ended, itemised, shard,
+                  group, tolerance, calls, witness)
 #undef ATOMVERIFY_FIELDS
 
 inline void to_json(json& out, const Finished&) { out = nullptr; }

@@ -70,9 +70,10 @@ TEST_CASE("Exploration passes correct locks and shortcuts", "[explore]") {
 }
 
 TEST_CASE("A thread that backs off, however late, is in no deadlock", "[explore]") {
-  const std::string sample = GENERATE("back-off", "patient-back-off");
-  const Run run = explore("correct/" + sample, "--time 10ms --threads 2 --patience 4s");
-  CAPTURE(sample, run.out);
+  const auto [sample, more] = GENERATE(table<std::string, std::string>(
+      {{"back-off", ""}, {"patient-back-off", ""}, {"patient-back-off", "-D CLOCK"}}));
+  const Run run = explore("correct/" + sample, "--time 10ms --threads 2 --patience 4s " + more);
+  CAPTURE(sample, more, run.out);
   CHECK((run.code == 0 || run.code == 3));
   CHECK(run.result().at("evidence").at("explore").at("schedules") > 0);
 }
@@ -87,6 +88,8 @@ TEST_CASE("Exploration catches what stress rarely does, and it replays on one co
           {"lock-per-thread", "--ops add --backend threads", "not-atomic:add", 2, 2},
           {"lock-order", "", "deadlock:add+exch", 2, 1},
           {"lock-order", "-D SPIN", "deadlock:add+exch", 2, 3},
+          {"lock-order", "-D SPIN -D SLEEP", "deadlock:add+exch", 2, 3},
+          {"two-limits", "--threads 2", "not-atomic:add", 2, 2},
           {"crash-in-race", "", "crash:add", 2, 1},
       }));
   const Run run = explore("wrong/" + sample, "--time 100ms " + more);
@@ -142,6 +145,71 @@ TEST_CASE("What exploration cannot see is not covered, and never a pass", "[expl
   CHECK(run.code == 3);
   CHECK_THAT(run.result().at("not_covered").at(0).at("why"), Has(why));
 }
+
+TEST_CASE("A wait that cannot be followed is not blamed, and hides no lost update", "[explore]") {
+  const Workspace workspace;
+  workspace.write("adapter.cpp", read_file(source_folder / "tests/explored/waits.cpp"));
+  for (const std::string type :
+       {"i8", "u8", "i16", "u16", "i32", "u32", "i64", "u64", "f32", "f64"}) {
+    const Run run = workspace.gate("--engine explore --threads 2 --patience 2s --types " + type);
+    CAPTURE(type, run.out, run.err);
+    CHECK(run.code == 3);
+    CHECK(run.ids().empty());
+  }
+  for (const std::string type : {"i8", "u8", "f64"}) {
+    const Run run = workspace.gate("--engine explore --threads 2 -D BROKEN --types " + type);
+    CAPTURE(type, run.out, run.err);
+    CHECK(run.ids() == Ids{"not-atomic:exch"});
+  }
+}
+
+TEST_CASE("A thread of the subject's own is not blamed, on any seed", "[explore]") {
+  const Workspace workspace;
+  workspace.write("adapter.cpp",
+                  read_file(source_folder / "tests/explored/correct/server-thread.cpp"));
+  for (int seed = 1; seed <= 10; ++seed) {
+    const Run run =
+        workspace.gate(fmt::format("--engine explore --patience 200ms --seed {}", seed));
+    CAPTURE(seed, run.out, run.err);
+    CHECK(run.code == 3);
+    CHECK(run.ids().empty());
+  }
+}
+
+TEST_CASE("A deadlock in the kernel is proven", "[explore]") {
+  CHECK(explore("wrong/lock-order", "--time 10ms --threads 2 --patience 20s -D SPIN -D FUTEX")
+            .ids() == Ids{"deadlock:add+exch"});
+}
+
+TEST_CASE("Exploration sees the float atomics that clang's sanitizer leaves out", "[explore]") {
+  const Workspace workspace;
+  workspace.write_adapter(R"(
+      ops.add<float>([](auto* p, auto v) { return __atomic_fetch_add(p, v, 0); });
+      ops.max<int>([](auto* p, auto v) { return __atomic_fetch_max(p, v, 0); });)");
+  const Run run = workspace.gate("--engine explore --compiler clang++");
+  CAPTURE(run.out, run.err);
+  CHECK(run.code == 0);
+}
+
+#ifdef __x86_64__
+TEST_CASE("No engine blames the x87 for rounding twice", "[faults]") {
+  const Workspace workspace;
+  workspace.write_adapter(R"(
+      ops.add<double>([](auto* p, auto v) { return std::atomic_ref(*p).fetch_add(v); });
+      ops.mul<double>([](auto* p, auto v) {
+        double old = std::atomic_ref(*p);
+        while (!std::atomic_ref(*p).compare_exchange_weak(old, old * v)) {}
+        return old; });)",
+                          "#include <atomic>");
+  for (int seed = 1; seed <= 10; ++seed) {
+    const Run run =
+        workspace.gate(fmt::format("--flags -mfpmath=387 --patience 0s --seed {}", seed));
+    CAPTURE(seed, run.out, run.err);
+    CHECK(run.ids().empty());
+    CHECK((run.code == 0 || run.code == 3));
+  }
+}
+#endif
 
 TEST_CASE("Exploration makes do with the threads that OpenMP allows", "[explore]") {
   const Run run = Workspace().verify("--engine explore --ops add --time 10ms --json -",

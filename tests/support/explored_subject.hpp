@@ -2,8 +2,8 @@
 #pragma once
 
 #include "adapter/build.hpp"
-#include "explore/explorer.hpp"
-#include "explore/outcome_set.hpp"
+#include "explore/native/machine.hpp"
+#include "host/host_executor.hpp"
 
 namespace atomverify::testing {
 
@@ -20,14 +20,14 @@ class ExploredSubject {
     OutcomeSet outcomes;
   };
 
-  Searched search(const Scenario& scenario, SearchLimits limits,
-                  std::unique_ptr<Crew> crew = make_fiber_crew()) {
+  Searched search(const Scenario& scenario, SearchLimits limits, const RunOptions& options = {},
+                  std::unique_ptr<Dispatcher> dispatcher = make_fiber_dispatcher()) {
     Searched searched;
-    Explorer explorer(executor_, std::move(crew), worker_state_);
-    Execution& execution = explorer.execution();
-    explorer.host([&] {
-      searched.result = atomverify::search(execution, scenario, {}, limits, [&](RunEnd end) {
-        searched.outcomes.insert(execution.outcome());
+    NativeMachine machine(executor_.subject(), *dispatcher, worker_state_);
+    machine.host(executor_.team(), executor_.platform().threads, [&] {
+      machine.load(scenario, options);
+      searched.result = atomverify::search(machine, limits, [&](RunEnd end) {
+        searched.outcomes.insert(machine.outcome());
         return end != RunEnd::completed;
       });
     });

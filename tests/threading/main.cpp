@@ -6,7 +6,7 @@
 #include "engines/bench.hpp"
 #include "engines/storm.hpp"
 #include "engines/stress.hpp"
-#include "explore/crew.hpp"
+#include "explore/native/dispatcher.hpp"
 #include "host/host_executor.hpp"
 
 namespace atomverify {
@@ -36,25 +36,25 @@ void run_engines(int threads) {
   }
 }
 
-/// Only the baton guards the count.
-void pass_the_baton() {
+/// Only the dispatcher guards the count.
+void pass_control() {
   constexpr int threads = 3;
-  constexpr int laps = 100;
-  const auto crew = make_thread_crew();
+  constexpr int rounds = 100;
+  ThreadDispatcher dispatcher;
   int count = 0;
-  crew->perform(
+  dispatcher.host(
       *make_thread_team(), threads,
       [&](int thread) {
         ++count;
-        return thread + 1 < threads ? thread + 1 : Crew::director;
+        return thread + 1 < threads ? thread + 1 : Dispatcher::driver;
       },
       [&] {
-        for (int lap = 0; lap < laps; ++lap) {
-          crew->pass(Crew::director, 0);
+        for (int round = 0; round < rounds; ++round) {
+          dispatcher.pass(Dispatcher::driver, 0);
         }
       });
-  if (count != threads * laps) {
-    throw std::runtime_error("the baton was lost");
+  if (count != threads * rounds) {
+    throw std::runtime_error("control was lost");
   }
 }
 
@@ -84,7 +84,7 @@ int main(int argc, char**) try {
   }
   run_engines(2);
   run_engines(max_threads);
-  pass_the_baton();
+  pass_control();
 } catch (const std::exception& error) {
   std::fprintf(stderr, "error: %s\n", error.what());
   return 1;

@@ -24,17 +24,20 @@ Scenario draw_assorted(Rng& rng, int threads, int longest) {
 }  // namespace
 
 TEST_CASE("Pruning finds the same outcomes as the whole search, in fewer schedules") {
+  // Without pruning, every spin is run to its limit.
+  const RunOptions short_spins{.spin_limit = 30};
   Rng rng(4);
   std::uint64_t pruned_schedules = 0;
   std::uint64_t all_schedules = 0;
   int compared = 0;
   for (int i = 0; i < 400; ++i) {
     const Scenario scenario = i % 2 == 0 ? draw_assorted(rng, 2, 3) : draw_assorted(rng, 3, 1);
-    const auto whole = assorted().search(scenario, {.pruning = Pruning::none, .schedules = 20'000});
+    const auto whole =
+        assorted().search(scenario, {.pruning = Pruning::none, .schedules = 20'000}, short_spins);
     if (whole.result.end == SearchEnd::too_large) {
       continue;
     }
-    const auto pruned = assorted().search(scenario, {});
+    const auto pruned = assorted().search(scenario, {}, short_spins);
     INFO(scenario_text(assorted().entries(), scenario));
     REQUIRE(whole.result.end == SearchEnd::exhausted);
     REQUIRE(pruned.result.end == SearchEnd::exhausted);
@@ -45,6 +48,30 @@ TEST_CASE("Pruning finds the same outcomes as the whole search, in fewer schedul
   }
   CHECK(compared > 350);
   CHECK(2 * pruned_schedules < all_schedules);
+}
+
+TEST_CASE("A spin that is endless for one call is not taken to be so for another") {
+  ExploredSubject subject(source_folder / "tests/explored/wrong/two-limits.cpp");
+  for (const Bits first : {1U, 100U}) {
+    Scenario scenario{0,
+                      {step_of(subject.entries(), 0, 0, 0), step_of(subject.entries(), 0, 1, 0)}};
+    scenario.steps[0].operands.a = first;
+    scenario.steps[1].operands.a = 101 - first;
+    const OutcomeSet outcomes = subject.search(scenario, {}).outcomes;
+    CHECK(outcomes.size() > 2);
+    CHECK((outcomes == subject.search(scenario, {.pruning = Pruning::none}).outcomes));
+  }
+}
+
+TEST_CASE("A deadline ends a search within a spin") {
+  const Scenario scenario{
+      0, {step_of(assorted().entries(), 7, 0, 0), step_of(assorted().entries(), 7, 1, 0)}};
+  REQUIRE(scenario.steps[0].operation == Operation::bit_xor);
+  const RunOptions endless{.deadline = Deadline(std::chrono::milliseconds(50)),
+                           .spin_limit = 1ULL << 60};
+  CHECK(assorted().search(scenario, {}, endless).result.end == SearchEnd::out_of_time);
+  // The abandoned run has left the lock free.
+  CHECK(assorted().search(scenario, {}).result.end == SearchEnd::exhausted);
 }
 
 TEST_CASE("The whole search runs each interleaving once") {
@@ -65,7 +92,7 @@ TEST_CASE("Fibers and real threads find the same outcomes") {
     const Scenario scenario = draw_assorted(rng, 2, 1);
     INFO(scenario_text(assorted().entries(), scenario));
     REQUIRE((assorted().search(scenario, {}).outcomes ==
-             assorted().search(scenario, {}, make_thread_crew()).outcomes));
+             assorted().search(scenario, {}, {}, std::make_unique<ThreadDispatcher>()).outcomes));
   }
 }
 

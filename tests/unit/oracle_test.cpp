@@ -162,6 +162,21 @@ TEST_CASE("Floats have their freedoms and no more") {
   CHECK(explains(racing, {{}, {}}, to_bits(-0.0F)));
 }
 
+TEST_CASE("A double may be rounded twice, and is otherwise rounded to the nearest") {
+  const auto may_sum = [](double old, double operand, double result) {
+    return explains({to_bits(old), {{0, add, f64, {to_bits(operand)}, Form::nothing}}}, {{}},
+                    to_bits(result));
+  };
+  // The sum lies so little above a midpoint that a long double holds the midpoint itself.
+  const double above_half = 0x1p-53 + 0x1p-100;
+  CHECK(may_sum(1, above_half, 1 + 0x1p-52));
+  CHECK(may_sum(1, above_half, 1) == (std::numeric_limits<long double>::digits == 64));
+  CHECK_FALSE(may_sum(1, above_half, 1 + 0x1p-51));
+  CHECK_FALSE(may_sum(1, 0x1p-53 + 0x1p-60, 1));
+  CHECK_FALSE(may_sum(1, 0x1p-54, 1 + 0x1p-52));
+  CHECK_FALSE(may_leave(1, add, 0x1p-24F + 0x1p-47F, 1));
+}
+
 TEST_CASE("A float CAS goes by bits or by value, but not by both") {
   const Bits minus_zero = to_bits(-0.0F);
   const Bits one = to_bits(1.0F);

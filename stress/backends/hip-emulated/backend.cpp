@@ -1,5 +1,5 @@
 // HIP device code, compiled for the host against stand-in headers.
-#include "host/host_executor.hpp"
+#include "backends/host_backend.hpp"
 
 namespace atomverify {
 

@@ -2,7 +2,7 @@
 #include <stdexcept>
 #include <string>
 
-#include "host/host_executor.hpp"
+#include "backends/host_backend.hpp"
 
 namespace atomverify {
 namespace {

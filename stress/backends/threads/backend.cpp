@@ -1,5 +1,5 @@
 // A pool of std::thread.
-#include "host/host_executor.hpp"
+#include "backends/host_backend.hpp"
 
 namespace atomverify {
 

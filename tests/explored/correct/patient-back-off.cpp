@@ -1,14 +1,21 @@
 // Takes its locks in opposite orders, but one side lets go after more spins than exploration
-// follows.
+// follows; with CLOCK, after longer than confirmation waits.
 #include <atomic>
 #include <atomverify/adapter.hpp>
+#include <chrono>
 #include <utility>
 
 std::atomic<bool> first, second;
 
 bool take(std::atomic<bool>& lock, long spins) {
+#ifdef CLOCK
+  const auto end = std::chrono::steady_clock::now() + std::chrono::seconds(5);
+  const auto gives_up = [&] { return spins > 0 && std::chrono::steady_clock::now() > end; };
+#else
+  const auto gives_up = [&] { return --spins == 0; };
+#endif
   while (lock.exchange(true)) {
-    if (--spins == 0) {
+    if (gives_up()) {
       return false;
     }
   }

@@ -2,16 +2,27 @@
 #include <atomic>
 #include <atomverify/adapter.hpp>
 #include <mutex>
+#include <thread>
 #include <utility>
 
 #ifdef SPIN
 struct Lock {
-  std::atomic<bool> taken{false};
+  std::atomic<int> taken{0};
   void lock() {
-    while (taken.exchange(true)) {
+    while (taken.exchange(1) != 0) {
+#if defined(SLEEP)
+      std::this_thread::sleep_for(std::chrono::milliseconds(1));
+#elif defined(FUTEX)
+      taken.wait(1);
+#endif
     }
   }
-  void unlock() { taken = false; }
+  void unlock() {
+    taken = 0;
+#ifdef FUTEX
+    taken.notify_one();
+#endif
+  }
 };
 #else
 using Lock = std::mutex;

@@ -1,4 +1,4 @@
-#include "explore/watched_block.hpp"
+#include "explore/native/watched_block.hpp"
 
 #include <sys/mman.h>
 
@@ -30,29 +30,11 @@ WatchedBlock::WatchedBlock() : arena_(map_arena()) {}
 
 WatchedBlock::~WatchedBlock() { munmap(arena_, arena_size); }
 
-void WatchedBlock::reset(int place, Bits initial, bool veiled) {
+void WatchedBlock::reset(int place, Bits initial, bool scrambled) {
   block_ = static_cast<Bits*>(arena_) + arena_margin +
            static_cast<std::size_t>(place % places) * place_stride;
   *block_ = initial;
-  garbage_ = veiled ? ~Bits{0} / 255 * 0x5A : 0;
-}
-
-Bits WatchedBlock::mask_of(const Access& access) const {
-  if (!access.overlaps(block_, block_size)) {
-    return 0;
-  }
-  const std::ptrdiff_t start = static_cast<const unsigned char*>(access.address) - bytes();
-  const auto end = static_cast<int>(std::min<std::ptrdiff_t>(start + access.size, block_size));
-  return low_bytes(end) & ~low_bytes(static_cast<int>(std::max<std::ptrdiff_t>(start, 0)));
-}
-
-std::optional<Cell> WatchedBlock::cell_of(const Access& access) const {
-  const std::uintptr_t offset =
-      reinterpret_cast<std::uintptr_t>(access.address) - reinterpret_cast<std::uintptr_t>(block_);
-  if (offset >= block_size || offset + access.size > block_size) {
-    return std::nullopt;
-  }
-  return Cell{static_cast<int>(offset), static_cast<int>(access.size)};
+  garbage_ = scrambled ? ~Bits{0} / 255 * 0x5A : 0;
 }
 
 }  // namespace atomverify

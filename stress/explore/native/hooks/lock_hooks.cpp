@@ -1,12 +1,10 @@
-// The linker sends an instrumented subject's lock calls here. Each still takes the real lock, but
-// in a run it first waits for a turn at which that cannot block. The OpenMP runtimes are not
-// instrumented, so ThreadSanitizer is told what their locks order.
+// Hooks for locks and condition variables. Each still takes the real lock, but in a run it is
+// chosen only when that cannot block. The OpenMP runtimes are not instrumented, so ThreadSanitizer
+// is told what their locks order.
 
-#include <dlfcn.h>
 #include <pthread.h>
 
-#include "explore/execution.hpp"
-#include "hooks/sanitizer_abi.hpp"
+#include "explore/native/hooks/hooks.hpp"
 
 namespace atomverify {
 namespace {
@@ -20,41 +18,57 @@ struct LockCall {
   Attempt attempt = Attempt::waits;
 };
 
-LockState& await_turn(const Execution::Participant& seat, AccessKind action, const LockCall& call) {
-  LockState& state = seat.execution->state_of(call.lock);
-  seat.execution->reach(*seat.player, {.action = action,
-                                       .may_fail = call.attempt == Attempt::tries,
-                                       .mode = call.mode,
-                                       .size = LockState::state_size,
-                                       .address = &state,
-                                       .code = call.code});
-  return state;
+/// Returns when the call is to happen, with the lock's mirror if the scheduler still has a say.
+LockState* announce_lock(AccessKind action, const LockCall& call) {
+  ExploredThread* thread = scheduled_thread();
+  if (thread == nullptr) {
+    if (action == AccessKind::unlock) {
+      announce({.action = action, .location = location_of(call.lock, 1)});
+    }
+    return nullptr;
+  }
+  LockState& state = thread->machine.state_of(call.lock);
+  thread->machine.reach(*thread, {.action = action,
+                                  .may_fail = call.attempt == Attempt::tries,
+                                  .mode = call.mode,
+                                  .location = location_of(&state, LockState::state_size),
+                                  .code = call.code});
+  return thread->machine.runs_freely() ? nullptr : &state;
 }
 
 /// `take` returns 0 if it took the lock, and so does this.
 template <class Take, class Release>
 int take_lock(const LockCall& call, Take take, Release release) {
-  const Execution::Participant seat = Execution::seat;
-  if (seat.player == nullptr) {
-    return take();
+  LockState* state = announce_lock(AccessKind::lock, call);
+  if (state == nullptr) {
+    return call.attempt == Attempt::waits ? block_in(ExploredThread::Blocked::on_a_lock, take)
+                                          : take();
   }
-  LockState& state = await_turn(seat, AccessKind::lock, call);
   const int refusal = take();
-  if (refusal == 0) {
-    state.take(seat.player->thread, call.mode);
-    seat.player->held.push_back({&state, release});
+  if (ExploredThread& thread = *ExploredThread::current; refusal == 0) {
+    state->take(thread.id, call.mode);
+    thread.held.push_back({state, release});
   }
   return refusal;
 }
 
+/// A lock with a time limit is one that is tried: no other thread runs while it waits.
+template <class Try, class Take>
+int take_in_time(Try try_to_take, Take take) {
+  const int refusal = try_to_take();
+  if (refusal != EBUSY) {
+    return refusal;
+  }
+  return times_out_at_once() ? ETIMEDOUT : take();
+}
+
 void before_release(const LockCall& call) {
-  if (const Execution::Participant seat = Execution::seat; seat.player != nullptr) {
-    LockState& state = await_turn(seat, AccessKind::unlock, call);
-    state.release();
-    auto& held = seat.player->held;
-    if (const auto own = std::ranges::find(held, &state, &Player::HeldLock::state);
-        own != held.end()) {
-      held.erase(own);
+  if (LockState* state = announce_lock(AccessKind::unlock, call)) {
+    ExploredThread& thread = *ExploredThread::current;
+    state->release();
+    if (const auto own = std::ranges::find(thread.held, state, &ExploredThread::HeldLock::state);
+        own != thread.held.end()) {
+      thread.held.erase(own);
     }
   }
 }
@@ -66,12 +80,32 @@ LockMode mode_of(const pthread_mutex_t* mutex) {
                                                                              : LockMode::exclusive;
 }
 
-/// A function of whichever OpenMP runtime the caller's module is linked to.
-template <class Function>
-Function* runtime_function(const char* name, const void* caller) {
-  Dl_info module{};
-  dladdr(caller, &module);
-  return reinterpret_cast<Function*>(dlsym(dlopen(module.dli_fname, RTLD_NOW | RTLD_NOLOAD), name));
+/// In a search, the wait ends at once: by its time limit, or else for no reason. Who would wake
+/// whom is not modelled.
+template <class Wait>
+int wait_on_condition(pthread_mutex_t* mutex, const void* code, bool timed, Wait wait) {
+  const auto really_wait = [&] {
+    if (timed) {
+      return times_out_at_once() ? ETIMEDOUT : wait();
+    }
+    const ExploredThread* thread = ExploredThread::current;
+    return thread != nullptr && !thread->machine.is_real()
+               ? 0
+               : block_in(ExploredThread::Blocked::on_a_signal, wait);
+  };
+  ExploredThread* thread = scheduled_thread();
+  if (thread == nullptr) {
+    return really_wait();
+  }
+  thread->machine.note(BlindSpot::condition_variable, *thread);
+  before_release({mutex, code});
+  const int result = really_wait();
+  pthread_mutex_unlock(mutex);
+  // Its own instruction, as far as the spin rules can tell.
+  take_lock(
+      {mutex, static_cast<const char*>(code) - 1, mode_of(mutex)},
+      [mutex] { return pthread_mutex_lock(mutex); }, [mutex] { pthread_mutex_unlock(mutex); });
+  return result;
 }
 
 /// `take` returns whether it took the lock, unless it always does.
@@ -99,9 +133,6 @@ void before_omp_release(const LockCall& call) {
 
 using namespace atomverify;
 
-#define CALLER __builtin_return_address(0)
-
-// A hook's name is written out, because the build reads the names from this file.
 #define PTHREAD_TAKE(hook, take, release, Lock, mode, attempt)                       \
   int hook(Lock* lock) {                                                             \
     return take_lock(                                                                \
@@ -115,7 +146,17 @@ using namespace atomverify;
     return release(lock);                                                \
   }
 
-#define UNWRAPPED(hook) (&#hook[sizeof("__wrap_") - 1])
+#define PTHREAD_TIMED(timed_hook, clock_hook, clock_take, try_take, release, Lock, mode)     \
+  int clock_hook(Lock* lock, clockid_t clock, const timespec* limit) {                       \
+    const auto take = [=] {                                                                  \
+      return take_in_time([=] { return try_take(lock); },                                    \
+                          [=] { return clock_take(lock, clock, limit); });                   \
+    };                                                                                       \
+    return take_lock({lock, CALLER, mode, Attempt::tries}, take, [lock] { release(lock); }); \
+  }                                                                                          \
+  int timed_hook(Lock* lock, const timespec* limit) {                                        \
+    return on_behalf_of(CALLER, [=] { return clock_hook(lock, CLOCK_REALTIME, limit); });    \
+  }
 
 #define OMP_TAKE(hook, release_name, parameters, arguments, lock, mode)                       \
   void hook parameters {                                                                      \
@@ -156,6 +197,8 @@ PTHREAD_TAKE(__wrap_pthread_mutex_lock, pthread_mutex_lock, pthread_mutex_unlock
              pthread_mutex_t, mode_of(lock), waits)
 PTHREAD_TAKE(__wrap_pthread_mutex_trylock, pthread_mutex_trylock, pthread_mutex_unlock,
              pthread_mutex_t, mode_of(lock), tries)
+PTHREAD_TIMED(__wrap_pthread_mutex_timedlock, __wrap_pthread_mutex_clocklock, pthread_mutex_clocklock,
+              pthread_mutex_trylock, pthread_mutex_unlock, pthread_mutex_t, mode_of(lock))
 PTHREAD_RELEASE(__wrap_pthread_mutex_unlock, pthread_mutex_unlock, pthread_mutex_t)
 
 PTHREAD_TAKE(__wrap_pthread_spin_lock, pthread_spin_lock, pthread_spin_unlock,
@@ -172,6 +215,10 @@ PTHREAD_TAKE(__wrap_pthread_rwlock_rdlock, pthread_rwlock_rdlock, pthread_rwlock
              pthread_rwlock_t, LockMode::shared, waits)
 PTHREAD_TAKE(__wrap_pthread_rwlock_tryrdlock, pthread_rwlock_tryrdlock, pthread_rwlock_unlock,
              pthread_rwlock_t, LockMode::shared, tries)
+PTHREAD_TIMED(__wrap_pthread_rwlock_timedwrlock, __wrap_pthread_rwlock_clockwrlock, pthread_rwlock_clockwrlock,
+              pthread_rwlock_trywrlock, pthread_rwlock_unlock, pthread_rwlock_t, LockMode::exclusive)
+PTHREAD_TIMED(__wrap_pthread_rwlock_timedrdlock, __wrap_pthread_rwlock_clockrdlock, pthread_rwlock_clockrdlock,
+              pthread_rwlock_tryrdlock, pthread_rwlock_unlock, pthread_rwlock_t, LockMode::shared)
 PTHREAD_RELEASE(__wrap_pthread_rwlock_unlock, pthread_rwlock_unlock, pthread_rwlock_t)
 
 OMP_TAKE(__wrap_omp_set_lock, omp_unset_lock, (void* lock), (lock), lock, exclusive)
@@ -195,4 +242,29 @@ OMP_TAKE(__wrap___kmpc_critical_with_hint, __kmpc_end_critical,
          (void* where, int thread, void* name, unsigned hint), (where, thread, name, hint), name, exclusive)
 OMP_RELEASE(__wrap___kmpc_end_critical, (void* where, int thread, void* name), (where, thread, name), name)
 // clang-format on
+
+int __wrap_pthread_cond_wait(pthread_cond_t* condition, pthread_mutex_t* mutex) {
+  return wait_on_condition(mutex, CALLER, false,
+                           [=] { return pthread_cond_wait(condition, mutex); });
+}
+
+int __wrap_pthread_cond_timedwait(pthread_cond_t* condition, pthread_mutex_t* mutex,
+                                  const timespec* limit) {
+  return wait_on_condition(mutex, CALLER, true,
+                           [=] { return pthread_cond_timedwait(condition, mutex, limit); });
+}
+
+int __wrap_pthread_cond_clockwait(pthread_cond_t* condition, pthread_mutex_t* mutex,
+                                  clockid_t clock, const timespec* limit) {
+  return wait_on_condition(mutex, CALLER, true,
+                           [=] { return pthread_cond_clockwait(condition, mutex, clock, limit); });
+}
+
+// std::condition_variable::wait.
+void __wrap__ZNSt18condition_variable4waitERSt11unique_lockISt5mutexE(
+    std::condition_variable* condition, std::unique_lock<std::mutex>* lock) {
+  on_behalf_of(CALLER, [=] {
+    return __wrap_pthread_cond_wait(condition->native_handle(), lock->mutex()->native_handle());
+  });
+}
 }

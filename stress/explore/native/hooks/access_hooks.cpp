@@ -1,30 +1,20 @@
-// Stands in for ThreadSanitizer's runtime: each access of an instrumented subject waits for its
-// turn. Outside a run, the accesses simply happen.
+// Stands in for ThreadSanitizer's runtime: each access of an instrumented subject waits until the
+// scheduler chooses it.
 
 #include <utility>
 
-#include "explore/execution.hpp"
-#include "hooks/sanitizer_abi.hpp"
+#include "explore/native/hooks/hooks.hpp"
 
 namespace atomverify {
 namespace {
 
-/// Returns whether a weak CAS must fail.
-bool announce(const Access& access) {
-  const auto [execution, player] = Execution::seat;
-  return player != nullptr && execution->reach(*player, access);
-}
-
 void announce_plain(AccessKind action, const void* address, std::size_t size, const void* code) {
-  announce({.action = action,
-            .size = static_cast<std::uint32_t>(size),
-            .address = address,
-            .code = code});
+  announce({.action = action, .location = location_of(address, size), .code = code});
 }
 
 template <class T>
 T load(const T* cell, const void* code) {
-  announce({.action = AccessKind::load, .size = sizeof(T), .address = cell, .code = code});
+  announce({.action = AccessKind::load, .location = location_of(cell, sizeof(T)), .code = code});
   return __atomic_load_n(cell, __ATOMIC_SEQ_CST);
 }
 
@@ -42,8 +32,7 @@ T apply(T* cell, const Access& access) {
 template <class T>
 T update(AccessKind action, T* cell, T operand, Access::Effect effect, const void* code) {
   const Access access{.action = action,
-                      .size = sizeof(T),
-                      .address = cell,
+                      .location = location_of(cell, sizeof(T)),
                       .code = code,
                       .effect = effect,
                       .operands = {operand, 0}};
@@ -55,8 +44,7 @@ template <class T>
 bool compare_exchange(T* cell, T& expected, T desired, bool weak, const void* code) {
   const Access access{.action = AccessKind::cas,
                       .may_fail = weak,
-                      .size = sizeof(T),
-                      .address = cell,
+                      .location = location_of(cell, sizeof(T)),
                       .code = code,
                       .effect = [](Bits old, Bits a, Bits b) { return old == a ? b : old; },
                       .operands = {expected, desired}};
@@ -71,8 +59,6 @@ bool compare_exchange(T* cell, T& expected, T desired, bool weak, const void* co
 }  // namespace atomverify
 
 using namespace atomverify;
-
-#define CALLER __builtin_return_address(0)
 
 #define PLAIN_HOOK(name, action, size) \
   void __tsan_##name(void* address) { announce_plain(AccessKind::action, address, size, CALLER); }
@@ -135,16 +121,17 @@ void __tsan_write_range(void* address, std::size_t size) {
 }
 
 void __tsan_func_entry(void* caller) {
-  if (Player* player = Execution::seat.player) {
-    player->callers.push_back(caller);
-    player->callers_sum += reinterpret_cast<std::uintptr_t>(caller);
+  if (ExploredThread* thread = ExploredThread::current) {
+    thread->callers.push_back(caller);
+    thread->callers_sum += reinterpret_cast<std::uintptr_t>(caller);
   }
 }
 
 void __tsan_func_exit() {
-  if (Player* player = Execution::seat.player; player != nullptr && !player->callers.empty()) {
-    player->callers_sum -= reinterpret_cast<std::uintptr_t>(player->callers.back());
-    player->callers.pop_back();
+  if (ExploredThread* thread = ExploredThread::current;
+      thread != nullptr && !thread->callers.empty()) {
+    thread->callers_sum -= reinterpret_cast<std::uintptr_t>(thread->callers.back());
+    thread->callers.pop_back();
   }
 }
 

@@ -1,0 +1,60 @@
+// Sequentially consistent memory: a read takes the newest write. So the process's own memory is the
+// whole state, and a read offers no choice.
+#pragma once
+
+#include <algorithm>
+#include <cstring>
+
+#include "explore/narration.hpp"
+
+namespace atomverify {
+
+inline Location location_of(const volatile void* address, std::size_t size) {
+  return {reinterpret_cast<std::uintptr_t>(address), static_cast<std::uint32_t>(size)};
+}
+
+inline char* bytes_at(Location location) {
+  return reinterpret_cast<char*>(location.address);  // NOLINT(performance-no-int-to-ptr)
+}
+
+/// What a read would take now; of more than 16 bytes, a digest.
+inline Bits newest(Location location) {
+  const auto read = [&](auto word) -> Bits {
+    std::memcpy(&word, bytes_at(location), sizeof(word));
+    return word;
+  };
+  switch (location.size) {
+    case 1: return read(std::uint8_t{});
+    case 2: return read(std::uint16_t{});
+    case 4: return read(std::uint32_t{});
+    case 8: return read(std::uint64_t{});
+    default: break;
+  }
+  Bits digest = 0;
+  for (std::size_t at = 0; at < location.size; at += sizeof(Bits)) {
+    Bits part = 0;
+    std::memcpy(&part, bytes_at(location) + at, std::min(location.size - at, sizeof(Bits)));
+    digest = digest * 0x9E3779B97F4A7C15 + part;
+  }
+  return digest;
+}
+
+/// Puts back what `newest` gave, unless that was a digest.
+inline void restore(Location location, Bits value) {
+  if (location.size <= sizeof(Bits)) {
+    std::memcpy(bytes_at(location), &value, location.size);
+  }
+}
+
+/// Bytes that a choice depends on, or changes.
+struct Footprint {
+  Location location;
+  bool writes = false;
+
+  /// Whether the order of the two matters.
+  [[nodiscard]] bool conflicts_with(Footprint other) const {
+    return (writes || other.writes) && location.overlaps(other.location);
+  }
+};
+
+}  // namespace atomverify

@@ -1,0 +1,149 @@
+#include "explore/native/explorer.hpp"
+
+#include "explore/native/confirmation.hpp"
+#include "explore/native/machine.hpp"
+
+namespace atomverify {
+namespace {
+
+/// What the subject's own memory held when it was last seen.
+class Recollection {
+ public:
+  /// Whether each access of the last run found what the one before had left.
+  bool follows(const NativeMachine& machine) {
+    bool consistent = true;
+    for (const TraceEvent& event : machine.trace()) {
+      const Location location = event.access.location;
+      if (location.overlaps(machine.block()) || machine.is_on_a_stack(location) ||
+          event.access.action == AccessKind::spin) {
+        continue;
+      }
+      std::erase_if(values_, [&](const auto& known) {
+        consistent = consistent && (known.first != location || known.second == event.before);
+        return location.overlaps(known.first);
+      });
+      values_.emplace_back(location, event.after);
+    }
+    return consistent;
+  }
+
+ private:
+  std::vector<std::pair<Location, Bits>> values_;
+};
+
+class NativeExplorer : public Explorer {
+ public:
+  NativeExplorer(const HostExecutor& executor, WorkerState& worker_state)
+      : executor_(executor), worker_state_(worker_state) {}
+
+  void host(const std::function<void()>& body) override {
+    dispatcher_ = make_fiber_dispatcher();
+    machine_ = std::make_unique<NativeMachine>(executor_.subject(), *dispatcher_, worker_state_);
+    machine_->host(executor_.team(), executor_.platform().threads, body);
+  }
+
+  [[nodiscard]] int places() const override { return WatchedBlock::places; }
+  [[nodiscard]] Totals totals() const override {
+    return {schedules_, machine_->spurious_failures()};
+  }
+
+  /// The instrumented build sees neither inline assembly nor prebuilt libraries. Their writes show
+  /// as changes between accesses, and their reads when the bytes not announced hold garbage.
+  std::optional<NotCovered> find_blind_spot(std::span<const Scenario> solos,
+                                            Deadline deadline) override {
+    const EntryIndex entry = solos.front().steps.front().entry;
+    NativeMachine& machine = *machine_;
+    bool touched = false;
+    for (const Scenario& scenario : solos) {
+      const auto completes = [&](bool scrambled) {
+        Scheduler scheduler;
+        machine.load(scenario, {.deadline = deadline, .scrambled = scrambled});
+        RunEnd end = machine.run(scheduler);
+        end = end == RunEnd::setup_changed ? machine.run(scheduler) : end;
+        return end == RunEnd::completed;
+      };
+      // The first run may set things up.
+      if (!completes(false)) {
+        continue;
+      }
+      if (machine.blind_spot()) {
+        return machine.blind_spot();
+      }
+      touched = touched || std::ranges::any_of(machine.trace(), [&](const TraceEvent& event) {
+                  return event.access.location.overlaps(machine.block());
+                });
+      Recollection recollection;
+      completes(false);
+      const Outcome plain = machine.outcome();
+      const bool consistent = recollection.follows(machine);
+      completes(true);
+      if (deadline.passed()) {
+        break;
+      }
+      if (!consistent || !recollection.follows(machine) || machine.blind_spot()) {
+        return not_covered(BlindSpot::unannounced_write, entry);
+      }
+      if (machine.outcome() != plain) {
+        return not_covered(BlindSpot::unannounced_read, entry);
+      }
+    }
+    return touched || deadline.passed() ? std::nullopt
+                                        : std::optional(not_covered(BlindSpot::no_access, entry));
+  }
+
+  Exploration explore(const Scenario& scenario, int place, Deadline deadline) override {
+    Exploration found;
+    Judge judge(scenario);
+    machine_->load(scenario, {{static_cast<std::uint8_t>(place)}, deadline});
+    const auto [end, schedules] = search(*machine_, {.schedules = max_schedules}, [&](RunEnd run) {
+      found.candidate = judge(run, machine_->outcome(), machine_->schedule());
+      return found.candidate.has_value();
+    });
+    schedules_ += schedules;
+    found.not_covered = machine_->blind_spot();
+    if (!found.not_covered && (end == SearchEnd::too_large || end == SearchEnd::unrepeatable)) {
+      found.not_covered = {Engine::explore, entries_in(scenario),
+                           end == SearchEnd::too_large
+                               ? "the schedules are too many or too long"
+                               : "the same schedule takes other paths each time"};
+    }
+    found.exhausted = end == SearchEnd::exhausted && !found.not_covered;
+    return found;
+  }
+
+  Witness with_fewest_switches(Witness candidate, Deadline deadline) override {
+    machine_->load(candidate.scenario, {candidate.interleaving.value().schedule.setup, deadline});
+    return minimise_switches(*machine_, candidate);
+  }
+
+  void confirm(const Confirmation& confirmation) override {
+    confirm_on_real_threads(executor_, worker_state_, confirmation);
+  }
+
+ private:
+  const HostExecutor& executor_;
+  WorkerState& worker_state_;
+  std::unique_ptr<Dispatcher> dispatcher_;
+  std::unique_ptr<NativeMachine> machine_;
+  std::uint64_t schedules_ = 0;
+};
+
+class ExplorableHost : public HostExecutor {
+ public:
+  ExplorableHost(const Target& target, WorkerState& worker_state, MakeTeam make_team)
+      : HostExecutor(target, worker_state, make_team), explorer_(*this, worker_state) {}
+
+  Explorer* explorer() override { return &explorer_; }
+
+ private:
+  NativeExplorer explorer_;
+};
+
+}  // namespace
+
+std::unique_ptr<Executor> open_explorable_host(const Target& target, WorkerState& worker_state,
+                                               MakeTeam make_team) {
+  return std::make_unique<ExplorableHost>(target, worker_state, make_team);
+}
+
+}  // namespace atomverify

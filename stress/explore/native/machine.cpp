@@ -1,0 +1,472 @@
+#include "explore/native/machine.hpp"
+
+#include <pthread.h>
+
+#include <boost/container_hash/hash.hpp>
+#include <exception>
+#include <thread>
+#include <utility>
+
+namespace atomverify {
+namespace {
+
+using Phase = ExploredThread::Phase;
+using Spun = ExploredThread::Spun;
+
+bool is_on_stack_of(const ExploredThread& thread, Location location) {
+  return thread.stack_top - location.address < Dispatcher::stack_size && thread.stack_top != 0;
+}
+
+bool is_enabled(const ExploredThread& thread) {
+  return thread.phase == Phase::running && !thread.pending.would_block(thread.id);
+}
+
+bool may_fail_spuriously(const ExploredThread& thread) {
+  const Access& access = thread.pending;
+  return access.action == AccessKind::cas && access.may_fail && !thread.failed_spuriously &&
+         newest(access.location) == access.operands.a;
+}
+
+/// Whether `holds` for something that the choice depends on or changes. Whether a thread spins
+/// depends on all of its last iteration.
+template <class Predicate>
+bool any_footprint(const Trace& trace, const ExploredThread& thread, ChoiceKind kind,
+                   Predicate holds) {
+  const bool spins = kind == ChoiceKind::spin;
+  for (const std::size_t event :
+       spins ? thread.spins.undisturbed() : thread.spins.last_iteration()) {
+    const Access& access = trace[event].access;
+    if (holds(Footprint{access.location, spins && !only_reads(access.action)})) {
+      return true;
+    }
+  }
+  return holds(kind == ChoiceKind::access ? thread.pending.footprint()
+                                          : Footprint{thread.pending.location});
+}
+
+const char* reason_for(BlindSpot spot) {
+  switch (spot) {
+    case BlindSpot::unannounced_write:
+      return NativeMachine::subject_has_threads
+                 ? "it changes memory on a thread of its own, by inline assembly or in a prebuilt "
+                   "library"
+                 : "it changes memory by inline assembly or in a prebuilt library";
+    case BlindSpot::unannounced_read:
+      return "it reads its cell by inline assembly, in a prebuilt library, or as a struct that g++ "
+             "passes by value";
+    case BlindSpot::no_access: return "it makes no access to its cell that can be seen";
+    case BlindSpot::wide_access:
+      return "a plain access of more than 8 bytes races, and tearing cannot be explored";
+    case BlindSpot::lock_kept: return "it takes a lock, and cannot be seen to release it";
+    case BlindSpot::condition_variable: return "it waits on a condition variable";
+    case BlindSpot::timed_spin: break;
+  }
+  return "it waits by the clock, and time is not explored";
+}
+
+}  // namespace
+
+NotCovered not_covered(BlindSpot spot, EntryIndex entry) {
+  return {Engine::explore, {entry}, reason_for(spot)};
+}
+
+void NativeMachine::host(Team& team, int threads, const std::function<void()>& drive) {
+  threads_.clear();
+  for (int id = 0; id < threads; ++id) {
+    threads_.push_back(std::make_unique<ExploredThread>(*this, id, trace_));
+  }
+  // No exception may leave an OpenMP region.
+  std::exception_ptr error;
+  dispatcher_.host(
+      team, threads, [this](int id) { return run_thread(*threads_[static_cast<std::size_t>(id)]); },
+      [&] {
+        try {
+          drive();
+        } catch (...) {
+          error = std::current_exception();
+        }
+      });
+  if (error) {
+    std::rethrow_exception(error);
+  }
+}
+
+void NativeMachine::load(const Scenario& scenario, RunOptions options) {
+  scenario_ = &scenario;
+  options_ = std::move(options);
+  schedule_.setup = options_.setup;
+  futile_spins_.clear();
+  blind_spot_.reset();
+  sleeps = is_real();
+}
+
+RunEnd NativeMachine::run(Scheduler& scheduler) {
+  if (options_.deadline.passed()) {
+    return RunEnd::out_of_time;
+  }
+  scheduler_ = &scheduler;
+  outcome_.replies.assign(scenario_->steps.size(), {});
+  trace_.clear();
+  schedule_.choices.clear();
+  callers_.clear();
+  end_ = RunEnd::completed;
+  spun_in_vain_ = shared_a_stack_ = false;
+  private_accesses_ = 0;
+  clock_lead = {};
+  block_.reset(schedule_.setup.place, scenario_->initial, options_.scrambled);
+  for (int id = 0; id < scenario_->threads(); ++id) {
+    threads_.at(static_cast<std::size_t>(id))->phase = Phase::starting;
+  }
+  worker_state_.enter(Activity::explore, *scenario_);
+  worker_state_.start_schedule(schedule_.setup);
+  dispatcher_.pass(Dispatcher::driver, 0);
+  worker_state_.leave();
+  outcome_.final = block_.bits();
+  for (auto event = trace_.rbegin(); end_ != RunEnd::completed && event != trace_.rend(); ++event) {
+    const Access& access = event->access;
+    if (event->before != event->after && !access.is_lock() && !is_on_a_stack(access.location)) {
+      restore(access.location, event->before);
+    }
+  }
+  if (shared_a_stack_ && !schedule_.setup.stacks_shared && !is_real()) {
+    schedule_.setup.stacks_shared = true;
+    return RunEnd::setup_changed;
+  }
+  return end_;
+}
+
+int NativeMachine::run_thread(ExploredThread& thread) {
+  thread.phase = Phase::running;
+  thread.failed_spuriously = false;
+  thread.spun = Spun::no;
+  thread.stack_top = reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0));
+  if (is_real()) {
+    pthread_getcpuclockid(pthread_self(), &thread.clock);
+  }
+  ExploredThread::current = &thread;
+  if (setjmp(thread.way_out) == 0) {
+    for (std::size_t step = 0; step < scenario_->steps.size() && !runs_freely_; ++step) {
+      if (scenario_->steps[step].thread == thread.id) {
+        thread.step = static_cast<std::uint8_t>(step);
+        perform_step(thread);
+      }
+    }
+  }
+  ExploredThread::current = nullptr;
+  if (runs_freely_) {
+    thread.made_progress = true;
+    return Dispatcher::driver;
+  }
+  for (; end_ != RunEnd::completed && !thread.held.empty(); thread.held.pop_back()) {
+    thread.held.back().state->release();
+    thread.held.back().release();
+  }
+  if (!thread.held.empty()) {
+    note(BlindSpot::lock_kept, thread);
+  }
+  thread.phase = Phase::idle;
+  return next_to_run();
+}
+
+void NativeMachine::perform_step(ExploredThread& thread) {
+  const Step& step = scenario_->steps[thread.step];
+  thread.spins.clear();
+  thread.callers.clear();
+  thread.callers_sum = 0;
+  open(std::nullopt);
+  if (step.entry == bystander) {
+    const auto size = static_cast<std::uint32_t>(step.cell().size);
+    reach(thread, {.action = AccessKind::write, .location = {block().address + step.offset, size}});
+  }
+  outcome_.replies[thread.step] = subject_.perform(step, block_.bits());
+  if (!runs_freely_) {
+    close(thread);
+    spin_.reset();
+  }
+}
+
+bool NativeMachine::reach(ExploredThread& thread, const Access& access) {
+  if (runs_freely_) {
+    const auto changes = [&](Location awaited) {
+      return access.footprint().conflicts_with({awaited});
+    };
+    if (std::ranges::any_of(thread.awaited_by_others, changes)) {
+      thread.made_progress = true;
+    }
+    return false;
+  }
+  if (thread.unscheduled > 0 || is_private(thread, access.location)) {
+    return false;
+  }
+  close(thread);
+  thread.pending = access;
+  thread.pending.callers = thread.callers_sum;
+  if (spin_ && spins_on(thread, thread.pending)) {
+    return false;
+  }
+  spin_.reset();
+  thread.spins.approach(thread.pending);
+  if (const int next = next_to_run(); next != thread.id) {
+    dispatcher_.pass(thread.id, next);
+  }
+  if (runs_freely_) {
+    return false;
+  }
+  if (end_ != RunEnd::completed) {
+    std::longjmp(thread.way_out, 1);
+  }
+  thread.spun = Spun::no;
+  if (thread.chosen.kind == ChoiceKind::spin) {
+    start_spin(thread);
+    return false;
+  }
+  note_wide_race(thread);
+  record(thread, access.action);
+  thread.spins.add(trace_.size() - 1);
+  if (options_.before_each_access) {
+    options_.before_each_access();
+  }
+  open(trace_.size() - 1);
+  if (thread.chosen.kind != ChoiceKind::spurious_failure) {
+    return false;
+  }
+  // The retry that follows is no spin.
+  thread.spins.clear();
+  ++spurious_failures_;
+  return thread.failed_spuriously = trace_.back().spurious = true;
+}
+
+void NativeMachine::note(BlindSpot spot, const ExploredThread& thread) {
+  if (!runs_freely_ && !blind_spot_) {
+    // During a bystander's step, only a thread of the subject's own can have caused it.
+    const EntryIndex entry = scenario_->steps[thread.step].entry;
+    blind_spot_ = not_covered(spot, entry == bystander ? entries_in(*scenario_).front() : entry);
+  }
+}
+
+bool NativeMachine::is_on_a_stack(Location location) const {
+  return std::ranges::any_of(threads_,
+                             [&](const auto& each) { return is_on_stack_of(*each, location); });
+}
+
+bool NativeMachine::is_private(const ExploredThread& thread, Location location) {
+  if (is_on_stack_of(thread, location)) {
+    // A thread that keeps to its own stack for so long is waiting for another to write there.
+    shared_a_stack_ = shared_a_stack_ || ++private_accesses_ > longest_spin;
+    return !schedule_.setup.stacks_shared && !shared_a_stack_;
+  }
+  private_accesses_ = 0;
+  shared_a_stack_ = shared_a_stack_ || is_on_a_stack(location);
+  return false;
+}
+
+void NativeMachine::open(std::optional<std::size_t> event) {
+  open_event_ = event;
+  block_.open(event ? &trace_[*event].access : nullptr);
+}
+
+void NativeMachine::close(const ExploredThread& thread) {
+  if (!block_.close()) {
+    note(BlindSpot::unannounced_write, thread);
+  }
+  if (open_event_) {
+    TraceEvent& event = trace_[*open_event_];
+    event.after = only_reads(event.access.action) ? event.before : newest(event.access.location);
+  }
+}
+
+void NativeMachine::record(const ExploredThread& thread, AccessKind action) {
+  const Access& access = thread.pending;
+  const Bits value = newest(access.location);
+  const bool has_effect = access.effect != nullptr && action == access.action;
+  trace_.push_back({access, value,
+                    has_effect ? access.effect(value, access.operands.a, access.operands.b) : value,
+                    thread.step});
+  trace_.back().access.action = action;
+  if (is_real()) {
+    callers_.push_back(thread.callers);
+  }
+}
+
+std::size_t NativeMachine::signature_of(const ExploredThread& thread) const {
+  return boost::hash_value(std::pair(thread.spins.signature(block()), thread.step));
+}
+
+void NativeMachine::start_spin(ExploredThread& thread) {
+  spin_ = {thread.spins.undisturbed(), trace_.size(), signature_of(thread), only_spins_offered_};
+  // One that is known to be in vain is not worth its real sleeps.
+  if (thread.chosen.which == in_vain) {
+    spin_->end = Deadline(std::chrono::milliseconds(10));
+  }
+  thread.minds_the_time = false;
+  record(thread, AccessKind::spin);
+  open(thread.spins.last_iteration().front());
+}
+
+/// Returns whether the access belongs to the spin, and may happen at once.
+bool NativeMachine::spins_on(ExploredThread& thread, const Access& access) {
+  Spin& spin = spin_.value();
+  const std::optional<std::size_t> event = thread.spins.repeated(spin.events, access);
+  if (!event || access.would_block(thread.id) || is_overdue()) {
+    return false;
+  }
+  if (spin.last_resort && has_freed_another(thread)) {
+    thread.spun = Spun::while_others_could_go;
+    return false;
+  }
+  worker_state_.move_on();
+  // It stops where it started if it can, since half an iteration may leave a lock taken.
+  const bool at_limit = ++spin.accesses > options_.spin_limit || (is_real() && spin.end.passed());
+  if (at_limit &&
+      (access.repeats(trace_[spin.summary].access) || spin.accesses > 2 * options_.spin_limit)) {
+    // A thread of the subject's own may yet answer, and would be upset by an abandoned run.
+    constexpr int most_pauses = 200;
+    if (!spin.last_resort || !subject_has_threads || is_real() || ++spin.pauses > most_pauses) {
+      schedule_.choices.back().which = in_vain;
+      futile_spins_.insert(spin.signature);
+      spun_in_vain_ = spun_in_vain_ || !spin.last_resort;
+      thread.spun = spin.last_resort ? Spun::as_a_last_resort : Spun::while_others_could_go;
+      if (thread.minds_the_time) {
+        note(BlindSpot::timed_spin, thread);
+      }
+      return false;
+    }
+    std::this_thread::sleep_for(std::chrono::microseconds(200));
+  }
+  trace_[*event].before = newest(access.location);
+  open(event);
+  return true;
+}
+
+bool NativeMachine::has_freed_another(const ExploredThread& thread) const {
+  const TraceEvent& last = trace_[open_event_.value()];
+  return last.before != last.after && std::ranges::any_of(threads_, [&](const auto& other) {
+           return other.get() != &thread && is_enabled(*other) && !other->spins.is_spinning();
+         });
+}
+
+/// Past the deadline no run starts. The one under way gets a little longer, since abandoning it
+/// cannot undo what was not seen.
+bool NativeMachine::is_overdue() const {
+  return options_.deadline.left() < Deadline::Duration(-0.1);
+}
+
+void NativeMachine::gather_options() {
+  offered_.clear();
+  only_spins_offered_ = true;
+  bool any_spun = false;
+  for (const auto& thread : threads_) {
+    if (!is_enabled(*thread)) {
+      continue;
+    }
+    const auto offer = [&](ChoiceKind kind, bool futile = false) {
+      Option& option = offered_.emplace_back();
+      option.choice = {thread->id, kind};
+      option.code = reinterpret_cast<std::uintptr_t>(thread->pending.code);
+      option.futile = futile;
+    };
+    if (!thread->spins.is_spinning()) {
+      only_spins_offered_ = false;
+      offer(ChoiceKind::access);
+      if (may_fail_spuriously(*thread)) {
+        offer(ChoiceKind::spurious_failure);
+      }
+    } else if (thread->spun != Spun::as_a_last_resort) {
+      any_spun = any_spun || thread->spun != Spun::no;
+      offer(ChoiceKind::spin, futile_spins_.contains(signature_of(*thread)));
+    }
+  }
+  // A thread that has spun in vain spins again only as a last resort.
+  if (any_spun && !only_spins_offered_) {
+    std::erase_if(offered_, [&](const Option& each) {
+      return each.choice.kind == ChoiceKind::spin && threads_[each.choice.who]->spun != Spun::no;
+    });
+  }
+}
+
+int NativeMachine::next_to_run() {
+  int running = Dispatcher::driver;
+  for (const auto& thread : threads_) {
+    // Each thread first runs up to its first access.
+    if (thread->phase == Phase::starting) {
+      return thread->id;
+    }
+    running = thread->phase == Phase::running ? thread->id : running;
+  }
+  if (running == Dispatcher::driver || end_ != RunEnd::completed) {
+    return running;
+  }
+  if (is_overdue()) {
+    return abandon(RunEnd::out_of_time);
+  }
+  gather_options();
+  if (offered_.empty() || schedule_.choices.size() == max_choices) {
+    return abandon(offered_.empty() ? RunEnd::deadlocked : RunEnd::too_long);
+  }
+  const Choice choice = scheduler_->choose(schedule_.choices, offered_);
+  schedule_.choices.push_back(choice);
+  worker_state_.add_choice(choice);
+  threads_[choice.who]->chosen = choice;
+  return choice.who;
+}
+
+int NativeMachine::abandon(RunEnd end) {
+  end_ = end;
+  for (const auto& thread : threads_) {
+    if (thread->phase == Phase::running) {
+      record(*thread, AccessKind::wait);
+      thread->minds_the_time = false;
+    }
+  }
+  if (end == RunEnd::deadlocked && is_real()) {
+    stop_scheduling();
+  }
+  return next_to_run();
+}
+
+void NativeMachine::stop_scheduling() {
+  const auto await = [&](const ExploredThread& waiter, const Access& access) {
+    for (const auto& other : threads_) {
+      if (other.get() != &waiter) {
+        other->awaited_by_others.push_back(
+            access.is_lock() ? location_of(access.lock_state().lock, 1) : access.location);
+      }
+    }
+  };
+  for (const auto& thread : threads_) {
+    if (thread->phase == Phase::running) {
+      await(*thread, thread->pending);
+      for (const std::size_t event : thread->spins.last_iteration()) {
+        await(*thread, trace_[event].access);
+      }
+    }
+  }
+  runs_freely_ = true;
+  options_.on_deadlock();
+}
+
+bool NativeMachine::commute(Choice first, Choice second) const {
+  return first.who != second.who &&
+         !any_footprint(trace_, *threads_[first.who], first.kind, [&](Footprint one) {
+           return any_footprint(trace_, *threads_[second.who], second.kind,
+                                [&](Footprint other) { return one.conflicts_with(other); });
+         });
+}
+
+/// A plain access of more than a word takes several instructions, but is only one choice.
+void NativeMachine::note_wide_race(const ExploredThread& thread) {
+  for (const auto& other : threads_) {
+    if (other.get() == &thread || other->phase != Phase::running) {
+      continue;
+    }
+    for (const ExploredThread* wide : {&thread, &std::as_const(*other)}) {
+      if (wide->pending.location.size > sizeof(void*) && is_plain(wide->pending.action) &&
+          thread.pending.footprint().conflicts_with(other->pending.footprint()) &&
+          scenario_->steps[wide->step].entry != bystander) {
+        note(BlindSpot::wide_access, *wide);
+      }
+    }
+  }
+}
+
+}  // namespace atomverify
