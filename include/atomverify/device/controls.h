@@ -87,14 +87,14 @@ ATOMVERIFY_INLINE AtomverifyResult atomverify_finish_control(AtomverifyCall call
     atomverify_write(cell, size, effect.value);
   }
 
-  AtomverifyResult reply = {0, 0};
-  if (call.form != atomverify_void && call.form != atomverify_bool) {
-    reply.value = call.form == atomverify_new ? effect.value : old;
+  switch (call.form) {
+    case atomverify_old: effect.value = old, effect.swapped = 0; break;
+    case atomverify_new: effect.swapped = 0; break;
+    case atomverify_bool: effect.value = 0; break;
+    case atomverify_cas_result: effect.value = old; break;
+    default: effect.value = 0, effect.swapped = 0; break;
   }
-  if (call.form == atomverify_bool || call.form == atomverify_cas_result) {
-    reply.swapped = effect.swapped;
-  }
-  return reply;
+  return effect;
 }
 
 // The rest picks type and operation at run time, as a kernel must.
