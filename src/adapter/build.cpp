@@ -61,6 +61,10 @@ class ModuleBuilder {
     return scratch_.path() / (std::to_string(++files_) + extension);
   }
 
+  [[nodiscard]] fs::path cached(const std::string& key, const char* extension) const {
+    return cache_ / (digest(options_.directory.string() + key) + extension);
+  }
+
   Launch launch(const Command& command) {
     // A caching launcher would bring back the guesses that we avoid.
     Launch launch{.command = command,
@@ -130,10 +134,7 @@ class ModuleBuilder {
     if (!code.key || !driver.key || !listing.status.succeeded()) {
       return compile_unkeyed(source);
     }
-    const fs::path kept =
-        cache_ /
-        (digest(options_.directory.string() + shell_text(dry_run) + *code.key + *driver.key) +
-         ".o");
+    std::string kept = cached(shell_text(dry_run) + *code.key + *driver.key, ".o");
     names_ += kept;
     if (fs::exists(kept)) {
       return kept;
@@ -185,18 +186,18 @@ class ModuleBuilder {
     }
     Files files = linker_inputs_in(trace + read_file(rules), options_.directory);
     // Our objects hold paths, and are in the digest already.
-    std::erase_if(files, [cache = fs::canonical(cache_)](const fs::path& file) {
-      return file.parent_path() == cache || file.parent_path().parent_path() == cache;
-    });
+    for (const std::string& input : inputs) {
+      if (std::ranges::count(options_.sources, input) == 0) {
+        files.erase(fs::weakly_canonical(options_.directory / input));
+      }
+    }
     files.merge(resolve_libraries(module));
     if (compiles) {
       files.insert(module.path);
     }
     module.sources = digest(sources_ + digest_of_files(files));
-    const fs::path kept =
-        cache_ /
-        (digest(names_ + module.sources + shell_text(commands_.link(commands_.sources(), {}))) +
-         ".so");
+    const fs::path kept = cached(
+        names_ + module.sources + shell_text(commands_.link(commands_.sources(), {})), ".so");
     module.from_cache = !compiled_ && !compiles && fs::exists(kept);
     fs::rename(std::exchange(module.path, kept), kept);
     module.command = commands_.link(commands_.sources(), {"-o", kept});
@@ -212,7 +213,7 @@ class ModuleBuilder {
   int files_ = 0;
   /// Of the objects so far: their digests without paths, and their names in the cache.
   std::string sources_;
-  std::string names_ = options_.directory;
+  std::string names_;
   bool compiled_ = false;
 };
 
