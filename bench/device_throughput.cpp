@@ -1,7 +1,6 @@
 // The stress engine on each device that is at hand, from drawing scenarios to judging them, beside
 // the kernel of `verify bench`, in which each thread adds to an address of its own.
 
-#include "campaign/investigation.hpp"
 #include "figures.hpp"
 
 namespace atomverify::bench {
@@ -12,17 +11,18 @@ void device_throughput() {
     if (backend->runs_on != RunsOn::device) {
       continue;
     }
-    const Result timed = bench_subject({.action = Action::bench,
-                                        .operations = {"add"},
-                                        .types = {"u32"},
-                                        .engines = {Engine::sequential}},
-                                       {backend}, ignore_progress);
+    const Result timed = run_action({.action = Action::bench,
+                                     .operations = {"add"},
+                                     .types = {"u32"},
+                                     .engines = {Engine::sequential}},
+                                    {backend}, ignore_progress);
     if (timed.unavailable) {
       fmt::print("{:<7}  unavailable: {}\n", name_of(backend), *timed.unavailable);
       continue;
     }
     const RaceTotals totals =
-        totals_of_pass(run_gate({.engines = {Engine::stress}}, {backend}, ignore_progress));
+        evidence_of_pass(run_action({.engines = {Engine::stress}}, {backend}, ignore_progress))
+            .totals;
     const double bare = timed.timings.at(timed.timings.size() - 1).calls_per_second();
     const double checked = static_cast<double>(totals.operations) / totals.seconds;
     fmt::print("{:<7} {:>9.1f} {:>12.1f} {:>7.2f}  {}\n", name_of(backend), bare / 1e6,

@@ -1,7 +1,7 @@
 // The time to exhaust three threads of two and of three calls, pruned beside unpruned.
 
 #include "figures.hpp"
-#include "report/notation.hpp"
+#include "findings/notation.hpp"
 #include "support/explored_subject.hpp"
 
 namespace atomverify::bench {

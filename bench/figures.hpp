@@ -8,7 +8,7 @@
 #include <filesystem>
 #include <vector>
 
-#include "campaign/gate.hpp"
+#include "campaign/actions.hpp"
 
 namespace atomverify::bench {
 
@@ -30,11 +30,11 @@ inline double median(std::vector<double> values) {
 inline void ignore_progress(std::string_view, const Result&) {}
 
 /// Throws unless the stress engine ran and the gate passed.
-inline RaceTotals totals_of_pass(const Result& result) {
-  if (result.verdict != Verdict::pass || !result.stress) {
+inline StressEvidence evidence_of_pass(const Result& result) {
+  if (result.verdict != Verdict::pass || !result.evidence.stress) {
     throw std::runtime_error(fmt::format("the gate on {} did not pass", name_of(result.backend)));
   }
-  return result.stress->totals;
+  return *result.evidence.stress;
 }
 
 }  // namespace atomverify::bench

@@ -29,13 +29,13 @@ void compare_with_bare(Backend backend) {
   std::vector<double> bare, checked, ratios, caught;
   for (std::uint64_t seed = 1; seed <= 9; ++seed) {
     const double before = bare_rate();
-    const RaceTotals totals = totals_of_pass(run_gate(
+    const StressEvidence stress = evidence_of_pass(run_action(
         {.engines = {Engine::stress}, .threads = 2, .seed = seed}, {backend}, ignore_progress));
     bare.push_back((before + bare_rate()) / 2);
-    checked.push_back(static_cast<double>(totals.operations) / totals.seconds);
+    checked.push_back(static_cast<double>(stress.totals.operations) / stress.totals.seconds);
     ratios.push_back(checked.back() / bare.back());
-    caught.push_back(static_cast<double>(totals.lost_update_catches) /
-                     static_cast<double>(totals.lost_update_rounds));
+    caught.push_back(static_cast<double>(stress.lost_update_catches) /
+                     static_cast<double>(stress.lost_update_rounds));
   }
   fmt::print("{:<8} {:>9.1f} {:>12.1f} {:>7.2f} {:>7.2f} to {:.2f} {:>14.0f}%\n", name_of(backend),
              median(bare) / 1e6, median(checked) / 1e6, median(ratios), std::ranges::min(ratios),

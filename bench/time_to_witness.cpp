@@ -61,7 +61,7 @@ struct Search {
 Search search_for(const Request& request, const Configuration& configuration) {
   Search search;
   std::optional<Stopwatch> stopwatch;
-  search.result = run_gate(request, configuration, [&](std::string_view, const Result& so_far) {
+  search.result = run_action(request, configuration, [&](std::string_view, const Result& so_far) {
     if (!stopwatch && !so_far.description.entries.empty()) {
       stopwatch.emplace();
     }

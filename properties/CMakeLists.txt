@@ -1,7 +1,7 @@
 add_library(atomverify_properties STATIC
-  findings/witness.cpp
   findings/fault_index.cpp
   findings/finding.cpp
+  findings/notation.cpp
   generators/portability.cpp
   generators/scenarios.cpp
   generators/shrinking.cpp
@@ -19,4 +19,4 @@ add_library(atomverify_properties STATIC
   storm/trail.cpp
   storm/workload.cpp)
 target_include_directories(atomverify_properties PUBLIC .)
-target_link_libraries(atomverify_properties PUBLIC atomverify::adapter rapidcheck)
+target_link_libraries(atomverify_properties PUBLIC atomverify::adapter rapidcheck Boost::headers fmt::fmt)

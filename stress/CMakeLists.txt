@@ -6,22 +6,13 @@ endif()
 # All that verify runs or loads.
 add_custom_target(workers)
 
+file(GLOB engines CONFIGURE_DEPENDS engines/*.cpp engines/*/*.cpp)
 add_library(atomverify_stress STATIC
   backends/host_backend.cpp
   device/device_executor.cpp
   device/launch_plan.cpp
   device/placement.cpp
-  engines/bench.cpp
-  engines/race_tests.cpp
-  engines/explore.cpp
-  engines/judging.cpp
-  engines/open_cases.cpp
-  engines/pair_table.cpp
-  engines/probe.cpp
-  engines/replay.cpp
-  engines/sequential.cpp
-  engines/storm.cpp
-  engines/stress.cpp
+  ${engines}
   executor.cpp
   explore/explorer.cpp
   explore/narration.cpp
@@ -84,6 +75,6 @@ target_link_libraries(atomverify-worker PRIVATE atomverify_access_hooks)
 include(CheckLinkerFlag)
 check_linker_flag(CXX -fsanitize=thread ATOMVERIFY_HAVE_TSAN)
 if(ATOMVERIFY_HAVE_TSAN AND NOT ATOMVERIFY_SANITIZE)
-  atomverify_add_worker(atomverify-tsan-worker tsan/engine.cpp tsan/main.cpp tsan/race_reports.cpp)
+  atomverify_add_worker(atomverify-tsan-worker worker/tsan/main.cpp worker/tsan/race_reports.cpp)
   target_link_options(atomverify-tsan-worker PRIVATE -fsanitize=thread)
 endif()

@@ -10,7 +10,6 @@
 
 #include "atomverify/device/abi.hpp"
 #include "executor.hpp"
-#include "findings/witness.hpp"
 #include "model/contract.hpp"
 #include "model/names.hpp"
 
@@ -64,6 +63,7 @@ struct DeviceOptions {
   Memory memory = Memory::global;
   Scope scope = Scope::device;
 };
+ATOMVERIFY_MEMBERS(DeviceOptions, name, memory, scope)
 
 /// A compiled subject, and where to run it.
 struct Target {
@@ -84,6 +84,8 @@ struct Target {
   /// One scenario to a launch, to learn which one a device fault or a time-out belongs to.
   bool one_at_a_time = false;
 };
+ATOMVERIFY_MEMBERS(Target, backend, module, built_in_module, environment, source, arguments,
+                   instrumented, threads, cores, device, one_at_a_time)
 
 /// What compiles an adapter. An OpenCL device does so itself, in the worker.
 enum class Toolchain : std::uint8_t { host, nvcc, hipcc, opencl };
@@ -142,7 +144,6 @@ struct BackendDescriptor {
   std::string_view architecture_prefix;
   /// For when neither the user nor a device names one.
   std::string_view default_architecture;
-  std::vector<Engine> default_engines;
 
   SiteEvidence (*site_evidence)(const Site&) = nullptr;
   /// What `verify list` says after "available". It gets what `find_device` found, if anything.

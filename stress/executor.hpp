@@ -61,6 +61,8 @@ struct Platform {
 
   [[nodiscard]] bool is_device() const { return !device.empty(); }
 };
+ATOMVERIFY_MEMBERS(Platform, compiler, threads, parallel, device, architecture, scenarios_per_batch,
+                   storm_lanes, most_addresses)
 
 enum class FailureKind : std::uint8_t {
   error,

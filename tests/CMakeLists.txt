@@ -36,7 +36,8 @@ add_executable(unit_tests
   unit/saved_test.cpp
   unit/scheduling_test.cpp
   unit/spins_test.cpp
-  unit/storm_test.cpp)
+  unit/storm_test.cpp
+  unit/supervision_test.cpp)
 add_executable(end_to_end_tests
   end_to_end/adapter_test.cpp
   end_to_end/backends_test.cpp
@@ -49,6 +50,8 @@ add_executable(end_to_end_tests
   end_to_end/machine_test.cpp
   end_to_end/mishap_test.cpp
   end_to_end/page_test.cpp
+  end_to_end/released_test.cpp
+  end_to_end/trust_test.cpp
   end_to_end/types_test.cpp
   end_to_end/usage_test.cpp)
 foreach(tests IN ITEMS unit_tests end_to_end_tests)
@@ -77,6 +80,8 @@ add_subdirectory(threading)
 add_test(NAME unit COMMAND unit_tests)
 set_tests_properties(unit PROPERTIES ENVIRONMENT ATOMVERIFY_CACHE=${CMAKE_CURRENT_BINARY_DIR}/cache)
 
+add_test(NAME layers COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/check-layers)
+
 # These need no second core, and so can run beside each other.
 foreach(tag IN ITEMS cache explore tsan probe mishap)
   add_test(NAME ${tag} COMMAND end_to_end_tests [${tag}])
@@ -93,13 +98,13 @@ function(add_race_test name)
 endfunction()
 
 foreach(tag IN ITEMS usage adapter examples faults replay machine backends opencl gpu-adapter
-                     emulation types matrix bench page campaign)
+                     emulation types matrix bench page campaign released trust)
   add_race_test(${tag} end_to_end_tests [${tag}])
 endforeach()
 
 # ci/check-sanitizers runs these. The tsan engine's worker cannot carry a second sanitizer.
 set_tests_properties(unit explore probe mishap usage adapter examples faults replay machine backends
-                     opencl emulation types matrix bench page campaign PROPERTIES LABELS sanitized)
+                     opencl emulation types matrix bench page campaign released PROPERTIES LABELS sanitized)
 
 # Without their device these are skipped. The bundle's test covers the subjects on OpenCL.
 foreach(backend IN ITEMS omp threads cuda hip)

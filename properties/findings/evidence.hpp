@@ -1,4 +1,4 @@
-// What each engine did, which is what a pass rests on.
+// What a pass rests on: the parts of evidence that engines share, and how evidence adds up.
 #pragma once
 
 #include <algorithm>
@@ -8,49 +8,108 @@
 
 #include "findings/witness.hpp"
 #include "model/contract.hpp"
+#include "model/members.hpp"
 
 namespace atomverify {
 
 /// After n catches of a control, a rerun catches it with a probability of about 1 - e^-n.
 inline constexpr std::uint64_t required_catches = 12;
 
-struct SequentialEvidence {
-  /// How many of the planned entries are done, in the plan's order.
-  std::size_t entries_finished = 0;
-  std::uint64_t calls = 0;
+/// How two workers relate whose evidence is added.
+enum class Workers : std::uint8_t { share_the_pairs, take_over };
+
+/// A member's type says how it adds up. Plain numbers are summed, and flags must hold in both.
+template <class Rule>
+struct Count {
+  Count(std::uint64_t number = 0) : value(number) {}
+  operator std::uint64_t() const { return value; }
+  void operator+=(std::uint64_t more) { value += more; }
+  std::uint64_t value;
 };
+
+/// The larger one stands.
+using Bound = Count<struct LargerStands>;
+/// Summed where workers share the pairs. A worker that takes over counts them all again.
+using PairCount = Count<struct CountedAgain>;
+
+template <class T>
+void add_evidence(T& sum, const T& more, Workers workers) {
+  if constexpr (HasMembers<T>) {
+    for_each_member(
+        sum, [&](const char*, auto member) { add_evidence(sum.*member, more.*member, workers); });
+  } else if constexpr (requires { sum.has_value(); }) {
+    if (sum && more) {
+      add_evidence(*sum, *more, workers);
+    } else if (more) {
+      sum = more;
+    }
+  } else if constexpr (requires { sum.resize(0); }) {
+    sum.resize(std::max(sum.size(), more.size()));
+    for (std::size_t i = 0; i < more.size(); ++i) {
+      add_evidence(sum[i], more[i], workers);
+    }
+  } else if constexpr (std::is_same_v<T, Bound>) {
+    sum = std::max(sum.value, more.value);
+  } else if constexpr (std::is_same_v<T, PairCount>) {
+    sum = more + (workers == Workers::take_over ? 0 : sum.value);
+  } else if constexpr (std::is_same_v<T, bool>) {
+    sum = sum && more;
+  } else if constexpr (std::is_enum_v<T>) {
+    sum = more;
+  } else {
+    sum += more;
+  }
+}
 
 /// The pairs that one case binds.
 struct Coverage {
-  std::size_t pairs = 0;
+  std::size_t total = 0;
   /// Nothing went wrong, and the control was caught often enough, or every schedule was run.
   std::size_t held = 0;
   /// Failed, timed out, or left out because a simpler pair did.
   std::size_t set_aside = 0;
-  /// The least that any pair's control was caught, among those not set aside.
-  std::uint64_t fewest_catches = 0;
-  /// A few of the pairs that lack evidence.
-  std::vector<Pair> lacking_examples;
+  std::size_t without_evidence = 0;
+  /// The least of any pair that was not set aside.
+  std::uint64_t fewest_control_catches = 0;
 
-  [[nodiscard]] std::size_t lacking() const { return pairs - held - set_aside; }
+  [[nodiscard]] bool has_controls() const { return total > set_aside; }
 
   Coverage& operator+=(const Coverage& more) {
-    constexpr std::size_t examples = 3;
-    if (more.pairs > more.set_aside) {
-      fewest_catches =
-          pairs > set_aside ? std::min(fewest_catches, more.fewest_catches) : more.fewest_catches;
+    if (more.has_controls() &&
+        (!has_controls() || more.fewest_control_catches < fewest_control_catches)) {
+      fewest_control_catches = more.fewest_control_catches;
     }
-    pairs += more.pairs;
+    total += more.total;
     held += more.held;
     set_aside += more.set_aside;
-    for (const Pair& pair : more.lacking_examples) {
-      if (lacking_examples.size() < examples) {
-        lacking_examples.push_back(pair);
-      }
-    }
+    without_evidence += more.without_evidence;
     return *this;
   }
 };
+ATOMVERIFY_MEMBERS(Coverage, total, held, set_aside, without_evidence, fewest_control_catches)
+
+/// What one engine knows of the pairs.
+struct PairEvidence {
+  std::array<Coverage, 4> by_case;
+  /// The first few of each case that are without evidence.
+  std::vector<Pair> lacking;
+  /// At the end of an itemised job: the overlapping pairs that held, less those of case 3 alone.
+  std::vector<Pair> held;
+
+  [[nodiscard]] const Coverage& coverage(Case contract) const {
+    return by_case.at(static_cast<std::size_t>(contract));
+  }
+
+  PairEvidence& operator+=(const PairEvidence& more) {
+    for (std::size_t i = 0; i < by_case.size(); ++i) {
+      by_case[i] += more.by_case[i];
+    }
+    lacking.insert(lacking.end(), more.lacking.begin(), more.lacking.end());
+    held.insert(held.end(), more.held.begin(), more.held.end());
+    return *this;
+  }
+};
+ATOMVERIFY_MEMBERS(PairEvidence, by_case, lacking, held)
 
 struct RaceTotals {
   std::uint64_t scenarios = 0;
@@ -58,82 +117,20 @@ struct RaceTotals {
   std::uint64_t operations = 0;
   std::uint64_t control_rounds = 0;
   std::uint64_t control_catches = 0;
-  /// The part of those that is of the lost-update control.
-  std::uint64_t lost_update_rounds = 0;
-  std::uint64_t lost_update_catches = 0;
-  double seconds = 0;
-
-  RaceTotals& operator+=(const RaceTotals& more) {
-    scenarios += more.scenarios;
-    rounds += more.rounds;
-    operations += more.operations;
-    control_rounds += more.control_rounds;
-    control_catches += more.control_catches;
-    lost_update_rounds += more.lost_update_rounds;
-    lost_update_catches += more.lost_update_catches;
-    seconds += more.seconds;
-    return *this;
-  }
-};
-
-/// What one engine knows of the pairs.
-struct PairEvidence {
-  std::array<Coverage, 4> by_case;
-  /// At the end of an itemised job: the overlapping pairs that held, less those of case 3 alone.
-  std::vector<Pair> held;
-
-  [[nodiscard]] const Coverage& coverage(Case contract) const {
-    return by_case.at(static_cast<std::size_t>(contract));
-  }
-};
-
-struct StressEvidence : PairEvidence {
-  RaceTotals totals;
-};
-
-/// The stages of exploration, each with larger scenarios.
-enum class Depth : std::uint8_t { pair, series, trio, mix };
-
-template <>
-struct Naming<Depth> {
-  static constexpr std::array names{"one call against one", "one call against up to four",
-                                    "three threads of one call",
-                                    "three threads of up to two calls"};
-};
-
-struct StageEvidence {
-  /// The pairs that the first round had open, and those whose scenarios it exhausted.
-  std::size_t pairs = 0;
-  std::size_t pairs_exhausted = 0;
-  /// Exhausted, in all rounds.
-  std::uint64_t scenarios = 0;
-};
-
-struct ExploreEvidence : PairEvidence {
-  std::array<StageEvidence, Naming<Depth>::names.size()> stages;
-  int threads = 0;
-  std::uint64_t schedules = 0;
-  std::uint64_t spurious_failures = 0;
   double seconds = 0;
 };
-
-struct TsanEvidence {
-  std::size_t pairs = 0;
-  std::size_t pairs_watched = 0;
-  std::uint64_t scenarios = 0;
-  /// Whether the sanitizer reported a race that the harness made on purpose.
-  bool control_caught = false;
-
-  [[nodiscard]] bool suffices() const { return control_caught && pairs_watched == pairs; }
-};
+ATOMVERIFY_MEMBERS(RaceTotals, scenarios, rounds, operations, control_rounds, control_catches,
+                   seconds)
 
 /// Entries that cannot be spoken for.
 struct NotCovered {
-  /// Empty if no engine can.
+  /// Empty if no engine can. The supervisor sets it, for what an engine's job tells.
   std::optional<Engine> engine;
+  /// Empty for all of them.
   EntrySet entry_set;
   std::string why;
 };
+ATOMVERIFY_MEMBERS(NotCovered, engine, entry_set, why)
 
 /// Something that the subject used and that ran, but whose meaning the backend could not put to the
 /// test: a warp function with one lane, a scope, a test of the address space.
@@ -144,20 +141,7 @@ struct Unexercised {
 
   auto operator<=>(const Unexercised&) const = default;
 };
-
-struct StormEvidence {
-  /// A storm counts as one scenario and one round.
-  RaceTotals totals;
-  /// The pairs of entries that a storm can check, and how many of them had one to themselves.
-  std::size_t pairs = 0;
-  std::size_t pairs_stormed = 0;
-  std::uint64_t most_calls = 0;
-  std::uint64_t most_lanes = 0;
-
-  [[nodiscard]] bool suffices() const {
-    return pairs_stormed == pairs && totals.control_catches >= required_catches;
-  }
-};
+ATOMVERIFY_MEMBERS(Unexercised, what, file, line)
 
 /// One point of a benchmark.
 struct Timing {
@@ -171,14 +155,16 @@ struct Timing {
   [[nodiscard]] double median() const { return seconds.at(seconds.size() / 2); }
   [[nodiscard]] double calls_per_second() const { return static_cast<double>(calls) / median(); }
 };
+ATOMVERIFY_MEMBERS(Timing, entry, addresses, lanes, calls, seconds)
 
 /// A rerun of one witness.
 struct ReplayEvidence {
-  RaceTotals totals;
+  Inline<RaceTotals> totals;
   /// Whether the misbehaviour would have shown again.
   bool sufficient = false;
   /// If the witness was explored.
   std::uint64_t schedules = 0;
 };
+ATOMVERIFY_MEMBERS(ReplayEvidence, totals, sufficient, schedules)
 
 }  // namespace atomverify

@@ -1,6 +1,7 @@
 #include "findings/finding.hpp"
 
 #include <algorithm>
+#include <boost/algorithm/string/split.hpp>
 #include <tuple>
 #include <utility>
 
@@ -28,6 +29,21 @@ std::string finding_id(const Entries& entries, const Witness& witness) {
     id += ":mixed-types";
   }
   return id;
+}
+
+std::optional<FindingId> parse_finding_id(const std::string& id) {
+  std::vector<std::string> parts;
+  boost::split(parts, id, [](char letter) { return letter == ':'; });
+  const auto kind = named<FindingKind>(parts.front());
+  if (!kind || parts.size() < 2) {
+    return std::nullopt;
+  }
+  FindingId parsed{.kind = *kind,
+                   .policy = parts.size() > 2 ? named<Policy>(parts[2]) : std::nullopt};
+  boost::split(parsed.operations, parts[1], [](char letter) { return letter == '+'; });
+  parsed.weakest = join(parsed.operations.size() > 1 ? Case::operations_mixed : Case::nothing_mixed,
+                        parts.back() == "mixed-types" ? Case::types_mixed : Case::nothing_mixed);
+  return parsed;
 }
 
 Finding finding_of(const Entries& entries, const Witness& witness) {

@@ -24,6 +24,17 @@ struct Finding {
 /// Such as `not-atomic:add+cas`. It depends on neither seed, machine, types nor adapter lines.
 std::string finding_id(const Entries& entries, const Witness& witness);
 
+/// What an id says.
+struct FindingId {
+  FindingKind kind{};
+  std::set<std::string> operations;
+  std::optional<Policy> policy;
+  Case weakest{};
+};
+
+/// Nothing if it is of no kind that we know.
+std::optional<FindingId> parse_finding_id(const std::string& id);
+
 Finding finding_of(const Entries& entries, const Witness& witness);
 
 bool is_better_proof(const Witness& candidate, const Witness& held);

@@ -51,6 +51,7 @@ struct Choice {
 
   bool operator==(const Choice&) const = default;
 };
+ATOMVERIFY_MEMBERS(Choice, who, kind, which)
 
 /// What a run depends on, besides its scenario and its choices.
 struct RunSetup {
@@ -59,11 +60,13 @@ struct RunSetup {
   /// Whether accesses to a thread's own stack are scheduled too.
   bool stacks_shared = false;
 };
+ATOMVERIFY_MEMBERS(RunSetup, place, stacks_shared)
 
 struct Schedule {
   RunSetup setup;
   std::vector<Choice> choices;
 };
+ATOMVERIFY_MEMBERS(Schedule, setup, choices)
 
 struct SourceLine {
   /// Empty if unknown.
@@ -72,6 +75,7 @@ struct SourceLine {
 
   auto operator<=>(const SourceLine&) const = default;
 };
+ATOMVERIFY_MEMBERS(SourceLine, file, line)
 
 struct NarratedEvent {
   /// The index of the scenario's step that made it.
@@ -87,6 +91,8 @@ struct NarratedEvent {
   bool spurious = false;
   SourceLine source;
 };
+ATOMVERIFY_MEMBERS(NarratedEvent, step, action, cell, object, before, after, failed, spurious,
+                   source)
 
 struct Interleaving {
   Schedule schedule;
@@ -95,6 +101,7 @@ struct Interleaving {
   /// Whether every schedule with fewer switches was tried, and none failed.
   bool fewest_switches = false;
 };
+ATOMVERIFY_MEMBERS(Interleaving, schedule, events, fewest_switches)
 
 inline int switches_in(const std::vector<Choice>& choices) {
   int switches = 0;

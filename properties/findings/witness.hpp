@@ -4,7 +4,7 @@
 #include <optional>
 #include <string>
 
-#include "findings/data_race.hpp"
+#include "findings/interleaving.hpp"
 #include "model/names.hpp"
 #include "model/scenario.hpp"
 #include "oracle/serial_orders.hpp"
@@ -13,12 +13,8 @@
 
 namespace atomverify {
 
-enum class Engine : std::uint8_t { sequential, stress, storm, explore, tsan };
-
-template <>
-struct Naming<Engine> {
-  static constexpr std::array names{"sequential", "stress", "storm", "explore", "tsan"};
-};
+/// One for each of the registered engines, which this layer need not know.
+enum class Engine : std::uint8_t;
 
 enum class FindingKind : std::uint8_t {
   wrong_result,
@@ -39,16 +35,36 @@ struct Naming<FindingKind> {
       "not-atomic",   "deadlock",          "data-race",      "requirement"};
 };
 
+struct RacingAccess {
+  SourceLine source;
+  /// `read` and `write` are plain; `load` and `store` atomic.
+  AccessKind action{};
+};
+ATOMVERIFY_MEMBERS(RacingAccess, source, action)
+
+/// Ordered by source line.
+using RacingAccesses = std::array<RacingAccess, 2>;
+
+/// What ThreadSanitizer reports: two accesses, one of them plain, that nothing puts in order.
+struct DataRace {
+  RacingAccesses accesses;
+  /// The first scenario that showed it.
+  Scenario scenario;
+};
+ATOMVERIFY_MEMBERS(DataRace, accesses, scenario)
+
 struct Unmet {
   Requirement required;
   Answer answer;
 };
+ATOMVERIFY_MEMBERS(Unmet, required, answer)
 
 /// So many serial orders are shown with a witness.
 inline constexpr std::size_t shown_orders = 12;
 
 struct Witness {
   FindingKind kind{};
+  /// Set by the supervisor, from the job that showed it.
   Engine engine{};
   /// For a storm, its outline.
   Scenario scenario;
@@ -68,6 +84,8 @@ struct Witness {
   /// worker, since only it can call an adapter's own meanings.
   std::vector<SerialRun> orders;
 };
+ATOMVERIFY_MEMBERS(Witness, kind, engine, scenario, outcome, seen, rounds, detail, shrunk,
+                   storm_proof, interleaving, race, unmet, orders)
 
 /// If not, it is a witness only because the user said so, and explains no other.
 inline bool breaks_atomicity(const Witness& witness) { return !witness.race && !witness.unmet; }
@@ -90,6 +108,14 @@ inline bool settles_its_entries(const Witness& witness, Tolerance tolerance) {
 }
 
 /// The kind of an outcome that has no serial order.
-FindingKind kind_of(const Scenario& scenario, const Outcome& outcome);
+inline FindingKind kind_of(const Scenario& scenario, const Outcome& outcome) {
+  if (((scenario.initial ^ outcome.final) & ~touched_bytes(scenario)) != 0) {
+    return FindingKind::neighbour_damaged;
+  }
+  if (scenario.threads() == 1) {
+    return FindingKind::wrong_result;
+  }
+  return has_contention(scenario) ? FindingKind::not_atomic : FindingKind::neighbour_damaged;
+}
 
 }  // namespace atomverify

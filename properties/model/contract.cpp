@@ -110,6 +110,13 @@ std::vector<Pair> pairs_to_cover(const Entries& entries, std::span<const EntryIn
   return pairs;
 }
 
+std::vector<Pair> pairs_to_cover(const Entries& entries, std::span<const EntryIndex> selected,
+                                 std::span<const Case> cases) {
+  std::vector<Pair> pairs = pairs_to_cover(entries, selected, Case::everything_mixed);
+  std::erase_if(pairs, [&](const Pair& pair) { return !any_implies(cases, pair.weakest); });
+  return pairs;
+}
+
 Control control_for(const Step& first, const Step& second) {
   if (!first.cell().overlaps(second.cell())) {
     return Control::wide_write;

@@ -1,6 +1,7 @@
 // The four readings of "atomic", and the pairs of entries that each one binds.
 #pragma once
 
+#include <algorithm>
 #include <span>
 #include <vector>
 
@@ -22,6 +23,18 @@ constexpr int number_of(Case contract) { return static_cast<int>(contract) + 1; 
 /// The cases form a lattice: 3 implies 1 and 4, and each of those implies 2.
 constexpr bool implies(Case strong, Case weak) {
   return strong == weak || strong == Case::everything_mixed || weak == Case::nothing_mixed;
+}
+
+/// Those that a fault in `weak` breaks.
+inline std::set<Case> cases_implying(Case weak) {
+  std::set<Case> cases;
+  std::ranges::copy_if(all_of<Case>(), std::inserter(cases, cases.end()),
+                       [&](Case each) { return implies(each, weak); });
+  return cases;
+}
+
+inline bool any_implies(std::span<const Case> cases, Case weak) {
+  return std::ranges::any_of(cases, [&](Case each) { return implies(each, weak); });
 }
 
 /// The weakest case that implies both.
@@ -56,6 +69,7 @@ struct Pair {
   std::uint8_t offset = 0;
   Case weakest = Case::nothing_mixed;
 };
+ATOMVERIFY_MEMBERS(Pair, first, second, relation, offset, weakest)
 
 EntrySet entries_in(const Pair& pair);
 
@@ -65,6 +79,10 @@ EntrySet entries_in(const Pair& pair);
 /// simplest form.
 std::vector<Pair> pairs_to_cover(const Entries& entries, std::span<const EntryIndex> selected,
                                  Case contract);
+
+/// Those that one of the cases binds. Cases 1 and 4 together are less than case 3.
+std::vector<Pair> pairs_to_cover(const Entries& entries, std::span<const EntryIndex> selected,
+                                 std::span<const Case> cases);
 
 /// The control whose misbehaviour can show between these two steps.
 Control control_for(const Step& first, const Step& second);

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "atomverify/module/abi.hpp"
+#include "model/members.hpp"
 
 namespace atomverify {
 
@@ -22,6 +23,7 @@ struct Custom {
   /// Only in the process that has loaded the module.
   UserMeaning meaning{};
 };
+ATOMVERIFY_MEMBERS(Custom, operation_name, type_name, fields, meaning)
 
 /// One operation on one C++ type, from one line of the adapter.
 struct Entry {
@@ -37,6 +39,7 @@ struct Entry {
 
   [[nodiscard]] bool has_user_type() const { return custom && !custom->type_name.empty(); }
 };
+ATOMVERIFY_MEMBERS(Entry, operation, type, form, cxx_type, file, line, custom)
 
 Entry entry_of(const EntryDescription& given);
 

@@ -30,6 +30,8 @@ struct Step {
 
   [[nodiscard]] Cell cell() const { return {offset, size_of(type)}; }
 };
+ATOMVERIFY_MEMBERS(Step, entry, operation, type, form, thread, offset, result_unused, custom,
+                   operands)
 
 struct Scenario {
   Bits initial = 0;
@@ -38,12 +40,14 @@ struct Scenario {
 
   [[nodiscard]] int threads() const { return steps.empty() ? 0 : steps.back().thread + 1; }
 };
+ATOMVERIFY_MEMBERS(Scenario, initial, steps)
 
 struct Outcome {
   /// One for each step.
   std::vector<Reply> replies;
   Bits final = 0;
 };
+ATOMVERIFY_MEMBERS(Outcome, replies, final)
 
 inline bool operator==(const Reply& left, const Reply& right) {
   return left.value == right.value && left.swapped == right.swapped;

@@ -25,5 +25,6 @@ struct Shard {
     return (entry_set.front() * max_entries + entry_set.back()) * 0x9E3779B97F4A7C15 >> 32;
   }
 };
+ATOMVERIFY_MEMBERS(Shard, index, count)
 
 }  // namespace atomverify

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 
+#include "model/members.hpp"
 #include "model/narrow_float.hpp"
 
 namespace atomverify {
@@ -82,5 +83,6 @@ struct Cell {
   }
   bool operator==(const Cell&) const = default;
 };
+ATOMVERIFY_MEMBERS(Cell, offset, size)
 
 }  // namespace atomverify

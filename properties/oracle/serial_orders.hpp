@@ -13,6 +13,7 @@ struct SerialRun {
   std::vector<std::size_t> order;
   Outcome outcome;
 };
+ATOMVERIFY_MEMBERS(SerialRun, order, outcome)
 
 /// Runs the steps in `order`, each with its textbook effect.
 Outcome run_in_order(const Scenario& scenario, const std::vector<std::size_t>& order);

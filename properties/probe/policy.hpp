@@ -51,12 +51,14 @@ struct Requirement {
   Policy policy{};
   Side side{};
 };
+ATOMVERIFY_MEMBERS(Requirement, policy, side)
 
 /// One call, alone.
 struct Observation {
   Scenario scenario;
   Outcome outcome;
 };
+ATOMVERIFY_MEMBERS(Observation, scenario, outcome)
 
 /// The side that one entry takes.
 struct Answer {
@@ -66,5 +68,6 @@ struct Answer {
 
   [[nodiscard]] EntryIndex entry() const { return shown_by.front().scenario.steps.front().entry; }
 };
+ATOMVERIFY_MEMBERS(Answer, policy, side, shown_by)
 
 }  // namespace atomverify

@@ -38,14 +38,23 @@ struct Storm {
   /// Lane after lane, and in program order within a lane. All lie in the block's first 8 bytes.
   std::vector<Call> calls;
   std::size_t calls_per_lane = 1;
+  /// Whether most CAS calls are to expect what the cell holds just before, in place of `a`. Without
+  /// that, a CAS hardly ever swaps once other calls have moved the value.
+  bool aims_cas = false;
 
   [[nodiscard]] std::size_t lanes() const { return calls.size() / calls_per_lane; }
+
+  [[nodiscard]] bool is_aimed(std::size_t call) const {
+    return aims_cas && is_cas(static_cast<Operation>(calls[call].operation)) && call % 5 != 0;
+  }
 };
 
 struct StormOutcome {
   /// One for each call.
   std::vector<CallReply> replies;
   Bits final = 0;
+  /// If the storm aims: for each call, the first operand that it really had.
+  std::vector<AtomverifyWord> first_operands;
 };
 
 /// Calls of one entry that are timed, not checked.

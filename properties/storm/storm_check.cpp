@@ -285,4 +285,15 @@ std::optional<StormProof> check_storm(const Storm& storm, const StormOutcome& ou
   return StormCheck(storm, outcome).run();
 }
 
+bool kept_writing(const Storm& storm, const StormOutcome& outcome) {
+  WriteCounts counts;
+  for (std::size_t i = 0; i < storm.calls.size(); ++i) {
+    if (const Step step = step_of(storm.calls[i], 0); is_traceable(step.operation, step.form)) {
+      const auto change = change_of(step, reply_of(outcome.replies[i]));
+      counts.add(step, change && change->old != change->stored);
+    }
+  }
+  return counts.each_wrote_once_in(64);
+}
+
 }  // namespace atomverify

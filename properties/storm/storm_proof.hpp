@@ -29,6 +29,7 @@ struct WitnessCall {
   Step step;
   Reply reply;
 };
+ATOMVERIFY_MEMBERS(WitnessCall, lane, step, reply)
 
 struct StormProof {
   Anomaly anomaly{};
@@ -46,5 +47,7 @@ struct StormProof {
   /// The few calls that cannot be joined.
   std::vector<WitnessCall> witnesses;
 };
+ATOMVERIFY_MEMBERS(StormProof, anomaly, lanes, calls, final, type, offset, value, taken, given,
+                   witnesses)
 
 }  // namespace atomverify

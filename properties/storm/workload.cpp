@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <random>
 
 #include "generators/values.hpp"
@@ -49,29 +50,41 @@ bool folds(const Entries& entries, const EntrySet& entry_set) {
 /// inexact.
 class OperandSource {
  public:
-  OperandSource(std::size_t calls, bool few_values, std::uint64_t seed)
+  /// What keeps one operation from leaving another with nothing to change.
+  struct Restraints {
+    /// A CAS that is not aimed succeeds often only among few values.
+    bool few_values = false;
+    /// Every second sum undoes the one before, so that the value stays near the tokens.
+    bool sums_return = false;
+    /// Other operations would never bring a high bit back.
+    bool low_bits = false;
+  };
+
+  OperandSource(std::size_t calls, Restraints restraints, std::uint64_t seed)
       : calls_(static_cast<std::int64_t>(calls)),
-        few_values_(few_values),
+        restraints_(restraints),
         random_(static_cast<std::uint32_t>(seed)) {}
 
   Bits token(ValueType type, std::int64_t rank) {
-    const std::int64_t number = few_values_ ? below(4) : rank;
+    const std::int64_t number = restraints_.few_values ? below(4) : rank;
     if (is_float(type)) {
       return from_double(type, static_cast<double>(2 * number + 1) / 2);
     }
     // A 64-bit token leaves room for the sums that follow it, and so keeps all values distinct.
-    return number_as(type, size_of(type) == 8 && !few_values_ ? number << 23 : number);
+    return number_as(type, size_of(type) == 8 && !restraints_.few_values ? number << 23 : number);
   }
 
   Operands operands(const Step& step, std::int64_t index) {
     const ValueType type = step.type;
     const bool bounded = is_signed(type);
     const auto bits = [&] {
-      return bounded ? below(4) : std::int64_t{1} << below(std::min(63, 8 * size_of(type)));
+      return bounded || restraints_.low_bits
+                 ? below(4)
+                 : std::int64_t{1} << below(std::min(63, 8 * size_of(type)));
     };
     switch (step.operation) {
       case Operation::add:
-      case Operation::sub: return {number_as(type, 1 + below(4))};
+      case Operation::sub: return {number_as(type, addend(step.entry))};
       case Operation::mul: return {number_as(type, bounded ? -1 : 3 + 2 * below(4))};
       // Most calls of min and max would change nothing unless their operands ran that way.
       case Operation::min: return {token(type, calls_ - index)};
@@ -80,7 +93,7 @@ class OperandSource {
       case Operation::bit_or:
       case Operation::bit_xor: return {number_as(type, bits())};
       case Operation::inc_wrap:
-      case Operation::dec_wrap: return {few_values_ ? 3 : low_bytes(size_of(type)) / 3};
+      case Operation::dec_wrap: return {restraints_.few_values ? 3 : low_bytes(size_of(type)) / 3};
       case Operation::cas:
       case Operation::cas_weak: return {token(type, index), token(type, index + 1)};
       case Operation::exch:
@@ -94,8 +107,17 @@ class OperandSource {
   }
 
  private:
+  std::int64_t addend(EntryIndex entry) {
+    if (!restraints_.sums_return) {
+      return 1 + below(4);
+    }
+    std::int64_t& last = last_addends_[entry];
+    return last = last > 0 ? -last : 1 + below(4);
+  }
+
   std::int64_t calls_;
-  bool few_values_;
+  Restraints restraints_;
+  std::map<EntryIndex, std::int64_t> last_addends_;
   /// A million draws from the generator would take longer than the storm.
   std::minstd_rand random_;
 };
@@ -129,7 +151,7 @@ Workload draw_workload(const Entries& entries, EntryIndex entry, std::size_t lan
   const std::size_t calls = lanes * calls_per_lane;
   Workload load{.step = step_of(entries, entry, 0, 0), .lanes = lanes};
   const Custom* custom = load.step.custom;
-  OperandSource source(calls, is_cas(load.step.operation), rng.word());
+  OperandSource source(calls, {.few_values = is_cas(load.step.operation)}, rng.word());
   load.initial = custom != nullptr ? number_for(load.step, 1)
                                    : source.token(load.step.type, static_cast<std::int64_t>(calls));
   load.operands.resize(calls, {load.initial, load.initial});
@@ -143,10 +165,18 @@ Workload draw_workload(const Entries& entries, EntryIndex entry, std::size_t lan
 
 Storm draw_storm(const Entries& entries, const EntrySet& entry_set, StormShape shape, Rng& rng) {
   const std::size_t calls = shape.lanes * shape.calls_per_lane;
-  // A CAS cannot know what it will find, and succeeds often only among few values.
-  const bool few_values =
-      !all_in(entries, entry_set, [](const Entry& each) { return !is_cas(each.operation); });
-  OperandSource source(calls, few_values, rng.word());
+  const auto has = [&](auto is_such) {
+    return !all_in(entries, entry_set, [&](const Entry& each) { return !is_such(each.operation); });
+  };
+  const bool has_cas = has([](Operation each) { return is_cas(each); });
+  const bool has_extremum =
+      has([](Operation each) { return each == Operation::min || each == Operation::max; });
+  OperandSource source(
+      calls,
+      {.few_values = has_cas,
+       .sums_return = has_cas || has_extremum,
+       .low_bits = has_cas || has_extremum || has([](Operation each) { return is_sum(each); })},
+      rng.word());
   const Entry& widest = entries[*std::ranges::max_element(
       entry_set, {}, [&](EntryIndex i) { return size_of(entries[i].type); })];
   const Cell cell{0, size_of(widest.type)};
@@ -154,7 +184,8 @@ Storm draw_storm(const Entries& entries, const EntrySet& entry_set, StormShape s
   Storm storm{
       cell.write(draw_guard(rng), source.token(widest.type, static_cast<std::int64_t>(calls))),
       {},
-      shape.calls_per_lane};
+      shape.calls_per_lane,
+      shape.may_aim_cas && has_cas};
   storm.calls.reserve(calls);
   // Short runs of one entry make a warp diverge; long ones let the compiler merge its calls.
   const std::size_t run = calls >= 1024 && rng.one_in(2) ? 64 : 1;
@@ -166,6 +197,21 @@ Storm draw_storm(const Entries& entries, const EntrySet& entry_set, StormShape s
     storm.calls.push_back(call_of(shape.results_unused ? with_result_unused(step) : step));
   }
   return storm;
+}
+
+bool can_keep_writing(const Storm& storm) {
+  WriteCounts counts;
+  Bits block = storm.initial;
+  for (std::size_t turn = 0; turn < storm.calls.size(); ++turn) {
+    const std::size_t index = turn % storm.lanes() * storm.calls_per_lane + turn / storm.lanes();
+    Step step = step_of(storm.calls[index], 0);
+    const Bits old = step.cell().read(block);
+    step.operands.a = storm.is_aimed(index) ? old : step.operands.a;
+    const Bits stored = textbook_effect(step, old).stored;
+    counts.add(step, stored != old);
+    block = step.cell().write(block, stored);
+  }
+  return counts.each_wrote_once_in(16);
 }
 
 }  // namespace atomverify

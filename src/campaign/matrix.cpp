@@ -1,10 +1,13 @@
-#include "campaign/matrix.hpp"
+// Which operations, and which types, may meet on one address.
 
-#include <map>
 #include <numeric>
+
+#include "campaign/document.hpp"
 
 namespace atomverify {
 namespace {
+
+using doc::Grid;
 
 class GridBuilder {
  public:
@@ -17,9 +20,10 @@ class GridBuilder {
                           (witness.scenario.threads() == 1 || has_contention(witness.scenario));
       best = counts && (best == nullptr || is_better_proof(witness, *best)) ? &witness : best;
     }
-    // Beside the stress engine, exploration is not evidence enough.
-    if (result.stress || (result.explore && !result.races_for_real())) {
-      for (const Pair& pair : result.stress ? result.stress->held : result.explore->held) {
+    const auto leader = leader_of(result.engines);
+    if (const auto pairs = leader ? result.pairs.find(*leader) : result.pairs.end();
+        pairs != result.pairs.end()) {
+      for (const Pair& pair : pairs->second.held) {
         held_.emplace(pair.first, pair.second, pair.offset);
       }
     }
@@ -28,32 +32,46 @@ class GridBuilder {
   /// Of the pairs that `contract` binds.
   [[nodiscard]] Grid grid(Case contract, Label (*label)(const Entry&)) const {
     const std::set<Label> labels = labels_of(entries_, result_.selected, label);
-    Grid grid{{labels.begin(), labels.end()},
-              {labels.size(), std::vector<GridCell>(labels.size())}};
+    Grid grid{{}, {labels.size(), std::vector<doc::Cell>(labels.size())}};
+    std::ranges::transform(labels, std::back_inserter(grid.labels), &Label::name);
     const auto place = [&](EntryIndex entry) {
       return static_cast<std::size_t>(
-          std::ranges::lower_bound(grid.labels, label(entries_[entry])) - grid.labels.begin());
+          std::distance(labels.begin(), labels.find(label(entries_[entry]))));
     };
+    std::map<std::pair<std::size_t, std::size_t>, std::vector<Pair>> by_cell;
     for (const Pair& pair : pairs_to_cover(entries_, result_.selected, contract)) {
       if (pair.relation == Relation::overlapping) {
-        const std::size_t row = place(pair.first);
-        const std::size_t column = place(pair.second);
-        count(pair, grid.cells[row][column]);
-        grid.cells[column][row] = grid.cells[row][column];
+        by_cell[std::minmax({place(pair.first), place(pair.second)})].push_back(pair);
       }
+    }
+    for (const auto& [at, pairs] : by_cell) {
+      grid.cells[at.first][at.second] = grid.cells[at.second][at.first] = cell_of(pairs);
     }
     return grid;
   }
 
  private:
-  void count(const Pair& pair, GridCell& cell) const {
-    ++cell.pairs;
+  [[nodiscard]] doc::Cell cell_of(const std::vector<Pair>& pairs) const {
+    doc::Cell cell{.pairs = pairs.size()};
+    const Witness* smallest = nullptr;
+    for (const Pair& pair : pairs) {
+      count(pair, cell, smallest);
+    }
+    cell.state = cell.held == cell.pairs ? CellState::held : CellState::no_evidence;
+    if (smallest != nullptr) {
+      cell.state = CellState::broken;
+      cell.proof = proof_text(entries_, finding_of(entries_, *smallest));
+    }
+    return cell;
+  }
+
+  void count(const Pair& pair, doc::Cell& cell, const Witness*& smallest) const {
     const EntrySet entry_set = entries_in(pair);
     if (const auto own = broken_.find(entry_set); own != broken_.end() && own->second != nullptr) {
       ++cell.broken;
       cell.findings.insert(finding_id(entries_, *own->second));
-      if (cell.witness == nullptr || is_better_proof(*own->second, *cell.witness)) {
-        cell.witness = own->second;
+      if (smallest == nullptr || is_better_proof(*own->second, *smallest)) {
+        smallest = own->second;
       }
     } else if (held_.contains({pair.first, pair.second, pair.offset})) {
       ++cell.held;
@@ -78,7 +96,7 @@ using Members = std::vector<std::size_t>;
 
 /// Operations that have no type in common cannot meet, and so do not clash.
 bool may_share(const Grid& grid, std::size_t first, std::size_t second) {
-  const CellState state = grid.cells[first][second].state();
+  const CellState state = grid.cells[first][second].state;
   return state == CellState::held || state == CellState::absent;
 }
 
@@ -112,25 +130,27 @@ void add_groups(const Grid& grid, const Members& group, Members candidates, Memb
 
 }  // namespace
 
-CellState GridCell::state() const {
-  if (pairs == 0) {
-    return CellState::absent;
-  }
-  if (broken > 0) {
-    return CellState::broken;
-  }
-  return held == pairs ? CellState::held : CellState::no_evidence;
-}
-
-Matrix matrix_of(const Result& result) {
+doc::Matrix matrix_of(const Result& result) {
   const GridBuilder builder(result);
-  Matrix matrix{result.backend->promise, builder.grid(Case::operations_mixed, operation_label),
-                builder.grid(Case::types_mixed, type_label)};
+  const auto& [by, strongest, conditions] = result.backend->promise;
+  doc::Matrix matrix{{std::string(by), {}, std::string(conditions)},
+                     builder.grid(Case::operations_mixed, operation_label),
+                     builder.grid(Case::types_mixed, type_label)};
+  for (const Case each : all_of<Case>()) {
+    if (implies(strongest, each)) {
+      matrix.promised.cases.insert(each);
+    }
+  }
   Members sound(matrix.operations.labels.size());
   std::iota(sound.begin(), sound.end(), 0);
   std::erase_if(sound, [&](std::size_t each) { return !may_share(matrix.operations, each, each); });
-  add_groups(matrix.operations, {}, sound, {}, matrix.groups);
-  std::ranges::sort(matrix.groups);
+  std::vector<Members> groups;
+  add_groups(matrix.operations, {}, sound, {}, groups);
+  std::ranges::sort(groups);
+  for (const Members& group : groups) {
+    std::ranges::transform(group, std::back_inserter(matrix.groups.emplace_back()),
+                           [&](std::size_t member) { return matrix.operations.labels[member]; });
+  }
   return matrix;
 }
 

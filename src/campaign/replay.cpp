@@ -1,136 +1,222 @@
-#include "campaign/replay.hpp"
+// Runs a report's witnesses again.
 
-#include <utility>
-
-#include "campaign/exploration.hpp"
-#include "campaign/investigation.hpp"
-#include "campaign/race_watch.hpp"
-#include "campaign/verdict.hpp"
+#include "campaign/actions.hpp"
+#include "campaign/document.hpp"
 #include "generators/portability.hpp"
-#include "report/notation.hpp"
-#include "system/errors.hpp"
 
 namespace atomverify {
 namespace {
 
-EntryIndex find_entry(const Entries& entries, const EntryKey& key, const SavedWitness& witness) {
-  int listing = 0;
-  for (std::size_t i = 0; i < entries.size(); ++i) {
-    if (operation_label(entries[i]).name == key.operation && entries[i].cxx_type == key.cxx_type &&
-        listing++ == key.listing) {
-      return static_cast<EntryIndex>(i);
-    }
-  }
-  throw Error("cannot replay {}: the subject no longer lists {} for {}", witness.id, key.operation,
-              key.cxx_type);
-}
+class Replay {
+ public:
+  Replay(const Request& request, const SavedResult& saved, SubjectRun& run)
+      : request_(request),
+        saved_(saved),
+        run_(run),
+        result_(run.result()),
+        entries_(result_.description.entries) {}
 
-Witness bound_to(const Description& subject, const SavedWitness& saved) {
-  const Entries& entries = subject.entries;
-  Witness witness = saved.witness;
-  for (Step& step : witness.scenario.steps) {
-    if (step.entry != bystander) {
-      step.entry = find_entry(entries, saved.keys.at(step.entry), saved);
-      step.form = entries[step.entry].form;
-      step.operation = entries[step.entry].operation;
-      if (std::exchange(step.result_unused, false) && subject.platform.is_device()) {
-        step = with_result_unused(step);
+  void replay(const doc::Finding& finding) {
+    const std::size_t known = result_.witnesses.size();
+    const auto has_shown = [&] { return result_.witnesses.size() > known; };
+    const Witness witness = witness_of(finding);
+    const ReplayEvidence evidence = run_again(witness);
+    if (!has_shown() && !witness.unmet && descriptor_of(witness.engine).traits.runs_alone) {
+      search_again(finding, witness);
+    }
+    const bool unchanged = is_unchanged();
+    const Verdict verdict = has_shown()                         ? Verdict::violation
+                            : evidence.sufficient && !unchanged ? Verdict::pass
+                                                                : Verdict::inconclusive;
+    result_.replays.push_back({{finding.id, verdict, evidence}, unchanged});
+    result_.evidence = {};
+    result_.answers.clear();
+  }
+
+ private:
+  /// Finds an entry again after the adapter's lines have moved.
+  [[nodiscard]] std::optional<EntryIndex> index_of(const doc::Entry& saved) const {
+    for (EntryIndex index = 0; index < std::ssize(entries_); ++index) {
+      if (operation_label(entries_[index]).name == saved.operation &&
+          entries_[index].cxx_type == saved.cxx_type &&
+          describe_entry(entries_, index).listing == saved.listing) {
+        return index;
       }
-      if (step.type != entries[step.entry].type) {
-        throw Error("cannot replay {}: {} is not {} here", saved.id, entries[step.entry].cxx_type,
-                    name_of(step.type));
+    }
+    return std::nullopt;
+  }
+
+  [[nodiscard]] Step step_from(const doc::Step& saved, int thread, const std::string& id) const {
+    const doc::Entry& entry = saved.entry;
+    const auto type = entry.stored_as ? entry.stored_as : named<ValueType>(entry.type);
+    if (!type || (!entry.user_operation && !named<Operation>(entry.operation))) {
+      throw Error("cannot replay {}: unknown {} '{}'", id, type ? "operation" : "type",
+                  type ? entry.operation : entry.type);
+    }
+    Step step{
+        .entry = bystander, .operation = Operation::store, .type = *type, .form = Form::nothing};
+    if (!saved.bystander) {
+      const auto index = index_of(entry);
+      if (!index) {
+        throw Error("cannot replay {}: the subject no longer lists {} for {}", id, entry.operation,
+                    entry.cxx_type);
+      }
+      if (entries_[*index].type != type) {
+        throw Error("cannot replay {}: {} is not {} here", id, entry.cxx_type, name_of(*type));
+      }
+      step = step_of(entries_, *index, 0, 0);
+    }
+    step.thread = static_cast<std::uint8_t>(std::min(thread, max_threads));
+    step.offset = static_cast<std::uint8_t>(saved.offset < 0 ? block_size
+                                                             : std::min(saved.offset, block_size));
+    if (std::ssize(saved.operands) != operand_count(step.operation)) {
+      throw Error("cannot replay {}: {} takes {} operands here", id, entry.operation,
+                  operand_count(step.operation));
+    }
+    step.operands = {saved.operands.empty() ? 0 : saved.operands[0],
+                     saved.operands.size() < 2 ? 0 : saved.operands[1]};
+    return saved.result_unused && result_.description.platform.is_device()
+               ? with_result_unused(step)
+               : step;
+  }
+
+  [[nodiscard]] Witness witness_of(const doc::Finding& finding) const {
+    const doc::Witness& saved = finding.witness;
+    Witness witness{.kind = finding.kind,
+                    .engine = finding.engine,
+                    .scenario = {saved.initial, {}},
+                    .seen = saved.seen,
+                    .rounds = saved.rounds,
+                    .shrunk = saved.shrunk};
+    if (saved.required) {
+      witness.unmet = Unmet{*saved.required};
+    }
+    if (saved.interleaving) {
+      witness.interleaving.emplace();
+    }
+    for (int thread = 0; thread < std::ssize(saved.threads); ++thread) {
+      for (const doc::Step& step : saved.threads[static_cast<std::size_t>(thread)]) {
+        witness.scenario.steps.push_back(step_from(step, thread, finding.id));
       }
     }
-  }
-  // Only the worker can follow an adapter's own meanings.
-  const bool is_custom = std::ranges::any_of(entries_in(witness.scenario), [&](EntryIndex each) {
-    return entries[each].custom.has_value();
-  });
-  if (witness.engine != Engine::storm && !witness.unmet && !is_custom &&
-      !is_portable(witness.scenario)) {
-    throw Error("cannot replay {}: platforms may differ on its operands", saved.id);
-  }
-  return witness;
-}
-
-ReplayEvidence watch_again(const Witness& witness, SubjectRun& run) {
-  require_sanitizer(run);
-  Result& result = run.result();
-  Plan plan = run.instrumented_plan(Job::tsan, witness.scenario.threads());
-  plan.witness = witness;
-  result.races.clear();
-  result.tsan.reset();
-  run.run(plan, "replaying", [&](const Event& event) { record_watch(result, event, true); });
-  return {.totals = {}, .sufficient = std::exchange(result.tsan, {}).has_value()};
-}
-
-ReplayEvidence run_again(const Request& request, const Witness& witness, SubjectRun& run) {
-  Result& result = run.result();
-  if (witness.kind == FindingKind::data_race) {
-    return watch_again(witness, run);
-  }
-  if (witness.unmet) {
-    const std::vector<Answer> answers = ask(run, entries_in(witness.scenario));
-    hold_to({witness.unmet->required}, answers, result);
-    return {.totals = {}, .sufficient = !answers.empty()};
-  }
-  if (witness.interleaving && supports(result.backend, Engine::explore) && run.can_instrument()) {
-    // The same search finds the same schedule, and still means something once the code has changed.
-    auto [again, evidence] = Exploring(run).explain(witness.scenario);
-    if (again) {
-      again->shrunk = witness.shrunk;
-      result.witnesses.push_back(*again);
+    const EntrySet entry_set = entries_in(witness.scenario);
+    if (!is_well_formed(witness.scenario) || entry_set.empty() || witness.seen == 0) {
+      throw Error("the witness of {} is not a valid scenario", finding.id);
     }
-    if (again || (evidence.sufficient && witness.engine == Engine::explore)) {
-      return evidence;
+    // Only the worker can follow an adapter's own meanings, and a storm draws its own operands.
+    const bool is_custom = std::ranges::any_of(
+        entry_set, [&](EntryIndex each) { return entries_[each].custom.has_value(); });
+    const bool has_outcome = saved.final.has_value();
+    if (has_outcome && !witness.unmet && !is_custom && !is_portable(witness.scenario)) {
+      throw Error("cannot replay {}: platforms may differ on its operands", finding.id);
+    }
+    return witness;
+  }
+
+  ReplayEvidence run_again(const Witness& witness) {
+    const EntrySet entry_set = entries_in(witness.scenario);
+    if (witness.unmet) {
+      probe(run_, entry_set, {witness.unmet->required});
+      return {.sufficient = !result_.answers.empty()};
+    }
+    Plan plan = run_.plan_for(replay_job, witness.engine);
+    plan.entries = entry_set;
+    plan.witness = witness;
+    plan.budget = request_.time.value_or(Seconds(0.5));
+    run_.grant(plan.budget);
+    return descriptor_of(witness.engine).replay(run_, plan);
+  }
+
+  /// A fault on one thread may need the calls that came before it, which the same search with the
+  /// same seed makes again. Only the same finding counts.
+  void search_again(const doc::Finding& finding, const Witness& witness) {
+    const EngineDescriptor& engine = descriptor_of(witness.engine);
+    Plan plan = run_.plan_for(engine.traits.jobs.front(), witness.engine);
+    plan.seed = saved_.run.seed.value_or(plan.seed);
+    for (const doc::Entry& entry : saved_.result.entries) {
+      if (const auto index = index_of(entry);
+          index && *index <= entries_in(witness.scenario).back()) {
+        plan.entries.push_back(*index);
+      }
+    }
+    const Observations before = result_;
+    engine.search(run_, plan);
+    const auto same = std::ranges::find_if(
+        result_.witnesses.begin() + std::ssize(before.witnesses), result_.witnesses.end(),
+        [&](const Witness& each) { return finding_id(entries_, each) == finding.id; });
+    if (same != result_.witnesses.end()) {
+      const Witness shown = *same;
+      (run_.seen() = before).witnesses.push_back(shown);
+    } else if (!result_.out_of_time) {
+      run_.seen() = before;
     }
   }
-  Plan plan = run.plan_for(Job::replay);
-  plan.witness = witness;
-  plan.budget = request.time.value_or(Seconds(0.5));
-  ReplayEvidence evidence;
-  run.run(plan, "replaying",
-          [&](const Event& event) { evidence = std::get<ReplayEvidence>(event); });
-  return evidence;
-}
 
-void replay_witness(const Request& request, const SavedWitness& witness, SubjectRun& run) {
-  Result& result = run.result();
-  const std::size_t witnesses_before = result.witnesses.size();
-  const ReplayEvidence evidence = run_again(request, bound_to(result.description, witness), run);
-
-  Verdict verdict = evidence.sufficient ? Verdict::pass : Verdict::inconclusive;
-  if (result.witnesses.size() > witnesses_before) {
-    verdict = Verdict::violation;
-  } else if (!evidence.sufficient) {
-    result.reasons.push_back(fmt::format(
-        "{} did not show, but in {} rounds its control was caught only {} times. Free two cores, "
-        "or raise --patience.",
-        witness.id, grouped(evidence.totals.rounds), grouped(evidence.totals.control_catches)));
+  /// Whether this is the very build that showed the witnesses, in the same place.
+  [[nodiscard]] bool is_unchanged() const {
+    const doc::Result& then = saved_.result;
+    const doc::Result now = describe_subject(result_);
+    const auto facts = [](const doc::Result& each) {
+      const AdapterOptions options = each.adapter.value_or(doc::Adapter{}).options;
+      return std::tuple(each.backend, each.compiler, std::string(each.architecture),
+                        each.device.value_or(doc::Device{}).name, options.definitions,
+                        options.flags, options.device_flags);
+    };
+    const bool has_same_code = result_.subject.is_builtin()
+                                   ? then.subject == now.subject && saved_.run.version == version()
+                                   : !now.sources.empty() && then.sources == now.sources;
+    return has_same_code && facts(then) == facts(now);
   }
-  result.replays.push_back({witness.id, verdict, evidence});
-}
+
+  const Request& request_;
+  const SavedResult& saved_;
+  SubjectRun& run_;
+  Result& result_;
+  const Entries& entries_;
+};
 
 }  // namespace
 
-EntryKey key_of(const Entries& entries, EntryIndex index) {
-  const Entry& entry = entries.at(index);
-  const auto earlier =
-      std::count_if(entries.begin(), entries.begin() + index, [&](const Entry& each) {
-        return same_operation(each, entry) && each.cxx_type == entry.cxx_type;
-      });
-  return {operation_label(entry).name, entry.cxx_type, static_cast<int>(earlier)};
+std::vector<SavedResult> results_to_replay(const Request& request, const std::string& path) {
+  const doc::Report report = doc::read_report(path);
+  std::vector<SavedResult> results;
+  for (const doc::Result& saved : report.results) {
+    Subject subject = request.subjects.front();
+    if (subject.name.empty()) {
+      subject = {
+          saved.subject,
+          saved.adapter ? std::optional<AdapterOptions>(saved.adapter->options) : std::nullopt,
+          saved.module};
+    }
+    const doc::Device device = saved.device.value_or(doc::Device{});
+    for (const Backend backend :
+         request.backends.empty() ? std::vector{saved.backend} : request.backends) {
+      const bool keeps_architecture =
+          request.architecture.empty() && backend->takes_architecture(saved.architecture);
+      if (!saved.findings.empty()) {
+        results.push_back({report.run,
+                           saved,
+                           {backend,
+                            subject,
+                            {device.choice, device.memory, device.scope},
+                            keeps_architecture ? std::string(saved.architecture)
+                                               : request.architecture_for(backend)}});
+      }
+    }
+  }
+  if (results.empty()) {
+    throw Error("nothing is left to test: {} holds no witness", path);
+  }
+  return results;
 }
 
 Result run_replay(const Request& request, const SavedResult& saved, const Observer& observer) {
-  SubjectRun run(request, saved, observer);
-  Result result = run.carry_out([&] {
-    for (const SavedWitness& witness : saved.witnesses) {
-      replay_witness(request, witness, run);
+  SubjectRun run(request, saved.configuration, observer);
+  return run.carry_out([&] {
+    for (const doc::Finding& finding : saved.result.findings) {
+      Replay(request, saved, run).replay(finding);
     }
   });
-  conclude(result, request, {});
-  return result;
 }
 
 }  // namespace atomverify

@@ -1,13 +1,9 @@
 // What the user asked for.
 #pragma once
 
-#include <optional>
-#include <vector>
-
-#include "adapter/subject.hpp"
-#include "engines/plan.hpp"
 #include "host/cores.hpp"
-#include "saved/expectations.hpp"
+#include "report/expectations.hpp"
+#include "system/errors.hpp"
 
 namespace atomverify {
 
@@ -18,14 +14,6 @@ struct Configuration {
   DeviceOptions device;
   /// For CUDA and HIP, real or emulated. If empty, the device's own.
   std::string architecture;
-};
-
-/// The commands that run a subject.
-enum class Action : std::uint8_t { gate, matrix, probe, bench, replay };
-
-template <>
-struct Naming<Action> {
-  static constexpr std::array names{"gate", "matrix", "probe", "bench", "replay"};
 };
 
 struct Request {
@@ -51,7 +39,7 @@ struct Request {
   bool any_engine = false;
   bool fail_on_race = false;
   std::vector<Requirement> requirements;
-  std::vector<Expectation> expectations;
+  std::vector<doc::Expectation> expectations;
   Tolerance tolerance = Tolerance::none;
   std::optional<Shard> shard;
   /// In each run of a benchmark.
@@ -64,8 +52,6 @@ struct Request {
   std::vector<int> cores = usable_cores();
   std::uint64_t seed = 0;
 
-  [[nodiscard]] bool needs_instrumentation() const;
-
   /// Empty if it is another vendor's.
   [[nodiscard]] std::string architecture_for(Backend backend) const {
     return backend->takes_architecture(architecture) ? architecture : "";
@@ -73,11 +59,29 @@ struct Request {
 
   /// All that is to run, in order.
   [[nodiscard]] std::vector<Configuration> configurations() const;
+
+  /// Those asked for that run on the backend, or else its default ones.
+  [[nodiscard]] std::vector<Engine> engines_on(Backend backend) const;
 };
 
-inline bool supports(Backend backend, Engine engine) {
-  return (engine != Engine::explore || backend->explorable) &&
-         (engine != Engine::tsan || backend->instrumentable);
-}
+/// The subject offers nothing that the request asks for. Under `--backend all` another backend's
+/// may.
+class NothingToTest : public Error {
+ public:
+  using Error::Error;
+};
+
+/// The entries that pass --ops and --types. Throws NothingToTest, naming what there is, if none
+/// does.
+std::vector<EntryIndex> select_entries(const Entries& entries, const Request& request);
+
+/// Throws NothingToTest if a name in --ops or --types is neither built in nor defined by these
+/// entries.
+void require_known_names(const Entries& entries, const Request& request);
+
+/// The names in --ops and --types that no selected entry has.
+std::vector<std::string> unmatched_filters(const Entries& entries,
+                                           const std::vector<EntryIndex>& selected,
+                                           const Request& request);
 
 }  // namespace atomverify

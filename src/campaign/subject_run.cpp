@@ -1,7 +1,6 @@
 #include "campaign/subject_run.hpp"
 
 #include "adapter/commands.hpp"
-#include "campaign/groups.hpp"
 #include "system/errors.hpp"
 #include "system/interrupt.hpp"
 
@@ -25,26 +24,58 @@ std::string first_line(std::string_view text) {
   return std::string(text.substr(0, text.find('\n')));
 }
 
-Engine engine_of(const Plan& plan, const Scenario& scenario) {
-  if (scenario.threads() == 1) {
-    return Engine::sequential;
-  }
-  if (plan.job == Job::tsan) {
-    return Engine::tsan;
-  }
-  const bool storms =
-      plan.job == Job::storm || (plan.job == Job::replay && plan.witness.engine == Engine::storm);
-  return storms ? Engine::storm : Engine::stress;
+/// Whether a second core may as well build the instrumented module from the start.
+bool will_instrument(const Request& request, Backend backend) {
+  return !request.cases.empty() && request.threads > 1 && request.cores.size() > 1 &&
+         std::ranges::any_of(request.engines_on(backend), [](Engine each) {
+           return descriptor_of(each).traits.jobs.front().instrumented;
+         });
 }
+
+/// Keeps the evidence of a job's workers added to what earlier ones gave.
+class EvidenceSum {
+ public:
+  EvidenceSum(Observations& seen, std::size_t workers)
+      : seen_(seen), earlier_(seen.evidence), latest_(workers), pairs_(workers) {}
+
+  void take(std::size_t worker, const Evidence& evidence) {
+    latest_.at(worker) = evidence;
+    Evidence sum;
+    for (const Evidence& each : latest_) {
+      add_evidence(sum, each, Workers::share_the_pairs);
+    }
+    add_evidence(seen_.evidence = earlier_, sum, Workers::take_over);
+  }
+
+  void take(std::size_t worker, Engine engine, const PairEvidence& pairs) {
+    pairs_.at(worker) = pairs;
+    PairEvidence sum;
+    for (const auto& each : pairs_) {
+      if (!each) {
+        return;  // A part of the sum would look like all of the pairs.
+      }
+      sum += *each;
+    }
+    seen_.pairs[engine] = sum;
+  }
+
+ private:
+  Observations& seen_;
+  Evidence earlier_;
+  std::vector<Evidence> latest_;
+  std::vector<std::optional<PairEvidence>> pairs_;
+};
 
 }  // namespace
 
 Platform find_device(Backend backend, const DeviceOptions& device) {
   Platform platform;
-  const Plan plan{.job = Job::find_device,
+  const Plan plan{.job = std::string(find_device_job.name),
                   .target = target_of(backend, module_of({}, {backend}), device, 1)};
   const JobEnd end = supervise(
-      plan, [&](const Event& event) { platform = std::get<Description>(event).platform; });
+      {&plan, 1},
+      [&](std::size_t, const Event& event) { platform = std::get<Description>(event).platform; },
+      Deadline());
   if (end.ending != Ending::finished) {
     throw Unavailable("the driver does not answer: {}", end.detail);
   }
@@ -73,7 +104,11 @@ void SubjectRun::build() {
   }
   observer_("building", result_);
   try {
-    start_instrumented_build();
+    const auto adapter = adapter_to_compile(result_.subject, backend);
+    if (adapter && backend->instrumentable && will_instrument(request_, backend)) {
+      guess_ = likely_instrumentation(*adapter);
+      early_build_.emplace(*adapter, build_target(guess_));
+    }
     result_.module = module_of(result_.subject, build_target(Instrumentation::none));
   } catch (const MachineError&) {
     throw;
@@ -90,20 +125,13 @@ BuildTarget SubjectRun::build_target(Instrumentation instrumentation) const {
   return {result_.backend, result_.device.scope, result_.architecture, instrumentation};
 }
 
-void SubjectRun::start_instrumented_build() {
-  const auto adapter = adapter_to_compile(result_.subject, result_.backend);
-  if (adapter && result_.backend->instrumentable && request_.needs_instrumentation() &&
-      request_.cores.size() > 1) {
-    guess_ = likely_instrumentation(*adapter);
-    early_build_.emplace(*adapter, build_target(guess_));
+const Module& SubjectRun::instrumented_module() {
+  if (!result_.backend->instrumentable) {
+    return result_.module;
   }
-}
-
-Plan SubjectRun::instrumented_plan(Job job, int threads) {
-  if (!instrumented_ && !result_.backend->instrumentable) {
-    instrumented_ = result_.module;
-  } else if (!instrumented_) {
+  if (!instrumented_) {
     observer_("building with instrumentation", result_);
+    const Stopwatch stopwatch;
     const Instrumentation kind = is_clang(result_.description.platform.compiler)
                                      ? Instrumentation::clang
                                      : Instrumentation::gcc;
@@ -112,33 +140,9 @@ Plan SubjectRun::instrumented_plan(Job job, int threads) {
     }
     instrumented_ =
         early_build_ ? early_build_->finish() : module_of(result_.subject, build_target(kind));
+    grant(stopwatch.elapsed());
   }
-  Plan plan = plan_for(job);
-  plan.target.module = instrumented_->path;
-  plan.target.instrumented = true;
-  plan.target.threads = std::max(threads, request_.explored_threads);
-  return plan;
-}
-
-bool SubjectRun::can_instrument() {
-  if (!can_instrument_) {
-    try {
-      std::size_t entries = 0;
-      supervise(instrumented_plan(Job::describe, 1),
-                [&](const Event& event) { entries = std::get<Description>(event).entries.size(); });
-      if (entries != result_.description.entries.size()) {
-        throw Error("it lists other operations");
-      }
-      can_instrument_ = true;
-    } catch (const MachineError&) {
-      throw;
-    } catch (const Error& cause) {
-      can_instrument_ = false;
-      result_.not_covered.push_back(
-          {Engine::explore, {}, "with instrumentation, " + first_line(cause.what())});
-    }
-  }
-  return *can_instrument_;
+  return *instrumented_;
 }
 
 Result SubjectRun::carry_out(const std::function<void()>& body) {
@@ -148,9 +152,9 @@ Result SubjectRun::carry_out(const std::function<void()>& body) {
     }
     throw_if_interrupted();
     build();
-    const JobEnd end = run(plan_for(Job::describe), "loading", [&](const Event& event) {
-      result_.description = std::get<Description>(event);
-    });
+    deadline_ = Deadline(request_.patience);
+    Plan loading = plan_for(describe_job);
+    const JobEnd end = run(loading);
     if (const std::size_t count = result_.description.entries.size(); count > max_entries) {
       throw Error("the adapter lists {} operations and types; the limit is {}", count, max_entries);
     }
@@ -159,6 +163,9 @@ Result SubjectRun::carry_out(const std::function<void()>& body) {
     }
   } catch (const Interrupted&) {
     result_.interrupted = true;
+  } catch (const NothingToTest& reason) {
+    result_.skipped = result_.had_nothing_to_test = request_.any_backend;
+    (result_.skipped ? result_.unavailable : result_.error) = reason.what();
   } catch (const Unavailable& reason) {
     // A device that goes away in the middle of a run must not take its findings along.
     const bool started =
@@ -170,17 +177,42 @@ Result SubjectRun::carry_out(const std::function<void()>& body) {
   } catch (const std::exception& error) {
     result_.error = error.what();
   }
+  conclude(result_, request_);
   return std::move(result_);
 }
 
-Plan SubjectRun::plan_for(Job job) const {
-  Plan plan{.job = job,
+Plan SubjectRun::plan_for(const Job& job, std::optional<Engine> engine) const {
+  Plan plan{.job = std::string(job.name),
+            .engine = engine,
             .target = target_of(result_.backend, result_.module, result_.device, request_.threads),
             .seed = request_.seed,
+            .entries = result_.selected,
             .cases = request_.cases,
-            .known = result_.witnesses,
-            .patience = request_.patience};
-  for (const Timeout& timeout : result_.timeouts) {
+            .patience = request_.patience,
+            .leads = engine && engine == leader_of(result_.engines),
+            .itemised = request_.action == Action::matrix,
+            .shard = request_.shard.value_or(Shard{}),
+            .tolerance = request_.tolerance};
+  plan.target.cores = request_.cores;
+  return plan;
+}
+
+void SubjectRun::prepare(Plan& plan) {
+  if (job_named(plan.job).instrumented) {
+    plan.target =
+        target_of(result_.backend, instrumented_module(), result_.device,
+                  std::max({2, plan.witness.scenario.threads(), request_.explored_threads}));
+    plan.target.instrumented = true;
+  }
+  plan.time_left = std::max(time_left(), plan.budget);
+  // Even a run without patience has a moment for a job that has no budget.
+  plan.patience = std::min(plan.patience, std::max(plan.time_left - plan.budget, grace / 5));
+}
+
+void SubjectRun::tell_what_is_known(Plan& plan) const {
+  plan.known = result_.witnesses;
+  std::erase_if(plan.entries, [&](EntryIndex each) { return excluded_.contains(each); });
+  for (const JobEnd& timeout : result_.timeouts) {
     if (!timeout.scenario.steps.empty()) {
       plan.stalled.push_back(timeout.entry_set);
     }
@@ -190,48 +222,76 @@ Plan SubjectRun::plan_for(Job job) const {
       plan.stalled.push_back(gap.entry_set);
     }
   }
-  return plan;
 }
 
-JobEnd SubjectRun::run(const Plan& plan, std::string_view activity, const Emit& on_evidence) {
-  observer_(activity, result_);
-  const Emit sort_event = [&](const Event& event) {
-    if (std::holds_alternative<Witness>(event) || std::holds_alternative<Shrunk>(event)) {
-      record(event);
-    } else if (const auto* use = std::get_if<Unexercised>(&event)) {
-      result_.unexercised.insert(*use);
+JobEnd SubjectRun::try_out(const Plan& plan, const Emit& listen) {
+  Plan prepared = plan;
+  prepare(prepared);
+  return supervise(
+      {&prepared, 1}, [&](std::size_t, const Event& event) { listen(event); }, deadline_);
+}
+
+std::optional<std::string> SubjectRun::failure_of(const Plan& plan, const Emit& listen) {
+  try {
+    try_out(plan, listen);
+    return std::nullopt;
+  } catch (const MachineError&) {
+    throw;
+  } catch (const Error& cause) {
+    return first_line(cause.what());
+  }
+}
+
+JobEnd SubjectRun::run_all(std::span<Plan> plans, const Emit& listen) {
+  const Plan& plan = plans.front();
+  for (Plan& each : plans) {
+    tell_what_is_known(each);
+    prepare(each);
+  }
+  observer_(plan.job, result_);
+  EvidenceSum sum(result_, plans.size());
+  std::vector<std::size_t> last_witness(plans.size());
+  const EmitFrom take = [&](std::size_t worker, const Event& event) {
+    if (const auto* evidence = std::get_if<Evidence>(&event)) {
+      sum.take(worker, *evidence);
+    } else if (const auto* pairs = std::get_if<PairEvidence>(&event)) {
+      sum.take(worker, plan.engine.value(), *pairs);
+    } else if (const auto* shrunk = std::get_if<Shrunk>(&event)) {
+      Witness& witness = result_.witnesses.at(last_witness[worker]) = shrunk->witness;
+      witness.engine = plan.engine.value_or(Engine{});
     } else {
-      on_evidence(event);
+      last_witness[worker] =
+          std::holds_alternative<Witness>(event) ? result_.witnesses.size() : last_witness[worker];
+      record(event, plan);
     }
-    observer_(activity, result_);
+    listen(event);
+    observer_(plan.job, result_);
   };
-  const bool divides = plan.job == Job::stress && result_.backend->runs_on == RunsOn::host_threads;
-  JobEnd end =
-      divides ? supervise_in_groups(plan, request_.cores, sort_event) : supervise(plan, sort_event);
+  JobEnd end = supervise(plans, take, deadline_);
   if (end.ending == Ending::spun) {
-    end = confirm_hang(end);
+    end = confirm_hang(end, take);
   } else if (end.ending != Ending::finished && end.scenario.steps.empty() &&
              !end.entry_set.empty()) {
     // A kernel that ran many scenarios does not tell which is to blame.
     Plan singly = plan;
     singly.target.one_at_a_time = true;
     singly.patience = {};
-    if (const JobEnd second = supervise(singly, sort_event); second.ending != Ending::finished) {
+    if (const JobEnd second = supervise({&singly, 1}, take, deadline_); second.is_resumable()) {
       end = second;
     }
   }
-  record_ending(end, engine_of(plan, end.scenario));
+  record_ending(end, plan);
   return end;
 }
 
 /// Only a second time, alone in a fresh process and with twice the allowance, is it a hang.
-JobEnd SubjectRun::confirm_hang(const JobEnd& first) {
+JobEnd SubjectRun::confirm_hang(const JobEnd& first, const EmitFrom& emit) {
   observer_("confirming a hang", result_);
-  Plan again = plan_for(Job::replay);
+  Plan again = plan_for(replay_job);
   again.witness.scenario = first.scenario;
   const Allowance usual;
-  JobEnd second = supervise(again, [&](const Event& event) { record(event); },
-                            {2 * usual.first_call, 2 * usual.later_call});
+  JobEnd second =
+      supervise({&again, 1}, emit, deadline_, {2 * usual.first_call, 2 * usual.later_call});
   if (second.ending != Ending::finished) {
     return second;
   }
@@ -239,31 +299,68 @@ JobEnd SubjectRun::confirm_hang(const JobEnd& first) {
           "it used " + first.detail + ", but returned when run again", first.entry_set};
 }
 
-void SubjectRun::record(const Event& event) {
-  if (const auto* witness = std::get_if<Witness>(&event)) {
-    result_.witnesses.push_back(*witness);
-  } else if (const auto* shrunk = std::get_if<Shrunk>(&event)) {
-    result_.witnesses.at(result_.witnesses.size() - 1 - shrunk->later_witnesses) = shrunk->witness;
+void SubjectRun::record(const Event& event, const Plan& plan) {
+  if (const auto* description = std::get_if<Description>(&event)) {
+    result_.description = *description;
+  } else if (const auto* witness = std::get_if<Witness>(&event)) {
+    result_.witnesses.emplace_back(*witness).engine = plan.engine.value_or(Engine{});
+  } else if (const auto* gap = std::get_if<NotCovered>(&event)) {
+    result_.note({plan.engine, gap->entry_set, gap->why});
+  } else if (const auto* use = std::get_if<Unexercised>(&event)) {
+    result_.unexercised.insert(*use);
+  } else if (const auto* answer = std::get_if<Answer>(&event)) {
+    result_.answers.push_back(*answer);
+  } else if (const auto* timing = std::get_if<Timing>(&event)) {
+    result_.timings.push_back(*timing);
+  } else if (const auto* race = std::get_if<DataRace>(&event)) {
+    // A fresh worker does not know what the last one reported.
+    if (std::ranges::any_of(result_.races, [&](const DataRace& each) {
+          return std::ranges::equal(each.accesses, race->accesses, {}, &RacingAccess::source,
+                                    &RacingAccess::source);
+        })) {
+      return;
+    }
+    result_.races.push_back(*race);
+    if (request_.fail_on_race || plan.has_witness()) {
+      record(
+          Witness{
+              .kind = FindingKind::data_race, .scenario = race->scenario, .race = race->accesses},
+          plan);
+    }
   }
 }
 
-void SubjectRun::record_ending(const JobEnd& end, Engine engine) {
-  if (end.ending == Ending::not_covered) {
-    result_.not_covered.push_back({std::nullopt, end.entry_set, end.detail});
+void SubjectRun::record_ending(const JobEnd& end, const Plan& plan) {
+  if (end.ending == Ending::out_of_time) {
+    result_.out_of_time = result_.out_of_time.value_or(plan.job);
+  } else if (end.ending == Ending::not_covered) {
+    result_.note({std::nullopt, end.entry_set, end.detail});
+  } else if (end.ending == Ending::finished || end.schedule) {
+    return;
+  } else if (end.ending == Ending::stalled || end.scenario.steps.empty()) {
+    result_.timeouts.push_back(end);
+  } else {
+    record(Witness{.kind = end.ending == Ending::spun ? FindingKind::hang : FindingKind::crash,
+                   .scenario = end.scenario,
+                   .detail = end.detail},
+           plan);
+  }
+  if (end.scenario.threads() != 1) {
     return;
   }
-  if (end.ending == Ending::finished || end.schedule) {
-    return;
+  // After a time-out the whole adapter line goes, since each further type would cost as long again.
+  const bool timed_out = end.ending == Ending::spun || end.ending == Ending::stalled;
+  const Entries& entries = result_.description.entries;
+  for (const EntryIndex culprit : end.entry_set) {
+    for (EntryIndex index = 0; const Entry& entry : entries) {
+      if (index == culprit ||
+          (timed_out && same_operation(entry, entries.at(culprit)) &&
+           entry.line == entries[culprit].line && entry.file == entries[culprit].file)) {
+        excluded_.insert(index);
+      }
+      ++index;
+    }
   }
-  if (end.ending == Ending::stalled || end.scenario.steps.empty()) {
-    result_.timeouts.push_back({end.scenario, end.detail, end.entry_set});
-    return;
-  }
-  result_.witnesses.push_back(
-      {.kind = end.ending == Ending::spun ? FindingKind::hang : FindingKind::crash,
-       .engine = engine,
-       .scenario = end.scenario,
-       .detail = end.detail});
 }
 
 }  // namespace atomverify

@@ -1,59 +1,56 @@
-// One subject on one backend: runs jobs, and gathers what they find into a result.
+// One subject on one backend: builds it, runs jobs on it, and gathers what they find into a result.
 #pragma once
-
-#include <functional>
-#include <string_view>
 
 #include "adapter/build.hpp"
 #include "campaign/result.hpp"
-#include "campaign/supervisor.hpp"
+#include "campaign/workers.hpp"
 
 namespace atomverify {
 
 /// Told what is going on, for a progress line.
 using Observer = std::function<void(std::string_view activity, const Result&)>;
 
-/// Each time-out costs ten seconds, and after a few the verdict will not change.
-inline constexpr std::size_t max_timeouts = 3;
-
-class SubjectRun {
+class SubjectRun : public Supervisor {
  public:
   SubjectRun(const Request& request, const Configuration& configuration, Observer observer);
 
-  /// Builds and loads the subject, then calls `body`. An error or Ctrl-C ends up in the result.
+  /// Builds and loads the subject, calls `body`, and concludes. An error or Ctrl-C ends up in the
+  /// result.
   Result carry_out(const std::function<void()>& body);
 
   [[nodiscard]] Result& result() { return result_; }
 
-  /// A plan that knows what has been found so far.
-  [[nodiscard]] Plan plan_for(Job job) const;
+  /// The run has its patience, and each budget that is granted. Building does not count.
+  void grant(Seconds budget) { deadline_.postpone(budget); }
 
-  /// The same for the instrumented module, on at least so many threads. Builds it if need be.
-  Plan instrumented_plan(Job job, int threads);
-
-  /// Whether the instrumented module builds and loads. If not, the result has a gap that says why.
-  bool can_instrument();
-
-  /// Witnesses, crashes, hangs and time-outs go into the result, and all else to `on_evidence`. A
-  /// crash or time-out while exploring is left to the caller. Returns how the job ended.
-  JobEnd run(const Plan& plan, std::string_view activity, const Emit& on_evidence);
+  [[nodiscard]] Seconds time_left() const override { return std::max(deadline_.left(), Seconds{}); }
+  Observations& seen() override { return result_; }
+  [[nodiscard]] Plan plan_for(const Job& job, std::optional<Engine> engine = {}) const override;
+  JobEnd run_all(std::span<Plan> plans, const Emit& listen) override;
+  JobEnd try_out(const Plan& plan, const Emit& listen) override;
+  std::optional<std::string> failure_of(const Plan& plan, const Emit& listen) override;
 
  private:
   void build();
-  void start_instrumented_build();
   [[nodiscard]] BuildTarget build_target(Instrumentation instrumentation) const;
-  JobEnd confirm_hang(const JobEnd& first);
-  void record(const Event& event);
-  void record_ending(const JobEnd& end, Engine engine);
+  const Module& instrumented_module();
+  /// Gives the plan its module, and no more time than is left.
+  void prepare(Plan& plan);
+  void tell_what_is_known(Plan& plan) const;
+  JobEnd confirm_hang(const JobEnd& first, const EmitFrom& emit);
+  void record(const Event& event, const Plan& plan);
+  void record_ending(const JobEnd& end, const Plan& plan);
 
   const Request& request_;
   Observer observer_;
   Result result_;
+  Deadline deadline_;
+  /// The entries that are not safe to call.
+  std::set<EntryIndex> excluded_;
   std::optional<Module> instrumented_;
   /// Runs beside the ordinary build, on a guess of what the compiler is.
   std::optional<AdapterBuild> early_build_;
   Instrumentation guess_ = Instrumentation::none;
-  std::optional<bool> can_instrument_;
 };
 
 /// The device that a backend would use. Throws Unavailable with the reason if there is none.

@@ -19,18 +19,16 @@ Seconds longest_wait(Activity activity) {
 
 }  // namespace
 
-std::optional<JobEnd> Watchdog::check() {
-  // A stopped or starved supervisor has not watched the worker, so that time does not count.
-  const Seconds watched = std::min<Seconds>(std::exchange(since_check_, {}).elapsed(), 2 * tick);
-  const Activity activity = worker_state_.activity();
-  const Seconds cpu = worker_.main_thread_time();
-  if (const std::uint64_t serial = worker_state_.serial(); serial != serial_) {
+std::optional<JobEnd> Watchdog::check(const Reading& now) {
+  const auto [activity, serial, cpu, since_last_reading] = now;
+  if (serial != serial_) {
     serial_ = serial;
     cpu_at_start_ = cpu;
     waited_ = {};
     return std::nullopt;
   }
-  waited_ += watched;
+  // A stopped or starved supervisor has not watched the worker, so that time does not count.
+  waited_ += std::min<Seconds>(since_last_reading, 2 * tick);
   if (activity == Activity::warm_up || activity == Activity::alone) {
     const Seconds limit =
         activity == Activity::alone ? allowance_.later_call : allowance_.first_call;

@@ -1,27 +1,39 @@
 // Tells when a worker has been at one thing for too long.
 #pragma once
 
-#include "campaign/supervisor.hpp"
-#include "system/subprocess.hpp"
+#include "engines/engine.hpp"
+#include "worker_state.hpp"
 
 namespace atomverify {
+
+/// The CPU time that one call may take.
+struct Allowance {
+  Seconds first_call{5};
+  Seconds later_call{1};
+};
 
 class Watchdog {
  public:
   /// How often it is to be asked.
   static constexpr std::chrono::milliseconds tick{25};
 
-  Watchdog(const Subprocess& worker, const WorkerState& worker_state, Allowance allowance)
-      : worker_(worker), worker_state_(worker_state), allowance_(allowance) {}
+  /// One look at the worker.
+  struct Reading {
+    Activity activity{};
+    std::uint64_t serial = 0;
+    /// Of its main thread, so far.
+    Seconds cpu{};
+    Seconds since_last_reading{};
+  };
 
-  std::optional<JobEnd> check();
+  explicit Watchdog(Allowance allowance) : allowance_(allowance) {}
+
+  /// How the job is to end, if it is.
+  std::optional<JobEnd> check(const Reading& now);
 
  private:
-  const Subprocess& worker_;
-  const WorkerState& worker_state_;
   Allowance allowance_;
   std::uint64_t serial_ = 0;
-  Stopwatch since_check_;
   Seconds cpu_at_start_{};
   Seconds last_cpu_{};
   Seconds waited_{};

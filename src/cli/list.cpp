@@ -1,13 +1,12 @@
-#include "cli/list.hpp"
-
 #include <fmt/format.h>
 
 #include <algorithm>
 
 #include "adapter/commands.hpp"
 #include "campaign/subject_run.hpp"
+#include "cli/invocation.hpp"
+#include "findings/notation.hpp"
 #include "probe/questions.hpp"
-#include "report/notation.hpp"
 #include "system/errors.hpp"
 
 namespace atomverify {

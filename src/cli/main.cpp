@@ -1,8 +1,7 @@
-#include "cli/campaign_command.hpp"
-#include "cli/list.hpp"
-#include "diff/diff.hpp"
-#include "report/json_report.hpp"
-#include "saved/merge.hpp"
+#include "campaign/document.hpp"
+#include "cli/invocation.hpp"
+#include "report/diff.hpp"
+#include "report/merge.hpp"
 #include "starter/starter.hpp"
 #include "system/errors.hpp"
 #include "system/files.hpp"
@@ -26,73 +25,78 @@ void write_starter(const std::string& header, const std::string& adapter) {
       shell_text({"verify", "--adapter", adapter, "-I", "."})));
 }
 
-struct Conclusion {
-  Verdict verdict = Verdict::pass;
-  /// Empty if the command has no report.
-  std::string json;
-};
-
-Conclusion carry_out(const Invocation& invocation, Report& report) {
+/// Returns the verdict at once if there is no report to write.
+std::optional<Verdict> carry_out(const Invocation& invocation, doc::Report& report) {
   const std::vector<std::string>& inputs = invocation.inputs;
-  const auto say = [&](const std::string& text) {
-    print(invocation.outputs.takes_standard_output() ? "" : text);
-  };
+  const Outputs& outputs = invocation.outputs;
   switch (invocation.verb) {
-    case Verb::print: print(invocation.text); return {};
-    case Verb::list: print(list_text()); return {};
-    case Verb::init: write_starter(inputs.at(0), invocation.starter); return {};
-    case Verb::diff: {
-      const Difference difference = diff_reports(inputs.at(0), inputs.at(1));
-      say(difference.text);
-      return {difference.same ? Verdict::pass : Verdict::violation, difference.json};
-    }
-    case Verb::merge: {
-      const Merged merged = merge_reports({inputs.begin(), inputs.end()});
-      say(merged.text);
-      return {merged.verdict, merged.json};
-    }
-    case Verb::run: break;
+    case Verb::print: print(invocation.text); return Verdict::pass;
+    case Verb::list: print(list_text()); return Verdict::pass;
+    case Verb::init: write_starter(inputs.at(0), invocation.starter); return Verdict::pass;
+    case Verb::report: outputs.checkpoint(report); break;
   }
-  run_campaign(invocation, report);
-  return {report.verdict(), json_text(report)};
+  if (report.run.action == Action::diff) {
+    const auto [comparison, text] = doc::diff_reports(inputs.at(0), inputs.at(1));
+    print(outputs.takes_standard_output() ? "" : text);
+    if (outputs.paths.contains("--json")) {
+      outputs.write_to("--json", json_text(comparison));
+    }
+    return comparison.verdict;
+  }
+  if (report.run.action == Action::merge) {
+    report = doc::merge_reports({inputs.begin(), inputs.end()});
+    print(outputs.takes_standard_output() ? "" : merged_text(report));
+  } else {
+    run_campaign(invocation, report);
+  }
+  return std::nullopt;
 }
 
 Verdict run(const Command& arguments) {
+  const bool has_output = open_standard_streams();
   Invocation invocation;
-  Report report{.command = arguments};
-  Conclusion conclusion;
+  doc::Report report;
+  const auto fail = [&](const std::string& cause) {
+    report.run.error = cause;
+    // A violation that was found stands, whatever came after it.
+    report.run.verdict = worse(report.run.verdict, Verdict::error);
+  };
   try {
     parse_command_line(arguments, invocation);
-    conclusion = carry_out(invocation, report);
+    report.run = {describe_run(invocation.request, arguments)};
+    if (!has_output && invocation.outputs.takes_standard_output()) {
+      throw Error("cannot write to standard output: it is closed");
+    }
+    const std::optional<Verdict> verdict = carry_out(invocation, report);
+    require_printed();
+    if (verdict) {
+      return *verdict;
+    }
   } catch (const Interrupted&) {
-    report.error = "interrupted";
+    fail("interrupted");
   } catch (const std::exception& error) {
-    report.error = error.what();
+    if (report.run.command.empty()) {
+      report.run = {describe_run({.action = invocation.request.action}, arguments)};
+      invocation.outputs = outputs_despite_errors(arguments);
+    }
     complain(error.what());
+    fail(error.what());
   }
   try {
-    if (report.error) {
-      if (invocation.verb == Verb::merge || invocation.verb == Verb::diff) {
-        report.failed_action = invocation.verb == Verb::merge ? "merge" : "diff";
-      }
-      conclusion = {Verdict::error, json_text(report)};
+    if (report.run.action != Action::diff) {
+      tell_github(invocation.outputs, report);
     }
-    if (conclusion.verdict == Verdict::error) {
-      // A run that failed says nothing of which findings to expect.
-      invocation.outputs.expectations.reset();
+    invocation.outputs.write(report);
+    if (!report.run.error) {
+      require_printed();
     }
-    if (!conclusion.json.empty()) {
-      if (invocation.verb != Verb::diff) {
-        tell_github(invocation.outputs, conclusion.json);
-      }
-      invocation.outputs.write(conclusion.json);
-    }
-    require_printed();
   } catch (const std::exception& error) {
-    complain(error.what());
-    return worse(conclusion.verdict, Verdict::error);
+    if (error.what() != report.run.error) {
+      complain(error.what());
+    }
+    return worse(report.run.verdict, Verdict::error);
   }
-  return conclusion.verdict;
+  return report.run.verdict;
 }
 
 }  // namespace

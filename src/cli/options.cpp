@@ -1,11 +1,10 @@
-#include "cli/options.hpp"
+// The command line.
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include <CLI/CLI.hpp>
 
-#include "cli/shard_option.hpp"
 #include "cli/typed_options.hpp"
 #include "cli/values.hpp"
 
@@ -50,6 +49,34 @@ CLI::Option* add_value(CLI::App& app, const std::string& name, Text& text, const
       ->option_text(kind)
       ->multi_option_policy(CLI::MultiOptionPolicy::TakeLast)
       ->trigger_on_parse();
+}
+
+Words output_options() {
+  Words options{write_expect_option};
+  std::ranges::transform(doc::formats, std::back_inserter(options), &doc::Format::option);
+  return options;
+}
+
+void add_output(CLI::App& app, const std::string& option, const char* help, Outputs& outputs) {
+  app.add_option_function<std::string>(
+         option, [&outputs, option](const std::string& path) { outputs.paths[option] = path; },
+         help)
+      ->option_text("FILE")
+      ->multi_option_policy(CLI::MultiOptionPolicy::TakeLast);
+}
+
+/// The option's last value, whatever is wrong with the other arguments.
+std::optional<std::string> value_among(const Command& arguments, const std::string& option) {
+  CLI::App app;
+  app.allow_extras()->ignore_case()->set_help_flag();
+  std::optional<std::string> value;
+  add_value(app, option, value, "", "");
+  try {
+    app.parse(Words(arguments.rbegin(), arguments.rend() - 1));
+  } catch (const CLI::ParseError&) {
+    return value;
+  }
+  return value;
 }
 
 void declare_options(CLI::App& app, Typed& typed, Invocation& invocation) {
@@ -106,12 +133,11 @@ void declare_options(CLI::App& app, Typed& typed, Invocation& invocation) {
             "Calls in each run of bench (default: 262144; 1048576 on a device)");
 
   app.option_defaults()->group("Reports");
-  add_value(app, "--json", typed.outputs.json, "FILE",
-            "Also write JSON; - writes only JSON, to standard output");
-  add_value(app, "--junit", typed.outputs.junit, "FILE", "Also write JUnit XML");
-  add_value(app, "--html", typed.outputs.html, "FILE", "Also write one self-contained page");
-  add_value(app, "--write-expect", typed.outputs.expectations, "FILE",
-            "Write the findings as a file for --expect");
+  for (const doc::Format& format : doc::formats) {
+    add_output(app, format.option, format.help, invocation.outputs);
+  }
+  add_output(app, write_expect_option, "Write the findings as a file for --expect",
+             invocation.outputs);
   app.add_flag("--all-findings", invocation.all_findings,
                "Print every proof, not only the first five");
 }
@@ -132,9 +158,10 @@ void declare_options(CLI::App& app, Typed& typed, Invocation& invocation) {
 }
 
 void accept_outputs(const Typed& typed, Invocation& invocation) {
-  Outputs outputs = typed.outputs;
+  Outputs& outputs = invocation.outputs;
   if (typed.shard) {
-    outputs.number_for(parse_shard(*typed.shard), normalised(*typed.shard) == "auto");
+    outputs.number_for(std::to_string(parse_shard(*typed.shard).index),
+                       normalised(*typed.shard) == "auto");
   }
   Words inputs = invocation.inputs;
   for (const Words& more : {typed.build.sources, typed.adapters, typed.modules}) {
@@ -142,13 +169,14 @@ void accept_outputs(const Typed& typed, Invocation& invocation) {
   }
   outputs.check(inputs);
   // The file of expectations may be brought up to date, but nothing else may take its place.
-  Outputs{outputs.json, outputs.junit, outputs.html}.check({typed.expect.value_or("")});
-  if (const auto& path = outputs.expectations; path && std::filesystem::is_regular_file(*path)) {
-    outputs.earlier = read_expectations(*path);
-  } else if (path && typed.expect) {
-    outputs.earlier = read_expectations(*typed.expect);
+  Outputs reports = outputs;
+  const auto own = reports.paths.extract(write_expect_option);
+  reports.check({typed.expect.value_or("")});
+  if (own && std::filesystem::is_regular_file(own.mapped())) {
+    outputs.earlier = doc::read_expectations(own.mapped());
+  } else if (own && typed.expect) {
+    outputs.earlier = doc::read_expectations(*typed.expect);
   }
-  invocation.outputs = outputs;
 }
 
 struct Subcommand {
@@ -166,7 +194,7 @@ const std::vector<Subcommand> subcommands{
     {"init", "Write a starter adapter for a header", Verb::init, {}, {}, ""},
     {"replay",
      "Run a report's witnesses again",
-     Verb::run,
+     Verb::report,
      Action::replay,
      {"--case", "--ops", "--types", "--engine", "--fail-on-race", "--device", "--memory", "--scope",
       "--require", "--expect", "--write-expect", "--shard", "--items"},
@@ -174,20 +202,20 @@ const std::vector<Subcommand> subcommands{
      "Builds the adapter as the report says, unless --adapter or --subject names another."},
     {"matrix",
      "Show which cases hold, and which operations and types may meet",
-     Verb::run,
+     Verb::report,
      Action::matrix,
      {"--case", "--expect", "--write-expect", "--shard", "--items"},
      "Takes the gate's options, and runs all four cases."},
     {"probe",
      "Show what the subject does where platforms may differ",
-     Verb::run,
+     Verb::report,
      Action::probe,
      {"--case", "--engine", "--fail-on-race", "--expect", "--write-expect", "--shard", "--items"},
      "Takes the gate's options for the subject and the reports. On a device it asks each kind of "
      "memory."},
     {"bench",
      "Time operations, from one shared address to none shared",
-     Verb::run,
+     Verb::report,
      Action::bench,
      {"--expect", "--write-expect", "--shard"},
      "Takes the gate's options, --items, and several subjects: --subject a,b --adapter c.cpp "
@@ -195,16 +223,12 @@ const std::vector<Subcommand> subcommands{
      "Each is gated first, on all its operations of the types chosen."},
     {"diff",
      "Show what changed between two reports",
-     Verb::diff,
-     {},
+     Verb::report,
+     Action::diff,
      {"--json"},
      "Takes --json. Exits with 0 if the results are the same, and with 1 if not."},
-    {"merge",
-     "Make one report and one exit code from shards",
-     Verb::merge,
-     {},
-     {"--json", "--junit", "--html", "--write-expect"},
-     "Takes --json, --junit, --html and --write-expect."}};
+    {"merge", "Make one report and one exit code from shards", Verb::report, Action::merge,
+     output_options(), "Takes the options for reports."}};
 
 void declare_subcommands(CLI::App& app, Invocation& invocation) {
   for (const Subcommand& command : subcommands) {
@@ -224,7 +248,8 @@ void declare_subcommands(CLI::App& app, Invocation& invocation) {
 
 void refuse_unfit_options(const Typed& typed, const Subcommand& command) {
   Words unfit = command.options;
-  if (command.verb != Verb::run) {
+  if (command.verb != Verb::report || command.action == Action::merge ||
+      command.action == Action::diff) {
     unfit.assign(typed.given.begin(), typed.given.end());
     std::erase_if(unfit, [&](const std::string& name) {
       return name == "--seed" || std::ranges::count(command.options, name) > 0;
@@ -234,6 +259,35 @@ void refuse_unfit_options(const Typed& typed, const Subcommand& command) {
 }
 
 }  // namespace
+
+Outputs outputs_despite_errors(const Command& arguments) {
+  Outputs outputs;
+  Words others = arguments;
+  for (const doc::Format& format : doc::formats) {
+    const auto path = value_among(arguments, format.option);
+    if (path && !path->empty() && !path->starts_with("--")) {
+      outputs.paths[format.option] = *path;
+      const auto own = std::ranges::find_if(others, [&](const std::string& word) {
+        return word == path || word.ends_with('=' + *path);
+      });
+      others.erase(own, own == others.end() ? own : own + 1);
+    }
+  }
+  if (const auto shard = value_among(arguments, "--shard")) {
+    if (const auto number = shard_number(*shard)) {
+      outputs.number_for(*number, normalised(*shard) == "auto");
+    }
+  }
+  std::set<std::string> taken;
+  std::erase_if(outputs.paths, [&](const auto& each) {
+    const std::string& path = each.second;
+    return !taken.insert(path).second || path.find("{shard}") != std::string::npos ||
+           std::ranges::any_of(others, [&](const std::string& word) {
+             return is_same_file(path, word) || is_same_file(path, word.substr(word.find('=') + 1));
+           });
+  });
+  return outputs;
+}
 
 void parse_command_line(const Command& arguments, Invocation& invocation) {
   CLI::App app(introduction, "verify");
@@ -245,7 +299,6 @@ void parse_command_line(const Command& arguments, Invocation& invocation) {
   Typed typed;
   declare_options(app, typed, invocation);
 
-  std::optional<std::string> complaint;
   try {
     app.parse(Words(arguments.rbegin(), arguments.rend() - 1));
   } catch (const CLI::Success& request) {
@@ -254,7 +307,7 @@ void parse_command_line(const Command& arguments, Invocation& invocation) {
     invocation = {.verb = Verb::print, .text = text.str()};
     return;
   } catch (const CLI::ParseError& error) {
-    complaint = error.what();
+    throw Error("{}; see verify --help", error.what());
   }
   for (const CLI::Option* option : app.get_options()) {
     if (option->count() > 0) {
@@ -264,13 +317,10 @@ void parse_command_line(const Command& arguments, Invocation& invocation) {
   const auto command = std::ranges::find_if(
       subcommands, [&](const Subcommand& each) { return app.got_subcommand(each.name); });
   const bool is_gate = command == subcommands.end();
-  invocation.verb = is_gate ? Verb::run : command->verb;
+  invocation.verb = is_gate ? Verb::report : command->verb;
+  invocation.request.action = is_gate ? Action::gate : command->action;
   if (invocation.verb == Verb::list) {
-    typed.refuse({"--json", "--junit", "--html", "--write-expect"}, "does not apply to list");
-  }
-  accept_outputs(typed, invocation);
-  if (complaint) {
-    throw Error("{}; see verify --help", *complaint);
+    typed.refuse(output_options(), "does not apply to list");
   }
   if (const Words extras = app.remaining(true); !extras.empty()) {
     refuse_extra(app, extras.front());
@@ -280,7 +330,8 @@ void parse_command_line(const Command& arguments, Invocation& invocation) {
   } else if (command->verb != Verb::list) {
     refuse_unfit_options(typed, *command);
   }
-  invocation.request = request_from(typed, is_gate ? Action::gate : command->action);
+  accept_outputs(typed, invocation);
+  invocation.request = request_from(typed, invocation.request.action);
 }
 
 }  // namespace atomverify

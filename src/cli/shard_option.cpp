@@ -1,4 +1,4 @@
-#include "cli/shard_option.hpp"
+// `--shard`, and the places in Slurm and MPI that it can stand for.
 
 #include <cstdlib>
 
@@ -17,7 +17,8 @@ std::optional<std::uint32_t> variable(const char* name, std::uint32_t least = 0)
   return static_cast<std::uint32_t>(parse_number(name, value, least, UINT32_MAX));
 }
 
-std::optional<Shard> array_task() {
+/// Unless `strict`, the array need not be whole.
+std::optional<Shard> array_task(bool strict) {
   const auto task = variable("SLURM_ARRAY_TASK_ID");
   const auto count = variable("SLURM_ARRAY_TASK_COUNT", 1);
   if (!task || !count) {
@@ -25,7 +26,7 @@ std::optional<Shard> array_task() {
   }
   const std::uint32_t first = variable("SLURM_ARRAY_TASK_MIN").value_or(0);
   const std::uint32_t last = variable("SLURM_ARRAY_TASK_MAX").value_or(first + *count - 1);
-  if (first > 1 || last - first + 1 != *count) {
+  if (strict && (first > 1 || last - first + 1 != *count)) {
     throw Error(
         "--shard auto needs a whole job array from 0 or 1, such as --array=0-7; to run one task "
         "again, use --shard I/N");
@@ -46,8 +47,8 @@ std::optional<Shard> parallel_rank() {
   return std::nullopt;
 }
 
-std::string shard_from_environment() {
-  const std::optional<Shard> task = array_task();
+std::string shard_from_environment(bool strict) {
+  const std::optional<Shard> task = array_task(strict);
   const std::optional<Shard> rank = parallel_rank();
   if (task && rank && rank->count > 1) {
     return fmt::format("{}/{}", std::uint64_t{task->part()} * rank->count + rank->index,
@@ -63,8 +64,15 @@ std::string shard_from_environment() {
 
 }  // namespace
 
+std::optional<std::string> shard_number(const std::string& text) try {
+  const std::string fraction = normalised(text) == "auto" ? shard_from_environment(false) : text;
+  return std::to_string(parse_number("", fraction.substr(0, fraction.find('/')), 0, UINT64_MAX));
+} catch (const Error&) {
+  return std::nullopt;
+}
+
 Shard parse_shard(const std::string& text) {
-  const std::string fraction = normalised(text) == "auto" ? shard_from_environment() : text;
+  const std::string fraction = normalised(text) == "auto" ? shard_from_environment(true) : text;
   const std::size_t slash = fraction.find('/');
   if (slash == std::string::npos) {
     throw Error("--shard takes I/N, such as 0/4, or auto, not '{}'", text);

@@ -1,9 +1,10 @@
-#include "cli/subject_options.hpp"
+// The options that say what to test, and where.
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include "adapter/build.hpp"
+#include "cli/typed_options.hpp"
 #include "cli/values.hpp"
 #include "system/files.hpp"
 
@@ -151,7 +152,7 @@ void match_backends(const Typed& typed, Request& request) {
 void match_engines(Request& request) {
   const auto is_idle = [&](Backend backend) {
     return !request.engines.empty() && std::ranges::none_of(request.engines, [&](Engine engine) {
-      return supports(backend, engine);
+      return descriptor_of(engine).runs_on(backend);
     });
   };
   if (request.any_backend && !std::ranges::all_of(request.backends, is_idle)) {
@@ -162,7 +163,7 @@ void match_engines(Request& request) {
     named.push_back(Engine::tsan);
   }
   for (const Engine engine : named) {
-    const auto lacks_it = [&](Backend backend) { return !supports(backend, engine); };
+    const auto lacks_it = [&](Backend backend) { return !descriptor_of(engine).runs_on(backend); };
     if (std::ranges::any_of(request.backends, is_idle) ||
         std::ranges::all_of(request.backends, lacks_it)) {
       throw Error(

@@ -2,9 +2,6 @@
 
 #include <random>
 
-#include "campaign/selection.hpp"
-#include "cli/shard_option.hpp"
-#include "cli/subject_options.hpp"
 #include "cli/values.hpp"
 #include "host/cores.hpp"
 #include "probe/questions.hpp"
@@ -51,6 +48,9 @@ Request request_from(const Typed& typed, Action action) {
   Request request{.action = action};
   if (action == Action::replay) {
     request.backends.clear();
+  }
+  if (action == Action::replay || action == Action::probe) {
+    request.cases.clear();
   } else if (action == Action::matrix) {
     request.cases = all_of<Case>();
   }
@@ -88,9 +88,9 @@ Request request_from(const Typed& typed, Action action) {
     request.calls = parse_number("--items", *typed.items, 1, max_items);
   }
   if (typed.expect) {
-    request.expectations = read_expectations(*typed.expect);
+    request.expectations = doc::read_expectations(*typed.expect);
   }
-  if (typed.expect || typed.outputs.expectations) {
+  if (typed.expect || typed.given.contains(write_expect_option)) {
     request.tolerance = Tolerance::expected_findings;
   }
   if (typed.shard) {

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "cli/options.hpp"
+#include "cli/invocation.hpp"
 
 namespace atomverify {
 
@@ -19,7 +19,6 @@ struct Typed {
   std::optional<std::string> memory, scope;
   std::string device, architecture;
   std::optional<std::string> time, patience, threads, seed, items, shard, expect;
-  Outputs outputs;
   bool fail_on_race = false;
   AdapterOptions build;
   /// The names of the options that were given.
@@ -31,5 +30,9 @@ struct Typed {
 
 /// Throws Error, naming the cause and the valid choices.
 Request request_from(const Typed& typed, Action action);
+
+/// Sets the request's subjects, device and architecture, and checks that its backends and engines
+/// suit them and each other. Under `--backend all` it drops the backends that do not.
+void choose_configurations(const Typed& typed, Request& request);
 
 }  // namespace atomverify

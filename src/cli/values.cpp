@@ -47,7 +47,10 @@ std::string parse_architecture(const std::string& text) {
   if (name.starts_with("sm_")) {
     std::from_chars(name.data() + 3, name.data() + name.size(), sm);
   }
-  if (sm < oldest_sm && !(name.starts_with("gfx") && name.size() > 3)) {
+  const bool is_known = std::ranges::any_of(all_of<Backend>(), [&](Backend backend) {
+    return backend->takes_architecture(name) && name != backend->architecture_prefix;
+  });
+  if (!is_known || (name.starts_with("sm_") && sm < oldest_sm)) {
     throw Error("unknown architecture '{}'; name one like sm_90, from sm_{} up, or like gfx90a",
                 text, oldest_sm);
   }

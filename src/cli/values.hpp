@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "engines/plan.hpp"
-#include "report/notation.hpp"
+#include "findings/notation.hpp"
 #include "system/errors.hpp"
 
 namespace atomverify {
@@ -53,5 +53,11 @@ std::string parse_architecture(const std::string& text);
 
 std::uint64_t parse_number(std::string_view option, const std::string& text, std::uint64_t least,
                            std::uint64_t most);
+
+/// "I/N", or "auto" for this process's place in a Slurm job array, under mpirun or srun, or both.
+Shard parse_shard(const std::string& text);
+
+/// Its I, if it has one, even where `parse_shard` refuses it.
+std::optional<std::string> shard_number(const std::string& text);
 
 }  // namespace atomverify

@@ -77,7 +77,10 @@ std::string read_within(const fs::path& path, std::string_view role, std::uintma
     throw Error("cannot read {} {}: it is larger than the limit of {} MiB", role, path.string(),
                 megabytes);
   }
-  return read_file(path);
+  std::string text(fs::file_size(path), '\0');
+  std::ifstream file(path, std::ios::binary);
+  text.resize(static_cast<std::size_t>(file.read(text.data(), std::ssize(text)).gcount()));
+  return text;
 }
 
 void require_writable(const fs::path& path) {

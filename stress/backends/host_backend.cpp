@@ -23,7 +23,6 @@ BackendDescriptor host_backend(Promise promise) {
           .runs_on = RunsOn::host_threads,
           .explorable = true,
           .instrumentable = true,
-          .default_engines = {Engine::sequential, Engine::stress, Engine::storm, Engine::explore},
           .site_evidence = [](const Site&) { return SiteEvidence{}; },
           .availability =
               [](const Platform&) {

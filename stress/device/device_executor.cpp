@@ -153,7 +153,6 @@ BackendDescriptor device_backend(Promise promise) {
           .runs_on = RunsOn::device,
           .memories = all_of<Memory>(),
           .scopes = all_of<Scope>(),
-          .default_engines = {Engine::sequential, Engine::stress, Engine::storm},
           .site_evidence = device_evidence,
           .availability = [](const Platform& found) { return found.device; },
           .open = [](const Target& target, WorkerState& worker_state) -> std::unique_ptr<Executor> {

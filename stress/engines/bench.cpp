@@ -1,4 +1,5 @@
-#include "engines/bench.hpp"
+// Times each entry, from all threads on one address to one address each. The budget decides how
+// many calls a run has, and how many runs there are.
 
 #include <bit>
 
@@ -50,8 +51,6 @@ Timing time_point(Executor& executor, const Plan& plan, EntryIndex entry, std::s
   return timing;
 }
 
-}  // namespace
-
 void run_bench(Executor& executor, const Plan& plan, const Emit& emit) {
   const Platform platform = executor.platform();
   const auto counts = address_counts(platform, std::min(plan.calls, platform.storm_lanes));
@@ -72,5 +71,9 @@ void run_bench(Executor& executor, const Plan& plan, const Emit& emit) {
     }
   }
 }
+
+}  // namespace
+
+const Job bench_job{"bench", run_bench};
 
 }  // namespace atomverify

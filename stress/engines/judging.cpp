@@ -36,7 +36,6 @@ std::optional<Witness> judge(const Scenario& scenario, const Tally& tally, std::
     return std::nullopt;
   }
   return Witness{.kind = kind_of(scenario, commonest->outcome),
-                 .engine = Engine::stress,
                  .scenario = scenario,
                  .outcome = commonest->outcome,
                  .seen = seen,
@@ -81,7 +80,6 @@ std::optional<Witness> check_alone(Executor& executor, std::span<const Scenario>
   for (std::size_t i = 0; i < scenarios.size(); ++i) {
     if (!has_serial_order(scenarios[i], outcomes[i])) {
       return Witness{.kind = kind_of(scenarios[i], outcomes[i]),
-                     .engine = Engine::sequential,
                      .scenario = scenarios[i],
                      .outcome = outcomes[i]};
     }
@@ -109,7 +107,6 @@ std::optional<Witness> check_weak_cas_succeeds(Executor& executor, const Scenari
     return std::nullopt;
   }
   return Witness{.kind = FindingKind::never_succeeds,
-                 .engine = Engine::sequential,
                  .scenario = scenario,
                  .outcome = outcomes.front(),
                  .seen = weak_cas_attempts,
@@ -118,11 +115,14 @@ std::optional<Witness> check_weak_cas_succeeds(Executor& executor, const Scenari
 }
 
 std::optional<Witness> provoke(Executor& executor, const Scenario& scenario, std::uint64_t rounds,
-                               Rng& rng) {
+                               Rng& rng, const Deadline& deadline) {
   constexpr std::uint32_t rounds_per_trial = 256;
-  std::vector<Trial> trials(std::clamp<std::uint64_t>(rounds / rounds_per_trial, 1, 16));
+  std::vector<Trial> trials;
   Tally tally;
-  for (std::uint64_t done = 0; done < rounds; done += trials.size() * rounds_per_trial) {
+  for (std::uint64_t done = 0; done < rounds && !deadline.passed();
+       done += trials.size() * rounds_per_trial) {
+    // Few at first, in case the subject is slow.
+    trials.resize(std::clamp<std::size_t>(4 * trials.size(), 1, 16));
     for (Trial& trial : trials) {
       trial = {&scenario, std::nullopt, rounds_per_trial, rng.word()};
     }
@@ -136,19 +136,23 @@ std::optional<Witness> provoke(Executor& executor, const Scenario& scenario, std
   return std::nullopt;
 }
 
-Witness shrink_witness(Executor& executor, const Witness& witness, Rng& rng) {
-  const bool deterministic = witness.engine == Engine::sequential;
+Witness shrink_witness(Executor& executor, const Witness& witness, Rng& rng,
+                       const Deadline& deadline) {
+  const bool deterministic = witness.scenario.threads() == 1 && witness.rounds == 1;
   const std::uint64_t rounds = rounds_to_retry(witness);
   // A very rare fault would use up all of the rounds of every candidate.
   constexpr std::uint64_t most_fruitless_rounds = 1 << 23;
   std::uint64_t fruitless_rounds = 0;
+  const auto gave_up = [&] {
+    return fruitless_rounds >= most_fruitless_rounds || (!deterministic && deadline.passed());
+  };
   Witness smallest = witness;
   const auto fails = [&](const Scenario& candidate) {
-    if (fruitless_rounds >= most_fruitless_rounds) {
+    if (gave_up()) {
       return false;
     }
     auto again = deterministic ? check_alone(executor, {&candidate, 1})
-                               : provoke(executor, candidate, rounds, rng);
+                               : provoke(executor, candidate, rounds, rng, deadline);
     fruitless_rounds = again || deterministic ? 0 : fruitless_rounds + rounds;
     if (again) {
       smallest = *again;
@@ -163,7 +167,7 @@ Witness shrink_witness(Executor& executor, const Witness& witness, Rng& rng) {
       break;
     }
   }
-  smallest.shrunk = fruitless_rounds < most_fruitless_rounds;
+  smallest.shrunk = !gave_up();
   return smallest;
 }
 

@@ -38,12 +38,13 @@ bool is_wrong_in_turn(Executor& executor, const Scenario& scenario);
 /// A weak CAS that should swap, and fails at every one of many attempts.
 std::optional<Witness> check_weak_cas_succeeds(Executor& executor, const Scenario& scenario);
 
-/// Reruns a scenario with varied timing until it fails or `rounds` have passed.
+/// Reruns a scenario with varied timing until it fails, or the rounds or the time are over.
 std::optional<Witness> provoke(Executor& executor, const Scenario& scenario, std::uint64_t rounds,
-                               Rng& rng);
+                               Rng& rng, const Deadline& deadline);
 
 /// The same fault in a scenario from which nothing can be dropped, unless it shows too rarely to
-/// tell.
-Witness shrink_witness(Executor& executor, const Witness& witness, Rng& rng);
+/// tell before the deadline.
+Witness shrink_witness(Executor& executor, const Witness& witness, Rng& rng,
+                       const Deadline& deadline);
 
 }  // namespace atomverify

@@ -8,13 +8,13 @@ namespace {
 
 Coverage coverage_of(const PairRecord& record) {
   if (record.set_aside) {
-    return {.pairs = 1, .set_aside = 1};
+    return {.total = 1, .set_aside = 1};
   }
   const bool held = record.has_evidence();
-  return {.pairs = 1,
+  return {.total = 1,
           .held = held ? 1U : 0U,
-          .fewest_catches = record.catches[0] + record.catches[1],
-          .lacking_examples = held ? std::vector<Pair>{} : std::vector{record.pair}};
+          .without_evidence = held ? 0U : 1U,
+          .fewest_control_catches = record.catches[0] + record.catches[1]};
 }
 
 }  // namespace
@@ -43,9 +43,27 @@ FaultIndex unsafe_entry_sets(const Entries& entries, const Plan& plan) {
 }
 
 std::vector<Pair> own_pairs(const Entries& entries, const Plan& plan) {
-  std::vector<Pair> pairs = pairs_to_cover(entries, plan.entries, strongest(plan.cases));
+  std::vector<Pair> pairs = pairs_to_cover(entries, plan.entries, plan.cases);
   std::erase_if(pairs, [&](const Pair& pair) { return !plan.shard.owns(pair); });
   return pairs;
+}
+
+OpenCases::OpenCases(const Entries& entries, const Plan& plan)
+    : entries_(entries), plan_(plan), cases_(plan.cases) {
+  for (const Witness& witness : plan.known) {
+    record(witness);
+  }
+}
+
+void OpenCases::record(const Witness& witness) {
+  if (plan_.tolerance != Tolerance::none) {
+    return;
+  }
+  const Case broken = weakest_case(entries_, witness.scenario);
+  // The grids are of the pairs of cases 1 and 4, and each of those needs its evidence.
+  std::erase_if(cases_, [&](Case contract) {
+    return implies(contract, broken) && (!plan_.itemised || contract == Case::everything_mixed);
+  });
 }
 
 PairTable::PairTable(const Entries& entries, const Plan& plan)
@@ -54,11 +72,11 @@ PairTable::PairTable(const Entries& entries, const Plan& plan)
       open_cases_(entries, plan),
       tolerance_(plan.tolerance),
       itemised_(plan.itemised) {
-  const Case contract = strongest(plan.cases);
-  for (const Pair& pair : pairs_to_cover(entries, plan.entries, contract)) {
+  const bool has_case_3 = any_implies(plan.cases, Case::everything_mixed);
+  for (const Pair& pair : pairs_to_cover(entries, plan.entries, plan.cases)) {
     // Without the simpler pairs, a shard would report their faults again under other ids.
-    const bool may_explain = entries_in(pair).size() == 1 ||
-                             (contract == Case::everything_mixed && pair.weakest != contract);
+    const bool may_explain =
+        entries_in(pair).size() == 1 || (has_case_3 && pair.weakest != Case::everything_mixed);
     if (const bool in_shard = plan.shard.owns(pair); in_shard || may_explain) {
       records_.push_back({.pair = pair,
                           .in_shard = in_shard,
@@ -105,6 +123,11 @@ PairEvidence PairTable::evidence(bool last) {
       if (implies(static_cast<Case>(i), record.pair.weakest)) {
         evidence.by_case[i] += coverage;
       }
+    }
+    constexpr std::size_t examples = 3;
+    if (coverage.without_evidence > 0 &&
+        evidence.coverage(record.pair.weakest).without_evidence <= examples) {
+      evidence.lacking.push_back(record.pair);
     }
     if (last && itemised_ && record.has_evidence() && !record.set_aside &&
         record.pair.relation == Relation::overlapping &&

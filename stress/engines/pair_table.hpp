@@ -5,7 +5,6 @@
 #include <cstdint>
 #include <vector>
 
-#include "engines/open_cases.hpp"
 #include "engines/plan.hpp"
 #include "findings/fault_index.hpp"
 
@@ -43,6 +42,29 @@ FaultIndex unsafe_entry_sets(const Entries& entries, const Plan& plan);
 
 /// The plan's pairs that belong to its shard.
 std::vector<Pair> own_pairs(const Entries& entries, const Plan& plan);
+
+/// The cases of a plan that no violation has decided yet, and the time that they leave to search.
+class OpenCases {
+ public:
+  OpenCases(const Entries& entries, const Plan& plan);
+
+  void record(const Witness& witness);
+
+  /// Whether one of them binds the pair.
+  [[nodiscard]] bool need(const Pair& pair) const { return any_implies(cases_, pair.weakest); }
+
+  /// Whether the search is only for further findings, and is to be brief.
+  [[nodiscard]] bool in_a_hurry() const { return cases_.empty() && plan_.budget_once_decided; }
+
+  [[nodiscard]] Seconds budget() const {
+    return cases_.empty() ? plan_.budget_once_decided.value_or(plan_.budget) : plan_.budget;
+  }
+
+ private:
+  const Entries& entries_;
+  const Plan& plan_;
+  std::vector<Case> cases_;
+};
 
 class PairTable {
  public:

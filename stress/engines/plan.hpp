@@ -1,43 +1,21 @@
-// What an engine is asked to do, and what it tells.
+// What a worker is asked to do, and what it tells.
 #pragma once
 
-#include <chrono>
 #include <functional>
 #include <variant>
 
 #include "backend.hpp"
-#include "findings/evidence.hpp"
-#include "findings/witness.hpp"
+#include "deadline.hpp"
+#include "engines/registry.hpp"
 #include "model/shard.hpp"
 
 namespace atomverify {
 
-using Seconds = std::chrono::duration<double>;
-
-enum class Job : std::uint8_t {
-  find_device,
-  describe,
-  sequential,
-  stress,
-  storm,
-  replay,
-  explore,
-  explain,
-  confirm,
-  tsan,
-  probe,
-  bench
-};
-
-template <>
-struct Naming<Job> {
-  static constexpr std::array names{"find device", "describe", "sequential", "stress",
-                                    "storm",       "replay",   "explore",    "explain",
-                                    "confirm",     "tsan",     "probe",      "bench"};
-};
-
 struct Plan {
-  Job job{};
+  /// The name of a registered job.
+  std::string job;
+  /// Whose job it is. The probe and the benchmark are no engine's.
+  std::optional<Engine> engine;
   Target target;
   std::uint64_t seed = 0;
   /// The entries to test.
@@ -55,10 +33,11 @@ struct Plan {
   Seconds patience{};
   /// How long the deeper stages of exploration's first round may take, if that exceeds the budget.
   Seconds first_round{};
-  /// How long past the budget exploration may take to shrink a failure, if that exceeds the
-  /// patience.
-  Seconds overtime{};
-  /// Whether exploration, or ThreadSanitizer, goes on with fresh scenarios until the budget ends.
+  /// What is left of the whole run's time and patience. It bounds work that has no budget.
+  Seconds time_left = Seconds::max();
+  /// Whether a pass rests on this engine's evidence.
+  bool leads = false;
+  /// Whether an engine that has covered its pairs goes on with fresh scenarios for its budget.
   bool open_ended = false;
   /// Whether the last evidence is to list the pairs that held.
   bool itemised = false;
@@ -70,56 +49,72 @@ struct Plan {
   std::size_t calls = 0;
   /// What to replay, explain or confirm.
   Witness witness;
+
+  [[nodiscard]] bool has_witness() const { return !witness.scenario.steps.empty(); }
 };
+ATOMVERIFY_MEMBERS(Plan, job, engine, target, seed, entries, cases, known, stalled, budget,
+                   budget_once_decided, patience, first_round, time_left, leads, open_ended,
+                   itemised, shard, group, tolerance, calls, witness)
 
 struct Description {
   Entries entries;
   Platform platform;
 };
+ATOMVERIFY_MEMBERS(Description, entries, platform)
 
-/// Takes the place of a witness emitted earlier.
+/// Takes the place of the worker's last witness.
 struct Shrunk {
   Witness witness;
-  /// How many have been emitted since that one.
-  std::size_t later_witnesses = 0;
 };
+ATOMVERIFY_MEMBERS(Shrunk, witness)
 
 /// A failure that exploration met, and that is yet to be confirmed.
 struct Candidate {
   Witness witness;
 };
+ATOMVERIFY_MEMBERS(Candidate, witness)
 
 /// The job could not be done, for a cause other than a violation.
 struct Failure {
   FailureKind kind{};
   std::string message;
 };
+ATOMVERIFY_MEMBERS(Failure, kind, message)
 
 struct Finished {};
 
-/// Each piece of evidence replaces the last one of its kind.
+/// Each piece of evidence replaces the worker's last one of its kind.
 using Event =
     std::variant<Description, Witness, Shrunk, Candidate, NotCovered, Unexercised, DataRace, Answer,
-                 Timing, SequentialEvidence, StressEvidence, StormEvidence, ExploreEvidence,
-                 TsanEvidence, ReplayEvidence, Failure, Finished>;
+                 Timing, Evidence, PairEvidence, ReplayEvidence, Failure, Finished>;
 
 using Emit = std::function<void(const Event&)>;
 
-/// The weakest case that implies all of `cases`.
-inline Case strongest(const std::vector<Case>& cases) {
-  Case contract = Case::nothing_mixed;
-  for (const Case each : cases) {
-    contract = join(contract, each);
-  }
-  return contract;
-}
+using Work = void (*)(Executor&, const Plan&, const Emit&);
 
-class Stopwatch {
- public:
-  [[nodiscard]] Seconds elapsed() const { return std::chrono::steady_clock::now() - start_; }
-
- private:
-  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+/// What a worker can be started for.
+struct Job {
+  std::string_view name;
+  /// Null if only its own program has the code.
+  Work work = nullptr;
+  /// Whether it takes the module that announces its accesses.
+  bool instrumented = false;
+  std::string_view program = "atomverify-worker";
 };
+
+void emit_description(Executor& executor, const Plan& plan, const Emit& emit);
+
+/// The jobs that are no engine's own.
+extern const Job find_device_job;
+extern const Job describe_job;
+/// Emits answers, entry by entry, and a witness for one whose result no side permits.
+extern const Job probe_job;
+/// Emits timings, entry by entry.
+extern const Job bench_job;
+/// Emits a witness if the plan's misbehaves again, and otherwise evidence. A race runs for the
+/// plan's budget, and on through its patience until the control has been caught.
+extern const Job replay_job;
+
+const Job& job_named(std::string_view name);
 
 }  // namespace atomverify

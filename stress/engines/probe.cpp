@@ -1,9 +1,10 @@
-#include "engines/probe.hpp"
+// Asks each entry which side it takes where platforms may differ.
 
 #include "engines/judging.hpp"
 #include "probe/questions.hpp"
 
 namespace atomverify {
+namespace {
 
 void run_probe(Executor& executor, const Plan& plan, const Emit& emit) {
   for (const EntryIndex entry : plan.entries) {
@@ -26,5 +27,9 @@ void run_probe(Executor& executor, const Plan& plan, const Emit& emit) {
     }
   }
 }
+
+}  // namespace
+
+const Job probe_job{"probe", run_probe};
 
 }  // namespace atomverify

@@ -3,18 +3,17 @@
 #pragma once
 
 #include <algorithm>
-#include <chrono>
 #include <cstddef>
+
+#include "deadline.hpp"
 
 namespace atomverify {
 
 class Ramp {
  public:
-  using Duration = std::chrono::duration<double>;
-
   static constexpr std::size_t first_calls = 1 << 12;
   static constexpr std::size_t growth = 4;
-  static constexpr Duration longest_run{2};
+  static constexpr Seconds longest_run{2};
 
   /// Beyond `most_contenders`, further calls only lengthen each thread's share.
   Ramp(std::size_t most_calls, std::size_t most_contenders)
@@ -25,7 +24,7 @@ class Ramp {
 
   /// Given what a run of this size took, moves on to the next size, if there is one. At worst it
   /// must end within `longest_run`, and if it slows as this one did, within `allowed`.
-  bool grow(Duration taken, Duration allowed = longest_run) {
+  bool grow(Seconds taken, Seconds allowed = longest_run) {
     Ramp next = *this;
     next.calls_ *= growth;
     next.previous_ = taken;
@@ -33,7 +32,7 @@ class Ramp {
     const double worst =
         linear * static_cast<double>(next.contenders()) / static_cast<double>(contenders());
     const double likely =
-        previous_ > Duration{} ? std::clamp(taken / previous_, linear, worst) : linear;
+        previous_ > Seconds{} ? std::clamp(taken / previous_, linear, worst) : linear;
     if (calls() == most_calls_ || taken * worst > longest_run || taken * likely > allowed) {
       return false;
     }
@@ -45,7 +44,7 @@ class Ramp {
   std::size_t most_calls_;
   std::size_t most_contenders_;
   std::size_t calls_ = first_calls;
-  Duration previous_{};
+  Seconds previous_{};
 };
 
 }  // namespace atomverify

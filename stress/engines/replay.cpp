@@ -1,33 +1,37 @@
-#include "engines/replay.hpp"
+// Runs one witness again.
 
 #include "engines/judging.hpp"
-#include "engines/storm.hpp"
 
 namespace atomverify {
 namespace {
 
-std::optional<Witness> replay_alone(Executor& executor, const Witness& witness, Rng& rng) {
+/// What went wrong on one thread may depend on the cell's address, or on the calls before.
+std::optional<Witness> replay_alone(Executor& executor, const Plan& plan, Rng& rng) {
+  const Witness& witness = plan.witness;
   if (witness.kind == FindingKind::never_succeeds) {
     return check_weak_cas_succeeds(executor, witness.scenario);
   }
-  if (auto again = check_alone(executor, {&witness.scenario, 1})) {
-    return again;
-  }
-  // What the stress engine found on one thread may need another address, or many calls.
   constexpr std::uint64_t rounds = 1 << 20;
-  return witness.engine == Engine::sequential ? std::nullopt
-                                              : provoke(executor, witness.scenario, rounds, rng);
+  const Deadline deadline(plan.budget);
+  for (std::size_t calls = 1; calls <= 1 << 16 && (calls == 1 || !deadline.passed()); calls *= 2) {
+    if (auto again = check_alone(executor, std::vector(calls, witness.scenario))) {
+      return again;
+    }
+  }
+  return provoke(executor, witness.scenario, rounds, rng, Deadline(plan.budget));
 }
 
 std::optional<Witness> replay_race(Executor& executor, const Plan& plan, Rng& rng,
                                    ReplayEvidence& evidence) {
-  constexpr std::uint32_t rounds = 4096;
+  // Few at first, in case the subject is slow.
+  std::uint32_t rounds = 64;
   const Scenario& scenario = plan.witness.scenario;
   const bool parallel = executor.platform().parallel;
   const Seconds limit = parallel ? plan.budget + plan.patience : plan.budget;
   RaceTotals& totals = evidence.totals;
   const Stopwatch stopwatch;
   do {
+    rounds = std::min(stopwatch.elapsed() < plan.budget / 8 ? 2 * rounds : rounds, 4096U);
     const std::uint64_t timing = rng.word();
     const std::array trials{Trial{&scenario, std::nullopt, rounds, timing, rng.one_in(2)},
                             Trial{&scenario, control_for(scenario), rounds, timing, true}};
@@ -48,24 +52,15 @@ std::optional<Witness> replay_race(Executor& executor, const Plan& plan, Rng& rn
   return std::nullopt;
 }
 
-}  // namespace
-
 void run_replay(Executor& executor, const Plan& plan, const Emit& emit) {
   for (const EntryIndex entry : entries_in(plan.witness.scenario)) {
     warm_up(executor, entry);
   }
-  if (plan.witness.engine == Engine::storm) {
-    run_storms(executor, plan, [&](const Event& event) {
-      const auto* storms = std::get_if<StormEvidence>(&event);
-      emit(storms == nullptr ? event : Event(ReplayEvidence{storms->totals, storms->suffices()}));
-    });
-    return;
-  }
   Rng rng(plan.seed);
   const bool alone = plan.witness.scenario.threads() == 1;
   ReplayEvidence evidence{.totals = {}, .sufficient = alone};
-  std::optional<Witness> witness = alone ? replay_alone(executor, plan.witness, rng)
-                                         : replay_race(executor, plan, rng, evidence);
+  std::optional<Witness> witness =
+      alone ? replay_alone(executor, plan, rng) : replay_race(executor, plan, rng, evidence);
   if (witness) {
     witness->shrunk = plan.witness.shrunk;
     emit(*witness);
@@ -73,5 +68,9 @@ void run_replay(Executor& executor, const Plan& plan, const Emit& emit) {
     emit(evidence);
   }
 }
+
+}  // namespace
+
+const Job replay_job{"replaying", run_replay};
 
 }  // namespace atomverify

@@ -27,7 +27,6 @@ std::optional<Witness> Judge::operator()(RunEnd end, const Outcome& outcome,
   }
   const FindingKind stuck = scenario_.threads() == 1 ? FindingKind::hang : FindingKind::deadlock;
   return Witness{.kind = completed ? kind_of(scenario_, outcome) : stuck,
-                 .engine = Engine::explore,
                  .scenario = scenario_,
                  .outcome = completed ? std::optional(outcome) : std::nullopt,
                  .interleaving = Interleaving{schedule}};

@@ -11,33 +11,10 @@
 #include <span>
 #include <unordered_set>
 
+#include "deadline.hpp"
 #include "findings/evidence.hpp"
 
 namespace atomverify {
-
-/// Cheap enough to ask at every access, and right to a few milliseconds.
-class Deadline {
- public:
-  using Duration = std::chrono::duration<double>;
-
-  static Duration time_on(clockid_t clock) {
-    timespec time{};
-    clock_gettime(clock, &time);
-    return Duration(static_cast<double>(time.tv_sec) + static_cast<double>(time.tv_nsec) * 1e-9);
-  }
-
-  /// One that never passes.
-  Deadline() = default;
-  explicit Deadline(Duration from_now) : end_(now() + from_now) {}
-
-  [[nodiscard]] Duration left() const { return end_ - now(); }
-  [[nodiscard]] bool passed() const { return now() >= end_; }
-
- private:
-  static Duration now() { return time_on(CLOCK_MONOTONIC_COARSE); }
-
-  Duration end_ = Duration::max();
-};
 
 struct Exploration {
   /// Every schedule was run and seen whole, and none failed.
@@ -51,7 +28,7 @@ struct Exploration {
 struct Confirmation {
   Witness candidate;
   /// How long each thread must stay stuck, on a machine that cannot tell a deadlock otherwise.
-  Deadline::Duration stuck_for{};
+  Seconds stuck_for{};
   Deadline deadline;
   /// Ahead of a crash, is given the candidate with its events so far.
   std::function<void(const Witness&)> on_progress;

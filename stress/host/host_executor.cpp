@@ -78,6 +78,7 @@ StormOutcome HostExecutor::storm(const Storm& storm, std::optional<Control> cont
     Bits bits;
   } block{storm.initial};
   StormOutcome outcome{std::vector<CallReply>(storm.calls.size())};
+  outcome.first_operands.resize(storm.aims_cas ? storm.calls.size() : 0);
   const auto threads = static_cast<int>(storm.lanes());
   SpinBarrier barrier(threads, std::ssize(cores_) < threads);
   run_pinned(threads, [&](int rank) {
@@ -89,7 +90,14 @@ StormOutcome HostExecutor::storm(const Storm& storm, std::optional<Control> cont
     SpinBarrier::Participant(barrier).wait();
     for (std::size_t i = first; i < first + storm.calls_per_lane; ++i) {
       const Call& call = storm.calls[i];
-      const Operands operands{call.a, call.b};
+      Operands operands{call.a, call.b};
+      if (storm.is_aimed(i)) {
+        operands.a = step_of(call, 0).cell().read(
+            __atomic_load_n(reinterpret_cast<std::uint64_t*>(&block.bits), __ATOMIC_RELAXED));
+      }
+      if (storm.aims_cas) {
+        outcome.first_operands[i] = static_cast<AtomverifyWord>(operands.a);
+      }
       const HostFunction& function = functions[call.entry];
       Reply reply;
       function.perform(function.closure,

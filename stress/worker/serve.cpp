@@ -49,13 +49,13 @@ Event with_serial_orders(Event event) {
   }
 }
 
-void carry_out(Work work, WorkerState& worker_state) {
+void carry_out(Service work, WorkerState& worker_state) {
   std::string line;
   std::getline(std::cin, line);
   Plan plan = decode_plan(line);
 
   worker_state.enter(Activity::setup);
-  if (plan.job == Job::find_device) {
+  if (plan.job == find_device_job.name) {
     send(Description{{}, plan.target.backend->find_device(plan.target)});
     return;
   }
@@ -68,7 +68,7 @@ void carry_out(Work work, WorkerState& worker_state) {
 
 }  // namespace
 
-void serve(int argc, char** argv, Work work) {
+void serve(int argc, char** argv, Service work) {
   if (argc != 2) {
     std::fputs("This program is started by verify.\n", stderr);
     std::_Exit(EXIT_FAILURE);

@@ -7,9 +7,9 @@
 
 namespace atomverify {
 
-using Work = void (*)(Executor&, WorkerState&, const Plan&, const Emit&);
+using Service = void (*)(Executor&, WorkerState&, const Plan&, const Emit&);
 
 /// Reads the plan, loads its subject, does the work, and ends the process.
-[[noreturn]] void serve(int argc, char** argv, Work work);
+[[noreturn]] void serve(int argc, char** argv, Service work);
 
 }  // namespace atomverify

@@ -1,7 +1,7 @@
 #include <csignal>
 #include <set>
 
-#include "campaign/gate.hpp"
+#include "campaign/actions.hpp"
 #include "host/cores.hpp"
 #include "support/catch.hpp"
 #include "support/running.hpp"
@@ -110,8 +110,8 @@ TEST_CASE("Groups of threads find what one does, and count each pair once", "[ma
     }
     request.types = {"i32"};
     // Its faults show even where threads that share a core never meet.
-    return run_gate(request, {backend_named("omp"), {"omp-capture-min"}},
-                    [](std::string_view, const Result&) {});
+    return run_action(request, {backend_named("omp"), {"omp-capture-min"}},
+                      [](std::string_view, const Result&) {});
   };
   const auto ids_of = [](const Result& result) {
     std::set<std::string> ids;
@@ -125,8 +125,8 @@ TEST_CASE("Groups of threads find what one does, and count each pair once", "[ma
   const Result three = run_on(8);
   CHECK(ids_of(one) == std::set<std::string>{"wrong-result:max", "wrong-result:min"});
   CHECK(ids_of(three) == ids_of(one));
-  CHECK(three.stress.value().coverage(Case::operations_mixed).pairs ==
-        one.stress.value().coverage(Case::operations_mixed).pairs);
+  CHECK(three.pairs.at(Engine::stress).coverage(Case::operations_mixed).total ==
+        one.pairs.at(Engine::stress).coverage(Case::operations_mixed).total);
 }
 
 TEST_CASE("A window that opens once in 10,000 calls is caught", "[machine]") {

@@ -86,8 +86,8 @@ TEST_CASE("A report is written whole or not at all", "[usage]") {
   workspace.write("report.json", "before");
   CHECK(workspace.verify("--adapter report.json --json ./report.json").code == 2);
   CHECK(read_file(workspace.path("report.json")) == "before");
-  const Run run =
-      workspace.verify("--engine sequential --json report.json", "prlimit --fsize=16384");
+  const Run run = workspace.verify("--engine sequential --backend omp,threads --json report.json",
+                                   "prlimit --fsize=49152");
   CHECK(run.code == 2);
   CHECK_THAT(run.err, Has("cannot write report.json"));
   CHECK(Json::parse(read_file(workspace.path("report.json"))).at("complete") == false);

@@ -3,9 +3,7 @@
 
 #include <cstdio>
 
-#include "engines/bench.hpp"
-#include "engines/storm.hpp"
-#include "engines/stress.hpp"
+#include "engines/plan.hpp"
 #include "explore/native/dispatcher.hpp"
 #include "host/host_executor.hpp"
 
@@ -22,9 +20,9 @@ void run_engines(int threads) {
                   .cases = {Case::everything_mixed},
                   .budget = Seconds(1),
                   .calls = 1 << 10};
-  for (const auto engine : {run_stress, run_storms, run_bench}) {
+  for (const char* job : {"stress", "storm", "bench"}) {
     int events = 0;
-    engine(executor, plan, [&](const Event& event) {
+    job_named(job).work(executor, plan, [&](const Event& event) {
       if (std::holds_alternative<Witness>(event)) {
         throw std::runtime_error("a correct subject was found faulty");
       }

@@ -2,11 +2,10 @@
 #include <set>
 
 #include "device/device_executor.hpp"
-#include "engines/bench.hpp"
 #include "engines/judging.hpp"
 #include "engines/ramp.hpp"
+#include "findings/notation.hpp"
 #include "generators/scenarios.hpp"
-#include "report/notation.hpp"
 #include "storm/storm_check.hpp"
 #include "storm/workload.hpp"
 #include "support/catch.hpp"
@@ -159,8 +158,8 @@ TEST_CASE("A benchmark stops growing a run that slows with the square of its con
     plan.calls = 1 << 16;
     plan.budget = budget;
     std::vector<Timing> timings;
-    run_bench(executor, plan,
-              [&](const Event& event) { timings.push_back(std::get<Timing>(event)); });
+    bench_job.work(executor, plan,
+                   [&](const Event& event) { timings.push_back(std::get<Timing>(event)); });
     return timings;
   };
 

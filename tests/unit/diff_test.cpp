@@ -1,10 +1,16 @@
-#include "diff/diff.hpp"
+#include "report/diff.hpp"
 
 #include "support/catch.hpp"
 #include "support/running.hpp"
 
 namespace atomverify::testing {
 namespace {
+
+struct Difference {
+  std::string text;
+  std::string json;
+  bool same;
+};
 
 using Lines = std::vector<std::string>;
 
@@ -40,7 +46,9 @@ Difference diff_texts(const std::string& a, const std::string& b) {
   const Workspace workspace;
   workspace.write("a.json", a);
   workspace.write("b.json", b);
-  return diff_reports(workspace.path("a.json"), workspace.path("b.json"));
+  const auto [comparison, text] =
+      doc::diff_reports(workspace.path("a.json"), workspace.path("b.json"));
+  return {text, json_text(comparison), comparison.verdict == Verdict::pass};
 }
 
 Difference diff_lists(const std::vector<Json>& a, const std::vector<Json>& b) {
@@ -112,7 +120,7 @@ TEST_CASE("Another set-up is told, and leaves the results the same", "[diff]") {
       result(), result({{"subject", "other"},
                         {"backend", "threads"},
                         {"compiler", "Clang 14"},
-                        {"adapter", {{"flags", "-O3"}, {"definitions", {"A", "B=1"}}}},
+                        {"adapter", {{"flags", list("-O3")}, {"definitions", {"A", "B=1"}}}},
                         {"entries", {listed("add"), listed("add", "f32"), listed("cas")}}}));
   CHECK(difference.same);
   CHECK(changes(difference, "setup") ==
@@ -271,7 +279,7 @@ TEST_CASE("What is no report is refused by its name", "[diff]") {
     CHECK_THROWS_WITH(diff_texts(good, text), Has("b.json") && Has(cause));
   }
   const Workspace workspace;
-  CHECK_THROWS_WITH(diff_reports(workspace.path("lost.json"), workspace.path("lost.json")),
+  CHECK_THROWS_WITH(doc::diff_reports(workspace.path("lost.json"), workspace.path("lost.json")),
                     Has("cannot read the report") && Has("lost.json"));
 }
 

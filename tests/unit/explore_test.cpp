@@ -1,5 +1,5 @@
+#include "findings/notation.hpp"
 #include "generators/scenarios.hpp"
-#include "report/notation.hpp"
 #include "support/catch.hpp"
 #include "support/explored_subject.hpp"
 #include "support/running.hpp"

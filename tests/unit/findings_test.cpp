@@ -1,6 +1,6 @@
-#include "campaign/verdict.hpp"
+#include "campaign/document.hpp"
 #include "engines/judging.hpp"
-#include "report/finding_text.hpp"
+#include "proof/proof.hpp"
 #include "support/catch.hpp"
 #include "support/scenarios.hpp"
 
@@ -28,16 +28,17 @@ std::string ids_of(const std::vector<Witness>& witnesses) {
 
 /// A finished stress run in which every pair has its evidence.
 Result clean_result() {
-  Result result{.description = {entries(), {.threads = 2, .parallel = true}},
-                .engines = {Engine::stress}};
-  result.stress.emplace().by_case.fill({.pairs = 4, .held = 4});
+  Result result;
+  result.description = {entries(), {.threads = 2, .parallel = true}};
+  result.engines = {Engine::stress};
+  result.pairs[Engine::stress].by_case.fill({.total = 4, .held = 4});
   return result;
 }
 
 std::string verdicts_of(Result result) {
-  conclude(result, {}, all_of<Case>());
+  conclude(result, {.cases = all_of<Case>()});
   std::string initials;
-  for (const CaseVerdict& each : result.cases) {
+  for (const doc::CaseVerdict& each : result.cases) {
     initials += name_of(each.verdict).front();
   }
   return initials;
@@ -57,11 +58,11 @@ TEST_CASE("Different faults are different findings") {
   CHECK(ids_of({race(0, 0), race(2, 3)}) == "not-atomic:add not-atomic:add+cas ");
 }
 
-TEST_CASE("A pass needs its evidence, and a defect breaks only the cases that bind it") {
+TEST_CASE("A pass needs its evidence, and a witness breaks only the cases that bind it") {
   Result result = clean_result();
   CHECK(verdicts_of(result) == "pppp");
   SECTION("a pair without evidence") {
-    result.stress->by_case[2] = {.pairs = 4, .held = 3};
+    result.pairs[Engine::stress].by_case[2] = {.total = 4, .held = 3, .without_evidence = 1};
     CHECK(verdicts_of(result) == "ppip");
   }
   SECTION("one core") {
@@ -69,10 +70,10 @@ TEST_CASE("A pass needs its evidence, and a defect breaks only the cases that bi
     CHECK(verdicts_of(result) == "iiii");
   }
   SECTION("a time-out") {
-    result.timeouts.push_back({race(0, 1).scenario, "no progress"});
+    result.timeouts.push_back({Ending::stalled, race(0, 1).scenario, "no progress"});
     CHECK(verdicts_of(result) == "iiii");
   }
-  SECTION("a defect") {
+  SECTION("a witness") {
     result.witnesses = {race(0, 1)};
     CHECK(verdicts_of(result) == "ppvv");
     result.interrupted = true;

@@ -3,11 +3,11 @@
 
 #include <set>
 
+#include "findings/notation.hpp"
 #include "generators/portability.hpp"
 #include "generators/scenarios.hpp"
 #include "generators/shrinking.hpp"
 #include "generators/visibility.hpp"
-#include "report/notation.hpp"
 #include "support/catch.hpp"
 #include "support/scenarios.hpp"
 #include "support/thinning.hpp"

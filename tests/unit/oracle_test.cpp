@@ -3,9 +3,9 @@
 #include <cmath>
 #include <limits>
 
+#include "findings/notation.hpp"
 #include "generators/scenarios.hpp"
 #include "oracle/semantics.hpp"
-#include "report/notation.hpp"
 #include "support/brute_force.hpp"
 #include "support/catch.hpp"
 #include "support/scenarios.hpp"

@@ -1,19 +1,25 @@
 #include <cstdlib>
 #include <pugixml.hpp>
 
-#include "diff/diff.hpp"
-#include "report/json_report.hpp"
-#include "saved/expectations.hpp"
-#include "saved/github.hpp"
-#include "saved/junit.hpp"
-#include "saved/merge.hpp"
-#include "saved/report_file.hpp"
+#include "report/diff.hpp"
+#include "report/merge.hpp"
+#include "report/render/render.hpp"
 #include "starter/starter.hpp"
 #include "support/catch.hpp"
 #include "support/running.hpp"
 
 namespace atomverify::testing::saved_reports {
 namespace {
+
+using doc::Expectation;
+
+doc::Report parsed(const Json& report) { return doc::parse_report(report.dump()); }
+
+struct Merged {
+  std::string text;
+  std::string json;
+  Verdict verdict;
+};
 
 /// A passing report with these changes to its one result.
 Json report_with(const Json& changes = Json::object()) {
@@ -25,6 +31,7 @@ Json report_with(const Json& changes = Json::object()) {
       "cases": [{"case": 4, "verdict": "pass", "pairs": {"total": 5, "held": 5, "set_aside": 0,
                  "without_evidence": 0, "fewest_control_catches": 40}}],
       "evidence": {"sequential": {"entries": 1, "calls": 600},
+                   "stress": {"control_rounds": 9},
                    "storm": {"operations": 10, "most_calls": 8, "seconds": 0.5}},
       "evidence_text": [{"label": "pairs", "text": "5 of 5 held"},
                         {"label": "not tested", "text": "mul"}]}]})"_json;
@@ -97,23 +104,24 @@ Merged merge(const std::vector<Json>& reports) {
     paths.push_back(workspace.path(std::to_string(paths.size()) + ".json"));
     write_whole(paths.back(), report.dump());
   }
-  return merge_reports(paths);
+  const doc::Report merged = doc::merge_reports(paths);
+  return {merged_text(merged), json_text(merged), merged.run.verdict};
 }
 
 Json merged_result(const std::vector<Json>& reports) {
   return Json::parse(merge(reports).json).at("results").at(0);
 }
 
-std::string in_junit(const std::string& report_json, const char* xpath) {
+std::string in_junit(const doc::Report& report, const char* xpath) {
   pugi::xml_document document;
-  REQUIRE(document.load_string(junit_text(report_json).c_str()));
+  REQUIRE(document.load_string(junit_text(report).c_str()));
   return pugi::xpath_query(xpath).evaluate_string(document);
 }
 
 std::vector<Expectation> expectations_from(const std::string& text) {
   const Workspace workspace;
   workspace.write("known.toml", text);
-  return read_expectations(workspace.path("known.toml"));
+  return doc::read_expectations(workspace.path("known.toml"));
 }
 
 std::string starter_for(const std::string& header) {
@@ -133,13 +141,13 @@ std::string repeated(const std::string& piece, int times) {
 }  // namespace
 
 TEST_CASE("JUnit fails a finding with its proof, and skips what is tolerated", "[saved]") {
-  const std::string broken = report_of(lost_update()).dump();
+  const doc::Report broken = parsed(report_of(lost_update()));
   CHECK(in_junit(broken, "concat(/*/@tests, /*/@failures, /*/@errors)") == "220");
   CHECK_THAT(in_junit(broken, "//testcase[@name='not-atomic:add']/failure"), Has("final 1"));
-  const std::string known = report_of(tolerated(lost_update())).dump();
+  const doc::Report known = parsed(report_of(tolerated(lost_update())));
   CHECK(in_junit(known, "concat(/*/@failures, /*/@errors, /*/@skipped)") == "001");
   CHECK_THAT(in_junit(known, "//skipped/@message"), Has("known"));
-  CHECK_THAT(in_junit(skipped_report().dump(), "//skipped/@message"), Has("no device"));
+  CHECK_THAT(in_junit(parsed(skipped_report()), "//skipped/@message"), Has("no device"));
 }
 
 TEST_CASE("No report that does not pass looks green in CI", "[saved]") {
@@ -149,21 +157,18 @@ TEST_CASE("No report that does not pass looks green in CI", "[saved]") {
         report_with({{"verdict", "error"}, {"error", "does not build"}}), skipped_report(),
         changed(skipped_report(), "/results/0/skipped", false),
         changed(report_with(), "/complete", false),
-        R"({"verdict": "error", "error": "bad usage", "results": []})"_json}) {
+        R"({"schema": 1, "verdict": "error", "error": "bad usage", "results": []})"_json}) {
     CAPTURE(report.dump());
-    CHECK(in_junit(report.dump(), "/*/@errors > 0") == "true");
-    CHECK_THAT(github_annotations(report.dump()), Has("::error "));
+    CHECK(in_junit(parsed(report), "/*/@errors > 0") == "true");
+    CHECK_THAT(github_annotations(parsed(report)), Has("::error "));
   }
-  CHECK(in_junit(report_with().dump(), "/*/@errors + /*/@failures") == "0");
-  CHECK(github_annotations(report_with().dump()).empty());
+  CHECK(in_junit(parsed(report_with()), "/*/@errors + /*/@failures") == "0");
+  CHECK(github_annotations(parsed(report_with())).empty());
 }
 
 TEST_CASE("A user's text stays text", "[saved]") {
-  std::string report =
-      changed(report_of(changed(lost_update(), "/proof", "```\n::error::100%\r")),
-              "/results/0/subject", std::string("<b>&\"]]>`,\n\x01") + '\0' + "\uFFFF?")
-          .dump();
-  report[report.find('?')] = '\xFF';
+  doc::Report report = parsed(report_of(changed(lost_update(), "/proof", "```\n::error::100%\r")));
+  report.results.at(0).subject = std::string("<b>&\"]]>`,\n\x01") + '\0' + "\uFFFF\xFF";
   const std::string name = "<b>&\"]]>`, \\x01\\x00\uFFFD\uFFFD on omp";
   CHECK(in_junit(report, "//testsuite/@name") == name);
   CHECK_THAT(github_summary(report), Has("### `` " + name + " ``\n") && Has("````text\n```\n"));
@@ -178,18 +183,18 @@ TEST_CASE("An annotation marks the header's write, or else the adapter's line", 
     {"action": "read", "file": "/repo/a,b.h", "line": 3},
     {"action": "write", "file": "/repo/src/../a,b.h", "line": 4}])"_json);
   setenv("GITHUB_WORKSPACE", "/repo", 1);
-  const std::string with_moves = github_annotations(report_of(explored).dump());
-  const std::string known = github_annotations(report_of(tolerated(lost_update())).dump());
+  const std::string with_moves = github_annotations(parsed(report_of(explored)));
+  const std::string known = github_annotations(parsed(report_of(tolerated(lost_update()))));
   unsetenv("GITHUB_WORKSPACE");
   CHECK_THAT(with_moves, Has("::error file=a%2Cb.h,line=4,"));
   CHECK_THAT(known, Has("::notice file=adapter.cpp,line=9,"));
-  CHECK_THAT(github_annotations(report_of(lost_update()).dump()), Has("file=/repo/adapter.cpp,"));
-  CHECK_THAT(github_annotations(report_of_gone().dump()), Has("::warning title=gone hang%3Acas"));
+  CHECK_THAT(github_annotations(parsed(report_of(lost_update()))), Has("file=/repo/adapter.cpp,"));
+  CHECK_THAT(github_annotations(parsed(report_of_gone())), Has("::warning title=gone hang%3Acas"));
 }
 
 TEST_CASE("A long summary is cut short", "[saved]") {
   const Json report = report_of(changed(lost_update(), "/proof", std::string(1 << 20, 'x')));
-  const std::string summary = github_summary(report.dump());
+  const std::string summary = github_summary(parsed(report));
   CHECK(summary.size() < 1 << 20);
   CHECK_THAT(summary, Has("atomverify: violation") && Has("too long"));
 }
@@ -203,8 +208,11 @@ TEST_CASE("Shards' counts add up, and their bounds do not", "[merge]") {
   const Json result = merged_result(shards);
   CHECK(result.at("cases").at(0).at("pairs") == R"({"total": 10, "held": 10, "set_aside": 0,
     "without_evidence": 0, "fewest_control_catches": 13})"_json);
-  CHECK(result.at("evidence") == R"({"sequential": {"entries": 1, "calls": 1800},
-    "storm": {"operations": 30, "most_calls": 8, "seconds": 1.5}})"_json);
+  const Json sums = R"({"sequential": {"entries": 1, "calls": 1800},
+    "storm": {"operations": 30, "most_calls": 8, "seconds": 1.5}})"_json.flatten();
+  for (const auto& [pointer, sum] : sums.items()) {
+    CHECK(result.at("evidence").at(Json::json_pointer(pointer)) == sum);
+  }
   CHECK_THAT(result.at("evidence_text").dump(),
              Has("10 of 10 held") && Has("1,800 calls") && Has("mul") && !Has("5 of 5"));
 }
@@ -213,7 +221,8 @@ TEST_CASE("Findings unite by id, and the merged report reads like any other", "[
   const Merged merged = merge({shard(0, 2, report_of(lost_update("i32", 3))),
                                shard(1, 2, report_of(lost_update("u32", 2)))});
   CHECK(merged.verdict == Verdict::violation);
-  CHECK_THAT(merged.text, Has("add on u32\n  add on i32") && Has("Verdict: violation"));
+  CHECK_THAT(merged.text,
+             Has("add on u32\n  /repo/adapter.cpp:9: add on i32") && Has("Verdict: violation"));
   const Json findings = Json::parse(merged.json).at("results").at(0).at("findings");
   REQUIRE(findings.size() == 1);
   CHECK(findings[0].at("witness").at("threads").size() == 2);
@@ -222,9 +231,9 @@ TEST_CASE("Findings unite by id, and the merged report reads like any other", "[
   const Workspace workspace;
   const auto path = workspace.path("merged.json");
   write_whole(path, merged.json);
-  CHECK(read_witnesses(path).at(0).witnesses.size() == 1);
-  CHECK_THAT(diff_reports(path, path).json, Has("\"pass\""));
-  CHECK(in_junit(merged.json, "/*/@failures") == "2");
+  CHECK(doc::read_report(path).results.at(0).findings.size() == 1);
+  CHECK_THAT(json_text(doc::diff_reports(path, path).comparison), Has("\"pass\""));
+  CHECK(in_junit(doc::parse_report(merged.json), "/*/@failures") == "2");
 }
 
 TEST_CASE("A finding is expected, or gone, only if all shards say so", "[merge]") {
@@ -310,9 +319,10 @@ TEST_CASE("A deeply nested report is refused, but brackets in its text are fine"
   const std::string open(1'000'000, '[');
   workspace.write("deep.json",
                   "{\"schema\": 1, \"a\": " + open + std::string(open.size(), ']') + "}");
-  CHECK_THROWS_WITH(read_report(workspace.path("deep.json")), Has("deep.json") && Has("nested"));
-  workspace.write("flat.json", Json{{"schema", 1}, {"a", '"' + open}}.dump());
-  CHECK(read_report(workspace.path("flat.json")).contains("a"));
+  CHECK_THROWS_WITH(doc::read_report(workspace.path("deep.json")),
+                    Has("deep.json") && Has("nested"));
+  workspace.write("flat.json", changed(report_with(), "/command", '"' + open).dump());
+  CHECK(doc::read_report(workspace.path("flat.json")).run.command == '"' + open);
 }
 
 TEST_CASE("Expectations read the same with CRLF and a byte-order mark", "[expectations]") {
@@ -349,21 +359,23 @@ TEST_CASE("Bad expectations are refused with the file, the line and the cause", 
 TEST_CASE("Written expectations read back, and keep what a user wrote", "[expectations]") {
   const std::string odd = "crash:\"my\\op\"\n\x7f\u00e9";
   const Json finding = changed(changed(lost_update(), "/id", odd), "/summary", "two\nlines\x01");
-  const std::string text = expectations_text(report_of(finding).dump(), {});
+  const std::string text = expectations_text(parsed(report_of(finding)), {});
   CHECK_THAT(text, Has("# two lines"));
-  CHECK(expectations_from(text) == std::vector<Expectation>{{odd, "Not explained yet", {"i32"}}});
+  CHECK(expectations_from(text) ==
+        std::vector<Expectation>{{odd, "Not explained yet", {"i32"}, {}, {"stress on omp"}}});
 
   const std::vector<Expectation> earlier{{"crash:mul", "not run today"},
                                          {"hang:cas", "old"},
                                          {"not-atomic:add", "mine", {"u8"}, {"cuda"}}};
   const Json report = changed(report_of_gone(), "/results/0/findings/0", lost_update());
-  CHECK(expectations_from(expectations_text(report.dump(), earlier)) ==
-        std::vector<Expectation>{earlier[0],
-                                 {"not-atomic:add", "mine", {"i32", "u8"}, {"cuda", "omp"}}});
+  CHECK(expectations_from(expectations_text(parsed(report), earlier)) ==
+        std::vector<Expectation>{
+            earlier[0],
+            {"not-atomic:add", "mine", {"i32", "u8"}, {"cuda", "omp"}, {"stress on omp"}}});
 
   // What one shard does not find may be in the share of another.
-  const Json of_a_shard = changed(report, "/shard", Json{{"index", 0}, {"count", 2}});
-  CHECK(expectations_from(expectations_text(of_a_shard.dump(), earlier)).at(1) == earlier[1]);
+  const Json of_a_shard = shard(0, 2, report);
+  CHECK(expectations_from(expectations_text(parsed(of_a_shard), earlier)).at(1) == earlier[1]);
 }
 
 TEST_CASE("A starter adapter lists the safe guesses", "[starter]") {

@@ -2,8 +2,7 @@
 #include <numeric>
 #include <set>
 
-#include "campaign/groups.hpp"
-#include "engines/race_tests.hpp"
+#include "engines/pair_table.hpp"
 #include "host/reply_log.hpp"
 #include "support/catch.hpp"
 #include "support/scenarios.hpp"
@@ -24,7 +23,8 @@ TEST_CASE("Groups share out the cores, each to one") {
   const std::size_t count = GENERATE(6, 7, 64);
   std::vector<int> cores(count);
   std::iota(cores.begin(), cores.end(), 100);
-  const auto plans = plans_for_groups({.target = {.threads = static_cast<int>(count)}}, cores);
+  const auto plans =
+      plans_for_groups({.target = {.threads = static_cast<int>(count), .cores = cores}});
   CHECK(plans.size() == count / 2 - 1);
   CHECK(plans.front().target.threads == max_threads);
   std::vector<int> dealt;
@@ -37,14 +37,14 @@ TEST_CASE("Groups share out the cores, each to one") {
   std::ranges::sort(dealt);
   CHECK(dealt == cores);
   CHECK(seeds.size() == plans.size());
-  CHECK(plans_for_groups({.target = {.threads = 5}}, cores).size() == 1);
-  CHECK(plans_for_groups({.target = {.threads = 64}}, {0, 1}).size() == 1);
+  CHECK(plans_for_groups({.target = {.threads = 5, .cores = cores}}).size() == 1);
+  CHECK(plans_for_groups({.target = {.threads = 64, .cores = {0, 1}}}).size() == 1);
 }
 
 TEST_CASE("Each pair is counted by one group of one shard") {
   Plan plan{.entries = {0, 1, 2, 3}, .cases = {Case::everything_mixed}};
   const auto counted = [&] {
-    return PairTable(sums, plan).evidence(true).coverage(Case::everything_mixed).pairs;
+    return PairTable(sums, plan).evidence(true).coverage(Case::everything_mixed).total;
   };
   const std::size_t all = counted();
   std::size_t sum = 0;

@@ -1,6 +1,6 @@
+#include "findings/notation.hpp"
 #include "generators/portability.hpp"
 #include "oracle/oracle.hpp"
-#include "report/notation.hpp"
 #include "storm/storm_check.hpp"
 #include "storm/workload.hpp"
 #include "support/catch.hpp"

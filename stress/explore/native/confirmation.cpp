@@ -9,7 +9,7 @@
 namespace atomverify {
 namespace {
 
-using Duration = Deadline::Duration;
+using Duration = Seconds;
 
 /// Time is counted in polls, so that it stands still while the whole process is stopped.
 constexpr Duration poll_interval{0.01};
@@ -95,7 +95,7 @@ class StuckThread {
   }
 
  private:
-  [[nodiscard]] Duration cpu_time() const { return Deadline::time_on(thread_.clock); }
+  [[nodiscard]] Duration cpu_time() const { return time_on(thread_.clock); }
 
   const ExploredThread& thread_;
   Duration start_;

@@ -102,7 +102,8 @@ class NativeExplorer : public Explorer {
     schedules_ += schedules;
     found.not_covered = machine_->blind_spot();
     if (!found.not_covered && (end == SearchEnd::too_large || end == SearchEnd::unrepeatable)) {
-      found.not_covered = {Engine::explore, entries_in(scenario),
+      found.not_covered = {{},
+                           entries_in(scenario),
                            end == SearchEnd::too_large
                                ? "the schedules are too many or too long"
                                : "the same schedule takes other paths each time"};

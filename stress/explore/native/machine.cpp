@@ -66,9 +66,7 @@ const char* reason_for(BlindSpot spot) {
 
 }  // namespace
 
-NotCovered not_covered(BlindSpot spot, EntryIndex entry) {
-  return {Engine::explore, {entry}, reason_for(spot)};
-}
+NotCovered not_covered(BlindSpot spot, EntryIndex entry) { return {{}, {entry}, reason_for(spot)}; }
 
 void NativeMachine::host(Team& team, int threads, const std::function<void()>& drive) {
   threads_.clear();
@@ -347,9 +345,7 @@ bool NativeMachine::has_freed_another(const ExploredThread& thread) const {
 
 /// Past the deadline no run starts. The one under way gets a little longer, since abandoning it
 /// cannot undo what was not seen.
-bool NativeMachine::is_overdue() const {
-  return options_.deadline.left() < Deadline::Duration(-0.1);
-}
+bool NativeMachine::is_overdue() const { return options_.deadline.left() < Seconds(-0.1); }
 
 void NativeMachine::gather_options() {
   offered_.clear();

@@ -1,0 +1,74 @@
+// How values, steps and scenarios are written for people.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+
+#include "model/contract.hpp"
+
+namespace atomverify {
+
+/// 1,204
+std::string grouped(std::uint64_t number);
+
+/// "1 pair", "1,204 pairs"
+std::string counted(std::uint64_t number, std::string_view noun);
+
+template <class Range>
+std::string list_names(const Range& values, std::string_view separator = ", ") {
+  std::string text;
+  for (const auto& value : values) {
+    text.append(text.empty() ? "" : separator).append(name_of(value));
+  }
+  return text;
+}
+
+/// "a", "a and b", "a, b and c"
+std::string in_words(const std::vector<std::string>& items);
+
+/// The bytes of `cell` in the order of their addresses: "05 00 00 00".
+std::string bytes_text(Bits block, Cell cell = {0, block_size});
+
+/// Writes the parts of one scenario. If all its steps share one cell and type, values are plain
+/// numbers. If not, steps carry their type and offset, and memory is shown as bytes.
+class Notation {
+ public:
+  /// `final` widens the memory shown to the bytes that changed.
+  Notation(const Entries& entries, const Scenario& scenario,
+           std::optional<Bits> final = std::nullopt);
+
+  [[nodiscard]] std::string memory(Bits block) const;
+  /// Empty if memory is shown as a number.
+  [[nodiscard]] std::string memory_legend() const;
+  /// "cas", "add.i8@3"
+  [[nodiscard]] std::string name(const Step& step) const;
+  /// "cas(0, 5)"
+  [[nodiscard]] std::string call(const Step& step) const;
+  /// "0", "true"; empty for a void step.
+  [[nodiscard]] std::string reply(const Step& step, const Reply& reply) const;
+  /// "cas(0, 5) -> 0"
+  [[nodiscard]] std::string call(const Step& step, const Reply& given) const;
+  [[nodiscard]] std::string value(ValueType type, Bits bits) const;
+
+ private:
+  [[nodiscard]] std::string number(ValueType type, Bits bits) const;
+
+  const Entries& entries_;
+  /// Set if the steps are on a type of the adapter's own, which meets no other.
+  const Custom* user_type_ = nullptr;
+  Cell shown_;
+  /// Set if memory is shown as a number.
+  std::optional<ValueType> common_type_;
+  bool hexadecimal_;
+};
+
+/// "adapter.cpp:12"
+std::string place_of(const Entry& entry);
+
+/// On one line, with the adapter's lines.
+std::string scenario_text(const Entries& entries, const Scenario& scenario);
+
+std::string pair_text(const Entries& entries, const Pair& pair);
+
+}  // namespace atomverify

@@ -1,0 +1,176 @@
+#include <fmt/format.h>
+
+#include "campaign/document.hpp"
+#include "proof/interleaving_text.hpp"
+#include "proof/proof.hpp"
+
+namespace atomverify {
+namespace {
+
+doc::Step describe_step(const Entries& entries, const Step& step, const Reply* reply,
+                        const Notation& notation) {
+  doc::Step described{.entry = {step.entry == bystander
+                                    ? doc::Entry{.operation = std::string(name_of(step.operation)),
+                                                 .type = std::string(name_of(step.type)),
+                                                 .returns = step.form}
+                                    : describe_entry(entries, step.entry)},
+                      .bystander = step.entry == bystander,
+                      .result_unused = step.result_unused,
+                      .offset = step.offset,
+                      .operands = {step.operands.a, step.operands.b},
+                      .text = reply != nullptr ? notation.call(step, *reply) : notation.call(step)};
+  described.operands.resize(static_cast<std::size_t>(operand_count(step.operation)));
+  if (reply != nullptr && reveals_value(step.form)) {
+    described.returned = reply->value;
+  }
+  if (reply != nullptr && reveals_swap(step.form)) {
+    described.swapped = reply->swapped;
+  }
+  return described;
+}
+
+doc::Witness describe_witness(const Entries& entries, const Witness& witness) {
+  const Scenario& scenario = witness.scenario;
+  const Notation notation(entries, scenario);
+  doc::Witness described{.initial = scenario.initial,
+                         .seen = witness.seen,
+                         .rounds = witness.rounds,
+                         .shrunk = witness.shrunk,
+                         .detail = witness.detail};
+  described.threads.resize(static_cast<std::size_t>(scenario.threads()));
+  for (std::size_t i = 0; const Step& step : scenario.steps) {
+    const Reply* reply = witness.outcome ? &witness.outcome->replies[i++] : nullptr;
+    described.threads[step.thread].push_back(describe_step(entries, step, reply, notation));
+  }
+  if (witness.outcome) {
+    described.final = witness.outcome->final;
+  }
+  if (const auto& storm = witness.storm_proof) {
+    const auto describe_call = [&](const WitnessCall& call) {
+      doc::Step step = describe_step(entries, call.step, &call.reply, notation);
+      step.thread = call.lane;
+      return step;
+    };
+    described.storm = {storm->anomaly, storm->lanes,
+                       storm->calls,   storm->final,
+                       storm->type,    storm->offset,
+                       storm->value,   storm->taken,
+                       storm->given,   each_of(storm->witnesses, describe_call)};
+  }
+  if (witness.unmet) {
+    described.required = witness.unmet->required;
+  }
+  if (const auto& interleaving = witness.interleaving) {
+    const auto describe_event = [&](const NarratedEvent& event) {
+      const Step& step = scenario.steps.at(event.step);
+      return doc::Event{step.thread,       notation.call(step),
+                        event.action,      event_text(scenario, event, notation),
+                        event.source.file, event.source.line};
+    };
+    described.interleaving = {switches_in(interleaving->schedule.choices),
+                              interleaving->fewest_switches,
+                              each_of(interleaving->events, describe_event)};
+  }
+  return described;
+}
+
+/// The gate's command, narrowed to the witness.
+Command command_to_repeat(const Request& request, const Result& result, const Finding& finding) {
+  Command command{"verify"};
+  const auto add = [&](const char* option, std::string_view value) {
+    if (!value.empty()) {
+      command.insert(command.end(), {option, std::string(value)});
+    }
+  };
+  const auto add_each = [&](const char* option, const std::vector<std::string>& values) {
+    std::ranges::for_each(values, [&](const std::string& value) { add(option, value); });
+  };
+  add("--case", name_of(request.cases.size() == 1 ? request.cases.front() : finding.weakest));
+  add("--backend", name_of(result.backend));
+  if (const auto& adapter = result.subject.adapter) {
+    add("--adapter", adapter->file);
+    add_each("-I", adapter->include_folders);
+    add_each("-D", adapter->definitions);
+    add_each("--source", adapter->sources);
+    add("--compiler", adapter->compiler);
+    add("--flags", join_words(adapter->flags));
+    add("--device-compiler", adapter->device_compiler);
+    add("--device-flags", join_words(adapter->device_flags));
+  } else {
+    add(result.subject.module ? "--module" : "--subject", result.subject.name);
+  }
+  add("--arch", request.architecture_for(result.backend));
+  if (const auto& unmet = finding.witness.unmet) {
+    add("--require",
+        fmt::format("{}={}", name_of(unmet->required.policy), name_of(unmet->required.side)));
+  }
+  if (finding.witness.kind == FindingKind::data_race) {
+    command.emplace_back("--fail-on-race");
+  }
+  if (result.backend->has_device_memory()) {
+    add("--device", result.device.name);
+    add("--memory", result.device.memory == Memory::global ? "" : name_of(result.device.memory));
+    add("--scope", result.device.scope == Scope::device ? "" : name_of(result.device.scope));
+  }
+  const EntrySet entry_set = entries_in(finding.witness.scenario);
+  add("--ops", list_names(labels_of(result.description.entries, entry_set, operation_label), ","));
+  add("--types", list_names(labels_of(result.description.entries, entry_set, type_label), ","));
+  if (const int threads = finding.witness.scenario.threads();
+      threads > 2 && result.backend->runs_on != RunsOn::device) {
+    add("--threads", std::to_string(threads));
+  }
+  add("--seed", std::to_string(request.seed));
+  return command;
+}
+
+std::vector<doc::Entries> entry_sets_of(const Entries& entries, const Finding& finding) {
+  return each_of(finding.entry_sets,
+                 [&](const EntrySet& each) { return describe_entries(entries, each); });
+}
+
+}  // namespace
+
+doc::Entry describe_entry(const Entries& entries, EntryIndex index) {
+  const Entry& entry = entries.at(index);
+  const auto earlier =
+      std::count_if(entries.begin(), entries.begin() + index, [&](const Entry& each) {
+        return each.cxx_type == entry.cxx_type && same_operation(each, entry);
+      });
+  return {.operation = operation_label(entry).name,
+          .type = type_label(entry).name,
+          .cxx_type = entry.cxx_type,
+          .listing = static_cast<int>(earlier),
+          .returns = entry.form,
+          .file = entry.file,
+          .line = entry.line,
+          .user_operation = is_user_defined(entry.operation),
+          .stored_as = entry.has_user_type() ? std::optional(entry.type) : std::nullopt};
+}
+
+doc::Entries describe_entries(const Entries& entries, const EntrySet& entry_set) {
+  return each_of(entry_set, [&](EntryIndex index) { return describe_entry(entries, index); });
+}
+
+std::string proof_text(const Entries& entries, const Finding& finding) {
+  return argument_text(entries, finding.witness) + "Shown by:\n" +
+         doc::places_text(entry_sets_of(entries, finding));
+}
+
+doc::Finding describe_finding(const Request& request, const Result& result,
+                              const Finding& finding) {
+  const Entries& entries = result.description.entries;
+  const Witness& witness = finding.witness;
+  return {.id = finding.id,
+          .kind = witness.kind,
+          .summary = headline(entries, finding),
+          .breaks = cases_implying(finding.weakest),
+          .engine = witness.engine,
+          .witness = describe_witness(entries, witness),
+          .shown_by = entry_sets_of(entries, finding),
+          .proof = proof_text(entries, finding),
+          .provenance = descriptor_of(witness.engine).provenance(witness, result.backend),
+          .again = shell_text(command_to_repeat(request, result, finding)),
+          .expected = finding.expected};
+}
+
+}  // namespace atomverify

@@ -1,0 +1,302 @@
+// Runs the exploring jobs, and turns their candidates into witnesses.
+
+#include "engines/engine.hpp"
+
+#include <fmt/format.h>
+
+#include "engines/explore/search.hpp"
+#include "findings/finding.hpp"
+#include "findings/notation.hpp"
+
+namespace atomverify {
+namespace {
+
+constexpr Job explore_job{"exploring", run_explore, true};
+constexpr Job explain_job{"explaining", run_explain, true};
+constexpr Job confirm_job{"confirming", run_confirm, true};
+constexpr Job instrumented_load_job{"loading with instrumentation", emit_description, true};
+
+class Exploring {
+ public:
+  explicit Exploring(Supervisor& supervisor)
+      : supervisor_(supervisor),
+        seen_(supervisor.seen()),
+        // Starting a worker and following one schedule needs no patience.
+        deadline_(supervisor.time_left() + Seconds(1)) {}
+
+  /// Whether the module to explore builds and loads. If not, that is noted as not covered.
+  bool can_start() {
+    std::size_t entries = 0;
+    const Stopwatch stopwatch;
+    auto failure = supervisor_.failure_of(plan_for(instrumented_load_job), [&](const Event& event) {
+      if (const auto* description = std::get_if<Description>(&event)) {
+        entries = description->entries.size();
+      }
+    });
+    deadline_.postpone(stopwatch.elapsed());
+    if (!failure && entries != seen_.description.entries.size()) {
+      failure = "it lists other operations";
+    }
+    if (failure) {
+      note({}, "with instrumentation, " + *failure);
+    }
+    return !failure;
+  }
+
+  void search(Plan plan) {
+    // Each costs seconds, and a library that waits unseen tends to do so everywhere.
+    constexpr int max_unseen_waits = 2;
+    const Deadline budget(plan.budget);
+    const Deadline first_round(plan.first_round);
+    std::vector<EntrySet> avoided;
+    const auto take_candidate = [&](const Witness& candidate) {
+      if (const auto witness = confirm(candidate)) {
+        seen_.witnesses.push_back(*witness);
+      } else {
+        avoided.push_back(entries_in(candidate.scenario));
+        note(avoided.back(), deadline_.passed()
+                                 ? "a failure was met, but --patience left no time to confirm it"
+                                 : "a failure was met, but could not be confirmed on real threads");
+      }
+    };
+    for (int restart = 0, waits = 0; restart <= max_restarts && waits < max_unseen_waits;
+         ++restart) {
+      plan.stalled = avoided;
+      plan.budget = budget.left();
+      plan.first_round = first_round.left();
+      const JobEnd end = follow(plan, take_candidate);
+      if (end.ending == Ending::stalled && !end.entry_set.empty()) {
+        ++waits;
+        avoided.push_back(end.entry_set);
+        note(end.entry_set, "it waits in inline assembly or in a prebuilt library");
+      }
+      if (end.entry_set.empty() || deadline_.passed()) {
+        return;
+      }
+    }
+  }
+
+  /// Adds an interleaving to each finding's witness that has none, where one can be found.
+  void explain_findings(Tolerance tolerance) {
+    const auto is_covered = [&](const EntrySet& entry_set) {
+      return std::ranges::none_of(seen_.not_covered, [&](const NotCovered& gap) {
+        return gap.engine.value_or(Engine::explore) == Engine::explore &&
+               std::ranges::includes(entry_set, gap.entry_set);
+      });
+    };
+    for (const Finding& finding :
+         group_into_findings(seen_.description.entries, seen_.witnesses, tolerance)) {
+      Witness witness = finding.witness;
+      if (witness.interleaving || !witness.outcome ||
+          descriptor_of(witness.engine).traits.runs_alone || deadline_.passed() ||
+          !is_covered(entries_in(witness.scenario))) {
+        continue;
+      }
+      ReplayEvidence unused;
+      if (const auto explained = explain(witness.scenario, unused);
+          explained && explained->kind == witness.kind) {
+        witness.outcome = explained->outcome;
+        witness.interleaving = explained->interleaving;
+        seen_.witnesses.push_back(witness);
+      }
+    }
+  }
+
+  /// Explores one scenario. The witness has been confirmed.
+  std::optional<Witness> explain(const Scenario& scenario, ReplayEvidence& evidence) {
+    Plan plan = plan_for(explain_job);
+    plan.witness.scenario = scenario;
+    plan.patience = deadline_.left() / 2;
+    std::optional<Witness> witness;
+    follow(plan, [&](const Witness& candidate) { witness = confirm(candidate); }, &evidence);
+    return witness;
+  }
+
+ private:
+  [[nodiscard]] Plan plan_for(const Job& job) const {
+    return supervisor_.plan_for(job, Engine::explore);
+  }
+
+  void note(const EntrySet& entry_set, const std::string& why) {
+    seen_.note({Engine::explore, entry_set, why});
+  }
+
+  /// A crash is a candidate too.
+  JobEnd follow(Plan& plan, const std::function<void(const Witness&)>& on_candidate,
+                ReplayEvidence* evidence = nullptr) {
+    JobEnd end = supervisor_.run(plan, [&](const Event& event) {
+      if (const auto* candidate = std::get_if<Candidate>(&event)) {
+        on_candidate(candidate->witness);
+      } else if (evidence != nullptr && std::holds_alternative<ReplayEvidence>(event)) {
+        *evidence = std::get<ReplayEvidence>(event);
+      }
+    });
+    if (end.ending == Ending::crashed && end.schedule && !end.scenario.steps.empty()) {
+      on_candidate({.kind = FindingKind::crash,
+                    .scenario = end.scenario,
+                    .interleaving = Interleaving{*end.schedule}});
+    }
+    return end;
+  }
+
+  std::optional<Witness> confirm(const Witness& candidate) {
+    const std::string id = finding_id(seen_.description.entries, candidate);
+    if (deadline_.passed() || too_slow_.contains(id)) {
+      return std::nullopt;
+    }
+    Plan plan = plan_for(confirm_job);
+    plan.witness = candidate;
+    // Further types of a finding that is already proven need not stay stuck as long.
+    plan.budget = Seconds(proven_.contains(id) ? 0.02 : 1);
+    plan.patience = deadline_.left();
+    std::optional<Witness> shown;
+    Witness so_far = candidate;
+    const JobEnd end = supervisor_.try_out(plan, [&](const Event& event) {
+      if (const auto* progress = std::get_if<Candidate>(&event)) {
+        so_far = progress->witness;
+      } else if (const auto* witness = std::get_if<Witness>(&event)) {
+        shown = *witness;
+      }
+    });
+    if (end.ending == Ending::crashed && candidate.kind == FindingKind::crash) {
+      shown = so_far;
+      shown->detail = end.detail;
+    }
+    if (shown) {
+      shown->engine = Engine::explore;
+      proven_.insert(id);
+    } else if (!proven_.contains(id) && plan.patience - deadline_.left() > Seconds(0.5)) {
+      too_slow_.insert(id);
+    }
+    return shown;
+  }
+
+  Supervisor& supervisor_;
+  Observations& seen_;
+  Deadline deadline_;
+  /// The ids of the findings that have been proven, and of those that took long not to be.
+  std::set<std::string> proven_, too_slow_;
+};
+
+bool has_blind_spots(const Observations& seen) {
+  return std::ranges::count(seen.not_covered, Engine::explore, &NotCovered::engine) > 0;
+}
+
+class ExploreEngine : public EngineDescriptor {
+ public:
+  // It goes before the races: it finds a deadlock at once, which would stall them.
+  ExploreEngine()
+      : EngineDescriptor({.turn = 20,
+                          .authority = 20,
+                          .jobs = {explore_job, explain_job, confirm_job, instrumented_load_job}}) {
+  }
+
+  [[nodiscard]] bool runs_on(Backend backend) const override { return backend->explorable; }
+
+  void claim_time(Plan& plan, TimePool& pool) const override {
+    if (plan.leads) {
+      plan.budget = pool.left;
+      plan.open_ended = true;
+      // What it finds alone should not depend on how busy the machine is.
+      plan.first_round = plan.patience / 4;
+      return;
+    }
+    // By default it comes on top, and ends with its first round. Later rounds give less than races.
+    plan.open_ended = pool.set_by_user;
+    plan.budget = pool.set_by_user ? std::min(pool.left / 4, pool.for_pairs + pool.left / 10)
+                                   : std::min(pool.left, Seconds(2) + pool.left / 4);
+    plan.patience = 2 * plan.budget;
+    pool.left -= pool.set_by_user ? plan.budget : Seconds{};
+  }
+
+  void search(Supervisor& supervisor, const Plan& plan) const override {
+    if (Exploring exploring(supervisor); exploring.can_start()) {
+      exploring.search(plan);
+    }
+  }
+
+  void follow_up(Supervisor& supervisor, const Plan& plan) const override {
+    Exploring(supervisor).explain_findings(plan.tolerance);
+  }
+
+  ReplayEvidence replay(Supervisor& supervisor, const Plan& plan) const override {
+    const std::size_t known = supervisor.seen().witnesses.size();
+    const ReplayEvidence explored = explore_witness(supervisor, plan);
+    return explored.sufficient || supervisor.seen().witnesses.size() > known
+               ? explored
+               : supervisor.run_replay(plan);
+  }
+
+  [[nodiscard]] bool suffices(const Observations& seen, Case contract) const override {
+    const auto pairs = seen.pairs.find(Engine::explore);
+    return !has_blind_spots(seen) && pairs != seen.pairs.end() &&
+           pairs->second.coverage(contract).without_evidence == 0;
+  }
+
+  [[nodiscard]] std::string shortfall(const Observations& seen, Case contract) const override {
+    if (has_blind_spots(seen)) {
+      return "Exploration cannot speak for what is not covered. Add the stress engine.";
+    }
+    if (!seen.pairs.contains(Engine::explore)) {
+      return "Nothing was explored: that takes two threads, though only one core.";
+    }
+    const Coverage& pairs = seen.pairs.at(Engine::explore).coverage(contract);
+    return fmt::format("In case {}, {} of {} pairs were not explored to the end. Raise --patience.",
+                       name_of(contract), grouped(pairs.without_evidence), grouped(pairs.total));
+  }
+
+  [[nodiscard]] EvidenceRows rows(const Counts& counts) const override {
+    const ExploreEvidence& explore = counts.evidence.explore.value();
+    if (explore.schedules == 0) {
+      return {};
+    }
+    EvidenceRows rows{
+        {"explore", fmt::format("{} in {:.1f} s; every interleaving was run of:",
+                                counted(explore.schedules, "schedule"), explore.seconds)}};
+    for (const auto& [bounds, pairs, exhausted, scenarios] : explore.stages) {
+      const std::string of_pairs = grouped(exhausted) + " of " + counted(pairs, "pair") + ", in ";
+      if (pairs > 0 || scenarios > 0) {
+        rows.push_back({"", fmt::format("  {}: {}{}", name_of(bounds), pairs > 0 ? of_pairs : "",
+                                        counted(scenarios, "scenario"))});
+      }
+    }
+    rows.push_back(
+        {"", fmt::format("spins followed for {} accesses; {}; weak memory is not explored",
+                         grouped(explore.longest_spin),
+                         explore.sees_weak_cas
+                             ? counted(explore.spurious_failures, "weak CAS failure") + " injected"
+                             : "clang hides weak CAS failures")});
+    return rows;
+  }
+
+  [[nodiscard]] std::string meaning_of_pass(bool) const override {
+    return "This is exact for the scenarios explored, in the instrumented build. Other operands, "
+           "longer scenarios and weak memory were not tried.";
+  }
+
+  [[nodiscard]] std::string provenance(const Witness&, Backend) const override {
+    return "Found by exploration, and confirmed on real threads.";
+  }
+};
+
+}  // namespace
+
+const EngineDescriptor& explore_engine() {
+  static const ExploreEngine engine;
+  return engine;
+}
+
+ReplayEvidence explore_witness(Supervisor& supervisor, const Plan& plan) {
+  ReplayEvidence evidence;
+  // The same search finds the same schedule, and still means something once the code has changed.
+  if (Exploring exploring(supervisor);
+      plan.witness.interleaving && plan.target.backend->explorable && exploring.can_start()) {
+    if (std::optional<Witness> again = exploring.explain(plan.witness.scenario, evidence)) {
+      again->shrunk = plan.witness.shrunk;
+      supervisor.seen().witnesses.push_back(*again);
+    }
+  }
+  return evidence;
+}
+
+}  // namespace atomverify

@@ -1,0 +1,40 @@
+// Every interleaving of small scenarios.
+#pragma once
+
+#include "findings/evidence.hpp"
+
+namespace atomverify {
+
+/// The stages of exploration, each with larger scenarios.
+enum class Depth : std::uint8_t { pair, series, trio, mix };
+
+template <>
+struct Naming<Depth> {
+  static constexpr std::array names{"one call against one", "one call against up to four",
+                                    "three threads of one call",
+                                    "three threads of up to two calls"};
+};
+
+struct StageEvidence {
+  Depth bounds{};
+  /// The pairs that the first round had open, and those whose scenarios it exhausted.
+  PairCount pairs;
+  PairCount pairs_exhausted;
+  /// Exhausted, in all rounds.
+  std::uint64_t scenarios = 0;
+};
+ATOMVERIFY_MEMBERS(StageEvidence, bounds, pairs, pairs_exhausted, scenarios)
+
+struct ExploreEvidence {
+  std::uint64_t schedules = 0;
+  std::vector<StageEvidence> stages;
+  Bound longest_spin;
+  std::uint64_t spurious_failures = 0;
+  /// False if the compiler's instrumentation does not tell a weak CAS from a strong one.
+  bool sees_weak_cas = true;
+  double seconds = 0;
+};
+ATOMVERIFY_MEMBERS(ExploreEvidence, schedules, stages, longest_spin, spurious_failures,
+                   sees_weak_cas, seconds)
+
+}  // namespace atomverify

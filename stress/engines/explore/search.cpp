@@ -1,0 +1,287 @@
+#include "engines/explore/search.hpp"
+
+#include <set>
+
+#include "engines/judging.hpp"
+#include "engines/pair_table.hpp"
+#include "explore/explorer.hpp"
+#include "generators/scenarios.hpp"
+#include "generators/shrinking.hpp"
+
+namespace atomverify {
+namespace {
+
+/// The first round does not use the run's seed, so that what it finds or proves is always the same.
+constexpr std::uint64_t first_round_seed = 1;
+
+void draw_into(std::vector<Scenario>& scenarios, const rc::Gen<Scenario>& generator,
+               std::initializer_list<int> sizes, Rng& rng) {
+  for (const int size : sizes) {
+    if (auto scenario = draw(generator, rng, size)) {
+      scenarios.push_back(std::move(*scenario));
+    }
+  }
+}
+
+std::vector<Scenario> solos_of(const Entries& entries, EntryIndex entry, Rng& rng) {
+  std::vector<Scenario> scenarios;
+  for (int i = 0; i < 8; ++i) {
+    draw_into(scenarios, solo_scenarios(entries, entry), {0, rc::kNominalSize, rc::kNominalSize},
+              rng);
+  }
+  return scenarios;
+}
+
+Explorer& explorer_of(Executor& executor) {
+  Explorer* explorer = executor.explorer();
+  if (explorer == nullptr) {
+    throw std::logic_error("this backend cannot be explored");
+  }
+  return *explorer;
+}
+
+/// The same failure in a scenario from which nothing can be dropped, or as near as time allows.
+Witness shrink_candidate(Explorer& explorer, Witness candidate, Deadline deadline) {
+  const int place = candidate.interleaving.value().schedule.setup.place;
+  shrink(Scenario(candidate.scenario), [&](const Scenario& smaller) {
+    const std::optional<Witness> again = explorer.explore(smaller, place, deadline).candidate;
+    candidate = again.value_or(candidate);
+    return again.has_value();
+  });
+  candidate.shrunk = !deadline.passed();
+  return explorer.with_fewest_switches(candidate, deadline);
+}
+
+class ExploreSearch {
+ public:
+  ExploreSearch(Executor& executor, const Plan& plan, const Emit& emit)
+      : explorer_(explorer_of(executor)),
+        executor_(executor),
+        entries_(executor.entries()),
+        plan_(plan),
+        emit_(emit),
+        pair_table_(entries_, plan),
+        rng_(first_round_seed),
+        end_(plan.budget + std::max(plan.patience, (plan.time_left - plan.budget) / 2)) {
+    evidence_.longest_spin = longest_spin;
+    evidence_.sees_weak_cas = executor.platform().compiler.starts_with("GCC");
+    for (const Depth depth : all_of<Depth>()) {
+      evidence_.stages.push_back({depth});
+    }
+  }
+
+  void run() {
+    for (const EntryIndex entry : plan_.entries) {
+      try_alone(entry);
+    }
+    for (const Depth depth : {Depth::pair, Depth::series, Depth::trio}) {
+      sweep(depth, depth == Depth::pair ? plan_.budget + plan_.patience
+                                        : std::max(plan_.budget, plan_.first_round));
+    }
+    first_round_ = false;
+    rng_ = Rng(plan_.seed);
+    for (bool any = plan_.open_ended; any && stopwatch_.elapsed() < plan_.budget;) {
+      any = false;
+      for (const Depth depth : all_of<Depth>()) {
+        any = sweep(depth, plan_.budget) || any;
+      }
+    }
+    report(true);
+  }
+
+ private:
+  void try_alone(EntryIndex entry) {
+    if (pair_table_.settles({entry})) {
+      return;
+    }
+    const std::vector<Scenario> solos = solos_of(entries_, entry, rng_);
+    if (const auto blind_spot = explorer_.find_blind_spot(solos, end_)) {
+      note(*blind_spot);
+    }
+    explore_all(solos, Depth::pair, plan_.budget + plan_.patience);
+  }
+
+  /// Returns whether any pair was still open.
+  bool sweep(Depth depth, Seconds deadline) {
+    if (depth >= Depth::trio && executor_.platform().threads < 3) {
+      return false;
+    }
+    StageEvidence& stage = evidence_.stages.at(static_cast<std::size_t>(depth));
+    bool any = false;
+    for (PairRecord& record : pair_table_.records()) {
+      const EntrySet entry_set = entries_in(record.pair);
+      if (pair_table_.settles(entry_set) || record.set_aside || !(record.own() || first_round_) ||
+          (depth >= Depth::trio && record.pair.relation == Relation::adjacent)) {
+        continue;
+      }
+      any = true;
+      stage.pairs += first_round_ && record.own() ? 1 : 0;
+      if (stopwatch_.elapsed() >= deadline) {
+        continue;
+      }
+      const std::vector<Scenario> scenarios = scenarios_for(record.pair, depth);
+      const std::size_t exhausted = explore_all(scenarios, depth, deadline);
+      if (std::ranges::any_of(entry_set, [&](EntryIndex each) { return unseen_.contains(each); })) {
+        continue;
+      }
+      // What is wrong alone fails on the first schedule, so the others cannot be judged.
+      record.set_aside = pair_table_.tolerates_any(entry_set) && exhausted < scenarios.size();
+      stage.scenarios += exhausted;
+      if (first_round_ && exhausted == scenarios.size() && exhausted > 0) {
+        stage.pairs_exhausted += record.own() ? 1 : 0;
+        record.exhausted = record.exhausted || depth == Depth::pair;
+      }
+      if (stopwatch_.elapsed() - Seconds(evidence_.seconds) > Seconds(0.2)) {
+        report();
+      }
+    }
+    return any;
+  }
+
+  std::vector<Scenario> scenarios_for(const Pair& pair, Depth depth) {
+    constexpr int full = rc::kNominalSize;
+    std::vector<Scenario> scenarios;
+    for (const Suspect suspect : {Suspect::first, Suspect::second}) {
+      switch (depth) {
+        case Depth::pair:
+          draw_into(scenarios, pair_scenarios(entries_, pair, suspect), {0, full, full}, rng_);
+          break;
+        case Depth::series:
+          draw_into(scenarios, series_scenarios(entries_, pair, suspect), {first_round_ ? 0 : full},
+                    rng_);
+          break;
+        case Depth::trio:
+          draw_into(scenarios, trio_scenarios(entries_, pair, suspect), {first_round_ ? 0 : full},
+                    rng_);
+          break;
+        case Depth::mix:
+          draw_into(scenarios, mixed_scenarios(entries_, entries_in(pair), 3, 2), {full}, rng_);
+          break;
+      }
+    }
+    return scenarios;
+  }
+
+  /// Returns how many were exhausted. Stops at a fault.
+  std::size_t explore_all(const std::vector<Scenario>& scenarios, Depth depth, Seconds deadline) {
+    std::size_t exhausted = 0;
+    for (const Scenario& scenario : scenarios) {
+      if (stopwatch_.elapsed() >= deadline) {
+        break;
+      }
+      const Exploration found = explorer_.explore(scenario, rng_.below(explorer_.places()),
+                                                  Deadline(deadline - stopwatch_.elapsed()));
+      if (found.candidate) {
+        const bool tolerated = pair_table_.tolerates_any(entries_in(scenario));
+        if (tolerated && is_wrong_in_turn(executor_, scenario)) {
+          continue;
+        }
+        const Witness candidate = shrink_candidate(explorer_, *found.candidate, end_);
+        if (tolerated && is_wrong_alone(candidate)) {
+          continue;
+        }
+        emit_(Candidate{candidate});
+        pair_table_.record(candidate);
+        break;
+      }
+      // The deeper stages only count what they exhausted; a pass does not rest on them.
+      if (found.not_covered && depth == Depth::pair && first_round_) {
+        note(*found.not_covered);
+        break;
+      }
+      exhausted += found.exhausted ? 1 : 0;
+    }
+    return exhausted;
+  }
+
+  /// An entry that is not seen whole still runs, since a fault that shows is real.
+  void note(const NotCovered& gap) {
+    if (std::ranges::none_of(gap.entry_set,
+                             [&](EntryIndex each) { return unseen_.contains(each); })) {
+      emit_(gap);
+    }
+    if (gap.entry_set.size() == 1) {
+      unseen_.insert(gap.entry_set.front());
+    }
+  }
+
+  void report(bool last = false) {
+    evidence_.schedules = explorer_.totals().schedules;
+    evidence_.spurious_failures = explorer_.totals().spurious_failures;
+    evidence_.seconds = stopwatch_.elapsed().count();
+    emit_(Evidence{.explore = evidence_});
+    emit_(pair_table_.evidence(last));
+  }
+
+  Explorer& explorer_;
+  Executor& executor_;
+  const Entries& entries_;
+  const Plan& plan_;
+  const Emit& emit_;
+  PairTable pair_table_;
+  Rng rng_;
+  Stopwatch stopwatch_;
+  /// For all but the search itself, whose stages end sooner. The rest of the time that is left is
+  /// for confirming what the search finds last.
+  Deadline end_;
+  ExploreEvidence evidence_;
+  std::set<EntryIndex> unseen_;
+  bool first_round_ = true;
+};
+
+Event explain(Explorer& explorer, const Entries& entries, const Scenario& scenario,
+              Deadline deadline) {
+  bool exhausted = true;
+  for (int place = 0; place < explorer.places() && exhausted; ++place) {
+    const Exploration found = explorer.explore(scenario, place, deadline);
+    if (found.candidate) {
+      return Candidate{explorer.with_fewest_switches(*found.candidate, deadline)};
+    }
+    exhausted = found.exhausted;
+  }
+  Rng rng(first_round_seed);
+  for (const EntryIndex entry : entries_in(scenario)) {
+    exhausted = exhausted && !explorer.find_blind_spot(solos_of(entries, entry, rng), deadline);
+  }
+  return ReplayEvidence{.totals = {},
+                        .sufficient = exhausted && !deadline.passed(),
+                        .schedules = explorer.totals().schedules};
+}
+
+Explorer& warmed_up_for(Executor& executor, const Scenario& scenario) {
+  for (const EntryIndex entry : entries_in(scenario)) {
+    warm_up(executor, entry);
+  }
+  return explorer_of(executor);
+}
+
+}  // namespace
+
+void run_explore(Executor& executor, const Plan& plan, const Emit& emit) {
+  warm_up(executor, plan);
+  explorer_of(executor).host([&] { ExploreSearch(executor, plan, emit).run(); });
+}
+
+void run_explain(Executor& executor, const Plan& plan, const Emit& emit) {
+  const Scenario& scenario = plan.witness.scenario;
+  Explorer& explorer = warmed_up_for(executor, scenario);
+  explorer.host(
+      [&] { emit(explain(explorer, executor.entries(), scenario, Deadline(plan.patience))); });
+}
+
+void run_confirm(Executor& executor, const Plan& plan, const Emit& emit) {
+  Explorer& explorer = warmed_up_for(executor, plan.witness.scenario);
+  explorer.confirm({.candidate = plan.witness,
+                    .stuck_for = plan.budget,
+                    .deadline = Deadline(plan.patience),
+                    .on_progress = [&](const Witness& so_far) { emit(Candidate{so_far}); },
+                    .on_end =
+                        [&](const std::optional<Witness>& shown) {
+                          if (shown) {
+                            emit(*shown);
+                          }
+                          emit(Finished{});
+                        }});
+}
+
+}  // namespace atomverify

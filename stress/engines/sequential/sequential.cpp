@@ -1,0 +1,113 @@
+#include <fmt/format.h>
+
+#include "engines/engine.hpp"
+#include "engines/judging.hpp"
+#include "findings/notation.hpp"
+#include "generators/scenarios.hpp"
+#include "model/fields.hpp"
+
+namespace atomverify {
+namespace {
+
+std::vector<Scenario> scenarios_for(const Entries& entries, EntryIndex entry, Rng& rng) {
+  constexpr int random_scenarios = 512;
+  std::vector<Scenario> scenarios = edge_scenarios(entries, entry, rng);
+  const auto generator = solo_scenarios(entries, entry);
+  for (int i = 0; i < random_scenarios; ++i) {
+    scenarios.push_back(generator(rng.split(), rc::kNominalSize).value());
+  }
+  return scenarios;
+}
+
+void repeat_with_results_unused(std::vector<Scenario>& scenarios) {
+  for (std::size_t i = 0, used = scenarios.size(); i < used; ++i) {
+    if (const Step step = with_result_unused(scenarios[i].steps.front()); step.result_unused) {
+      scenarios.push_back({scenarios[i].initial, {step}});
+    }
+  }
+}
+
+Scenario matching_cas(const Entries& entries, EntryIndex entry) {
+  Step step = step_of(entries, entry, 0, 0);
+  step.operands = {0, number_for(step, 1)};
+  return {0, {step}};
+}
+
+void run_sequential(Executor& executor, const Plan& plan, const Emit& emit) {
+  const Entries& entries = executor.entries();
+  Rng rng(plan.seed);
+  SequentialEvidence evidence;
+  for (const EntryIndex entry : plan.entries) {
+    warm_up(executor, entry);
+    std::vector<Scenario> scenarios = scenarios_for(entries, entry, rng);
+    if (executor.platform().is_device()) {
+      repeat_with_results_unused(scenarios);
+    }
+    if (const auto witness = check_alone(executor, scenarios)) {
+      emit(*witness);
+      emit(Shrunk{shrink_witness(executor, *witness, rng, Deadline(plan.time_left))});
+    } else if (entries[entry].operation == Operation::cas_weak) {
+      if (const auto stuck = check_weak_cas_succeeds(executor, matching_cas(entries, entry))) {
+        emit(*stuck);
+      }
+    }
+    evidence.calls += scenarios.size();
+    evidence.entries += 1;
+    emit(Evidence{.sequential = evidence});
+  }
+}
+
+class SequentialEngine : public EngineDescriptor {
+ public:
+  SequentialEngine()
+      : EngineDescriptor({.turn = 10,
+                          .authority = 0,
+                          .jobs = {{"sequential", run_sequential}},
+                          .runs_alone = true}) {}
+
+  /// It has a fixed amount of work.
+  void claim_time(Plan&, TimePool&) const override {}
+
+  void search(Supervisor& supervisor, const Plan& whole) const override {
+    Observations& seen = supervisor.seen();
+    std::uint64_t finished = 0;
+    Plan plan = whole;
+    while (!plan.entries.empty() && seen.is_worth_going_on()) {
+      std::ptrdiff_t done = 0;
+      const JobEnd end = supervisor.run(plan, [&](const Event& event) {
+        done += std::holds_alternative<Evidence>(event) ? 1 : 0;
+      });
+      finished += static_cast<std::uint64_t>(done);
+      if (!end.is_resumable()) {
+        break;
+      }
+      plan.entries.erase(plan.entries.begin(), plan.entries.begin() + done);
+    }
+    seen.evidence.sequential = {finished,
+                                seen.evidence.sequential.value_or(SequentialEvidence{}).calls};
+  }
+
+  /// Only a finding or a time-out keeps it from its end.
+  [[nodiscard]] bool suffices(const Observations&, Case) const override { return true; }
+  [[nodiscard]] std::string shortfall(const Observations&, Case) const override { return ""; }
+
+  [[nodiscard]] EvidenceRows rows(const Counts& counts) const override {
+    const SequentialEvidence& done = counts.evidence.sequential.value();
+    return {{"sequential", fmt::format("{} on one thread, to {} of {} operations and types",
+                                       counted(done.calls, "call"), grouped(done.entries),
+                                       grouped(counts.entries))}};
+  }
+
+  [[nodiscard]] std::string meaning_of_pass(bool) const override {
+    return "This vouches for one thread only: nothing was raced.";
+  }
+};
+
+}  // namespace
+
+const EngineDescriptor& sequential_engine() {
+  static const SequentialEngine engine;
+  return engine;
+}
+
+}  // namespace atomverify

@@ -1,0 +1,157 @@
+// JSON for every struct that names its members, and for the types of those members. A member that
+// is missing keeps its default, and an unknown one is ignored.
+#pragma once
+
+#include <fmt/format.h>
+
+#include <chrono>
+#include <nlohmann/json.hpp>
+
+#include "findings/evidence.hpp"
+
+namespace atomverify {
+
+using OrderedJson = nlohmann::ordered_json;
+
+/// Its text is the name that no enumerator has.
+struct UnknownName : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+template <class T, template <class> class Template>
+inline constexpr bool is_a = false;
+template <class T, template <class> class Template>
+inline constexpr bool is_a<Template<T>, Template> = true;
+
+template <class T>
+bool is_left_out(const T& member) {
+  if constexpr (is_a<T, Sparse>) {
+    return member.empty();
+  } else if constexpr (is_a<T, std::optional> || std::is_same_v<T, Flag>) {
+    return !member;
+  } else {
+    return false;
+  }
+}
+
+/// Such a member means nothing outside the process that has loaded the module.
+template <class T>
+inline constexpr bool is_local = std::is_pointer_v<T> || std::is_same_v<T, UserMeaning>;
+
+/// Specialised for the types of which no default may stand in for a missing member.
+template <class T>
+inline constexpr bool is_required = false;
+
+/// A member that would be named like a keyword ends in an underscore.
+inline std::string key_of(std::string_view member) {
+  return std::string(member.substr(0, member.size() - (member.ends_with('_') ? 1 : 0)));
+}
+
+/// Bytes that are no UTF-8 become U+FFFD.
+inline std::string dumped(const OrderedJson& json, int indent = -1) {
+  return json.dump(indent, ' ', false, OrderedJson::error_handler_t::replace) + '\n';
+}
+
+}  // namespace atomverify
+
+/// Gives the JSON of `Type` as `written`, an expression of `value`, and the reverse as `read`, an
+/// expression of `json`.
+#define ATOMVERIFY_AS_JSON(Type, written, read)                                               \
+  struct nlohmann::adl_serializer<Type> {                                                     \
+    static void to_json(atomverify::OrderedJson& json, const Type& value) { json = written; } \
+    static void from_json(const atomverify::OrderedJson& json, Type& value) { value = read; } \
+  }
+
+template <atomverify::HasMembers T>
+struct nlohmann::adl_serializer<T> {
+  static void to_json(atomverify::OrderedJson& json, const T& object) {
+    using namespace atomverify;
+    json = OrderedJson::object();
+    for_each_member(object, [&]<class Type, class Owner>(const char* name, Type Owner::* member) {
+      if constexpr (is_a<Type, Inline>) {
+        json.update(object.*member);
+      } else if constexpr (!is_local<Type>) {
+        if (!is_left_out(object.*member)) {
+          json[key_of(name)] = object.*member;
+        }
+      }
+    });
+  }
+
+  static void from_json(const atomverify::OrderedJson& json, T& object) {
+    using namespace atomverify;
+    if (!json.is_object()) {
+      throw std::runtime_error(fmt::format("type must be object, but is {}", json.type_name()));
+    }
+    for_each_member(object, [&]<class Type, class Owner>(const char* name, Type Owner::* member) {
+      try {
+        if constexpr (is_a<Type, Inline>) {
+          json.get_to(object.*member);
+        } else if constexpr (!is_local<Type>) {
+          if (is_required<Type> || json.contains(key_of(name))) {
+            json.at(key_of(name)).get_to(object.*member);
+          }
+        }
+      } catch (const UnknownName& unknown) {
+        throw std::runtime_error(fmt::format("unknown {} '{}'", key_of(name), unknown.what()));
+      }
+    });
+  }
+};
+
+/// The operations that an adapter defines have no names of ours.
+template <atomverify::Named T>
+  requires(!std::is_same_v<T, atomverify::Operation>)
+struct nlohmann::adl_serializer<T> {
+  static void to_json(atomverify::OrderedJson& json, T value) { json = atomverify::name_of(value); }
+  static void from_json(const atomverify::OrderedJson& json, T& value) {
+    const auto name = json.get<std::string>();
+    const std::optional<T> known = atomverify::named<T>(name);
+    value = known ? *known : throw atomverify::UnknownName(name);
+  }
+};
+
+template <>
+struct nlohmann::adl_serializer<atomverify::Case> {
+  static void to_json(atomverify::OrderedJson& json, atomverify::Case value) {
+    json = number_of(value);
+  }
+  static void from_json(const atomverify::OrderedJson& json, atomverify::Case& value) {
+    const auto name = std::to_string(json.get<int>());
+    const auto known = atomverify::named<atomverify::Case>(name);
+    value = known ? *known : throw atomverify::UnknownName(name);
+  }
+};
+
+/// A string, because many JSON readers round integers above 2^53.
+template <>
+struct nlohmann::adl_serializer<atomverify::Bits> {
+  static void to_json(atomverify::OrderedJson& json, atomverify::Bits bits) {
+    json = fmt::format("0x{:x}", bits);
+  }
+  static void from_json(const atomverify::OrderedJson& json, atomverify::Bits& bits) {
+    const auto text = json.get<std::string>();
+    if (!text.starts_with("0x") || text.size() < 3 || text.size() > 2 + 2 * sizeof bits ||
+        text.find_first_not_of("0123456789abcdefABCDEF", 2) != std::string::npos) {
+      throw std::runtime_error(
+          fmt::format("'{:.50}' is not a hexadecimal value of up to 16 bytes", text));
+    }
+    bits = 0;
+    for (const char digit : text.substr(2)) {
+      bits = bits << 4 | std::stoul(std::string(1, digit), nullptr, 16);
+    }
+  }
+};
+
+template <class T>
+ATOMVERIFY_AS_JSON(std::optional<T>, value ? atomverify::OrderedJson(*value) : nullptr,
+                   json.is_null() ? std::nullopt : std::optional(json.template get<T>()));
+template <class T>
+ATOMVERIFY_AS_JSON(atomverify::Sparse<T>, static_cast<const T&>(value), json.template get<T>());
+template <class Rule>
+ATOMVERIFY_AS_JSON(atomverify::Count<Rule>, value.value, json.template get<std::uint64_t>());
+template <>
+ATOMVERIFY_AS_JSON(atomverify::Flag, value.set, json.get<bool>());
+template <>
+ATOMVERIFY_AS_JSON(std::chrono::duration<double>, value.count(),
+                   std::chrono::duration<double>(json.get<double>()));
