@@ -35,7 +35,7 @@ inline constexpr std::size_t max_choices = 4096;
 inline constexpr std::uint64_t longest_spin = 10'000;
 inline constexpr std::uint64_t max_schedules = 100'000;
 
-enum class ChoiceKind : std::uint8_t {
+enum class ChoiceKind : std::uint16_t {
   access,            ///< The thread makes its next access.
   spurious_failure,  ///< Its weak CAS fails for no reason.
   spin,              ///< It spins on, instead of waiting for another thread.

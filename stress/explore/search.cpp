@@ -21,7 +21,9 @@ class DepthFirst : public Scheduler {
       branching_ = false;
     }
     if (!branching_) {
-      return Scheduler::choose(so_far, useful(so_far, options));
+      const Choice plain = Scheduler::choose(so_far, options);
+      return plain.kind == ChoiceKind::access ? plain
+                                              : Scheduler::choose(so_far, useful(so_far, options));
     }
     if (depth + 1 == path_.size()) {
       descend(path_.back());
@@ -50,6 +52,8 @@ class DepthFirst : public Scheduler {
   [[nodiscard]] bool too_deep() const { return path_.size() == max_depth; }
 
  private:
+  static constexpr std::uintptr_t untaken = ~std::uintptr_t{0};
+
   struct Branch {
     Choice choice;
     /// It need not be taken here, since this schedule or an earlier one covers what follows.
@@ -66,7 +70,7 @@ class DepthFirst : public Scheduler {
     int switches = 0;
     Choice choice;
     /// The instruction that the choice ran, once it has been taken.
-    std::optional<std::uintptr_t> code;
+    std::uintptr_t code = untaken;
   };
 
   template <class Predicate>
@@ -79,7 +83,7 @@ class DepthFirst : public Scheduler {
   static void take(Node& node, Branch& branch) {
     branch.asleep = true;
     node.choice = branch.choice;
-    node.code.reset();
+    node.code = untaken;
   }
 
   [[nodiscard]] bool skips(const Option& option) const {
@@ -102,7 +106,7 @@ class DepthFirst : public Scheduler {
     bool follows = false;
     for (const Option& option : options) {
       if (option.choice == node.choice) {
-        node.code = node.code.value_or(option.code);
+        node.code = node.code == untaken ? option.code : node.code;
         follows = node.code == option.code;
       } else if (skips(option)) {
         if (Branch* branch = find(node, [&](const Branch& each) {

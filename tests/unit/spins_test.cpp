@@ -13,7 +13,7 @@ class WatchedCall {
   /// Reads `word` at an instruction, and leaves `stored` there, if any.
   void perform(std::size_t instruction, unsigned& word, std::optional<unsigned> stored = {}) {
     const Access access = approach(instruction, word, stored);
-    trace_.push_back({access, word, stored.value_or(word)});
+    trace_.emplace_back(access, word, stored.value_or(word), 0);
     detector.add(trace_.size() - 1);
     word = stored.value_or(word);
   }

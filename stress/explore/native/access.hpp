@@ -90,10 +90,13 @@ struct Access {
 
 /// An access that has happened.
 struct TraceEvent {
+  TraceEvent(const Access& made, Bits found, Bits left, std::uint8_t by_step)
+      : access(made), before(found), after(left), step(by_step) {}
+
   Access access;
-  Bits before = 0;
-  Bits after = 0;
-  std::uint8_t step = 0;
+  Bits before;
+  Bits after;
+  std::uint8_t step;
   bool spurious = false;
 };
 

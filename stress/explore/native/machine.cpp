@@ -2,7 +2,6 @@
 
 #include <pthread.h>
 
-#include <boost/container_hash/hash.hpp>
 #include <exception>
 #include <thread>
 #include <utility>
@@ -108,7 +107,7 @@ RunEnd NativeMachine::run(Scheduler& scheduler) {
   schedule_.choices.clear();
   callers_.clear();
   end_ = RunEnd::completed;
-  spun_in_vain_ = shared_a_stack_ = false;
+  spun_in_vain_ = shared_a_stack_ = any_wide_access_ = false;
   private_accesses_ = 0;
   clock_lead = {};
   block_.reset(schedule_.setup.place, scenario_->initial, options_.scrambled);
@@ -171,10 +170,11 @@ void NativeMachine::perform_step(ExploredThread& thread) {
   thread.spins.clear();
   thread.callers.clear();
   thread.callers_sum = 0;
-  open(std::nullopt);
+  open(nullptr);
   if (step.entry == bystander) {
     const auto size = static_cast<std::uint32_t>(step.cell().size);
-    reach(thread, {.action = AccessKind::write, .location = {block().address + step.offset, size}});
+    Access write{.action = AccessKind::write, .location = {block().address + step.offset, size}};
+    reach(thread, write);
   }
   outcome_.replies[thread.step] = subject_.perform(step, block_.bits());
   if (!runs_freely_) {
@@ -183,7 +183,7 @@ void NativeMachine::perform_step(ExploredThread& thread) {
   }
 }
 
-bool NativeMachine::reach(ExploredThread& thread, const Access& access) {
+bool NativeMachine::reach(ExploredThread& thread, Access& access) {
   if (runs_freely_) {
     const auto changes = [&](Location awaited) {
       return access.footprint().conflicts_with({awaited});
@@ -197,13 +197,14 @@ bool NativeMachine::reach(ExploredThread& thread, const Access& access) {
     return false;
   }
   close(thread);
-  thread.pending = access;
-  thread.pending.callers = thread.callers_sum;
-  if (spin_ && spins_on(thread, thread.pending)) {
+  access.callers = thread.callers_sum;
+  if (spin_ && spins_on(thread, access)) {
     return false;
   }
   spin_.reset();
-  thread.spins.approach(thread.pending);
+  thread.spins.approach(access);
+  any_wide_access_ |= access.location.size > sizeof(void*);
+  thread.pending = access;
   if (const int next = next_to_run(); next != thread.id) {
     dispatcher_.pass(thread.id, next);
   }
@@ -218,13 +219,15 @@ bool NativeMachine::reach(ExploredThread& thread, const Access& access) {
     start_spin(thread);
     return false;
   }
-  note_wide_race(thread);
+  if (any_wide_access_) {
+    note_wide_race(thread);
+  }
   record(thread, access.action);
   thread.spins.add(trace_.size() - 1);
   if (options_.before_each_access) {
     options_.before_each_access();
   }
-  open(trace_.size() - 1);
+  open(&trace_.back());
   if (thread.chosen.kind != ChoiceKind::spurious_failure) {
     return false;
   }
@@ -247,7 +250,7 @@ bool NativeMachine::is_on_a_stack(Location location) const {
                              [&](const auto& each) { return is_on_stack_of(*each, location); });
 }
 
-bool NativeMachine::is_private(const ExploredThread& thread, Location location) {
+inline bool NativeMachine::is_private(const ExploredThread& thread, Location location) {
   if (is_on_stack_of(thread, location)) {
     // A thread that keeps to its own stack for so long is waiting for another to write there.
     shared_a_stack_ = shared_a_stack_ || ++private_accesses_ > longest_spin;
@@ -258,17 +261,17 @@ bool NativeMachine::is_private(const ExploredThread& thread, Location location) 
   return false;
 }
 
-void NativeMachine::open(std::optional<std::size_t> event) {
+inline void NativeMachine::open(TraceEvent* event) {
   open_event_ = event;
-  block_.open(event ? &trace_[*event].access : nullptr);
+  block_.open(event == nullptr ? nullptr : &event->access);
 }
 
-void NativeMachine::close(const ExploredThread& thread) {
+inline void NativeMachine::close(const ExploredThread& thread) {
   if (!block_.close()) {
     note(BlindSpot::unannounced_write, thread);
   }
-  if (open_event_) {
-    TraceEvent& event = trace_[*open_event_];
+  if (open_event_ != nullptr) {
+    TraceEvent& event = *open_event_;
     event.after = only_reads(event.access.action) ? event.before : newest(event.access.location);
   }
 }
@@ -277,17 +280,16 @@ void NativeMachine::record(const ExploredThread& thread, AccessKind action) {
   const Access& access = thread.pending;
   const Bits value = newest(access.location);
   const bool has_effect = access.effect != nullptr && action == access.action;
-  trace_.push_back({access, value,
-                    has_effect ? access.effect(value, access.operands.a, access.operands.b) : value,
-                    thread.step});
-  trace_.back().access.action = action;
+  const Bits after =
+      has_effect ? access.effect(value, access.operands.a, access.operands.b) : value;
+  trace_.emplace_back(access, value, after, thread.step).access.action = action;
   if (is_real()) {
     callers_.push_back(thread.callers);
   }
 }
 
 std::size_t NativeMachine::signature_of(const ExploredThread& thread) const {
-  return boost::hash_value(std::pair(thread.spins.signature(block()), thread.step));
+  return thread.spins.signature(block()) + thread.step;
 }
 
 void NativeMachine::start_spin(ExploredThread& thread) {
@@ -298,7 +300,7 @@ void NativeMachine::start_spin(ExploredThread& thread) {
   }
   thread.minds_the_time = false;
   record(thread, AccessKind::spin);
-  open(thread.spins.last_iteration().front());
+  open(&trace_[thread.spins.last_iteration().front()]);
 }
 
 /// Returns whether the access belongs to the spin, and may happen at once.
@@ -332,12 +334,12 @@ bool NativeMachine::spins_on(ExploredThread& thread, const Access& access) {
     std::this_thread::sleep_for(std::chrono::microseconds(200));
   }
   trace_[*event].before = newest(access.location);
-  open(event);
+  open(&trace_[*event]);
   return true;
 }
 
 bool NativeMachine::has_freed_another(const ExploredThread& thread) const {
-  const TraceEvent& last = trace_[open_event_.value()];
+  const TraceEvent& last = *open_event_;
   return last.before != last.after && std::ranges::any_of(threads_, [&](const auto& other) {
            return other.get() != &thread && is_enabled(*other) && !other->spins.is_spinning();
          });
@@ -345,39 +347,36 @@ bool NativeMachine::has_freed_another(const ExploredThread& thread) const {
 
 /// Past the deadline no run starts. The one under way gets a little longer, since abandoning it
 /// cannot undo what was not seen.
-bool NativeMachine::is_overdue() const { return options_.deadline.left() < Seconds(-0.1); }
+inline bool NativeMachine::is_overdue() const { return options_.deadline.left() < Seconds(-0.1); }
 
-void NativeMachine::gather_options() {
-  offered_.clear();
+std::span<const Option> NativeMachine::gather_options() {
+  Option* end = offered_.data();
   only_spins_offered_ = true;
   bool any_spun = false;
   for (const auto& thread : threads_) {
     if (!is_enabled(*thread)) {
       continue;
     }
-    const auto offer = [&](ChoiceKind kind, bool futile = false) {
-      Option& option = offered_.emplace_back();
-      option.choice = {thread->id, kind};
-      option.code = reinterpret_cast<std::uintptr_t>(thread->pending.code);
-      option.futile = futile;
-    };
+    const auto code = reinterpret_cast<std::uintptr_t>(thread->pending.code);
     if (!thread->spins.is_spinning()) {
       only_spins_offered_ = false;
-      offer(ChoiceKind::access);
+      *end++ = {{thread->id, ChoiceKind::access}, code};
       if (may_fail_spuriously(*thread)) {
-        offer(ChoiceKind::spurious_failure);
+        *end++ = {{thread->id, ChoiceKind::spurious_failure}, code};
       }
     } else if (thread->spun != Spun::as_a_last_resort) {
       any_spun = any_spun || thread->spun != Spun::no;
-      offer(ChoiceKind::spin, futile_spins_.contains(signature_of(*thread)));
+      *end++ = {
+          {thread->id, ChoiceKind::spin}, code, futile_spins_.contains(signature_of(*thread))};
     }
   }
   // A thread that has spun in vain spins again only as a last resort.
   if (any_spun && !only_spins_offered_) {
-    std::erase_if(offered_, [&](const Option& each) {
+    end = std::remove_if(offered_.data(), end, [&](const Option& each) {
       return each.choice.kind == ChoiceKind::spin && threads_[each.choice.who]->spun != Spun::no;
     });
   }
+  return {offered_.data(), end};
 }
 
 int NativeMachine::next_to_run() {
@@ -395,11 +394,11 @@ int NativeMachine::next_to_run() {
   if (is_overdue()) {
     return abandon(RunEnd::out_of_time);
   }
-  gather_options();
-  if (offered_.empty() || schedule_.choices.size() == max_choices) {
-    return abandon(offered_.empty() ? RunEnd::deadlocked : RunEnd::too_long);
+  const std::span<const Option> options = gather_options();
+  if (options.empty() || schedule_.choices.size() == max_choices) {
+    return abandon(options.empty() ? RunEnd::deadlocked : RunEnd::too_long);
   }
-  const Choice choice = scheduler_->choose(schedule_.choices, offered_);
+  const Choice choice = scheduler_->choose(schedule_.choices, options);
   schedule_.choices.push_back(choice);
   worker_state_.add_choice(choice);
   threads_[choice.who]->chosen = choice;

@@ -133,7 +133,7 @@ class NativeMachine final : public Machine {
   // For the hooks.
 
   /// Returns when the access is to happen; true if it is a weak CAS that must fail.
-  bool reach(ExploredThread& thread, const Access& access);
+  bool reach(ExploredThread& thread, Access& access);
   LockState& state_of(const void* lock) {
     return locks_.try_emplace(lock, LockState{.lock = lock}).first->second;
   }
@@ -166,7 +166,7 @@ class NativeMachine final : public Machine {
   int run_thread(ExploredThread& thread);
   void perform_step(ExploredThread& thread);
   bool is_private(const ExploredThread& thread, Location location);
-  void open(std::optional<std::size_t> event);
+  void open(TraceEvent* event);
   void close(const ExploredThread& thread);
   void record(const ExploredThread& thread, AccessKind action);
   [[nodiscard]] std::size_t signature_of(const ExploredThread& thread) const;
@@ -174,7 +174,7 @@ class NativeMachine final : public Machine {
   bool spins_on(ExploredThread& thread, const Access& access);
   [[nodiscard]] bool has_freed_another(const ExploredThread& thread) const;
   [[nodiscard]] bool is_overdue() const;
-  void gather_options();
+  std::span<const Option> gather_options();
   int next_to_run();
   int abandon(RunEnd end);
   void stop_scheduling();
@@ -200,15 +200,17 @@ class NativeMachine final : public Machine {
   Schedule schedule_;
   Trace trace_;
   std::vector<std::vector<const void*>> callers_;
-  std::vector<Option> offered_;
+  /// A thread has two options at most.
+  std::array<Option, 2 * std::size_t{max_threads}> offered_;
   bool only_spins_offered_ = false;
-  /// The event whose access is under way.
-  std::optional<std::size_t> open_event_;
+  /// The event whose access is under way. The trace does not grow meanwhile.
+  TraceEvent* open_event_ = nullptr;
   std::optional<Spin> spin_;
   RunEnd end_ = RunEnd::completed;
   bool runs_freely_ = false;
   bool spun_in_vain_ = false;
   bool shared_a_stack_ = false;
+  bool any_wide_access_ = false;
   std::uint64_t private_accesses_ = 0;
 };
 

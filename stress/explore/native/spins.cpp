@@ -1,9 +1,16 @@
 #include "explore/native/spins.hpp"
 
 #include <boost/container/small_vector.hpp>
-#include <boost/container_hash/hash.hpp>
 
 namespace atomverify {
+namespace {
+
+std::uint64_t mixed(std::uint64_t word) {
+  const Bits product = Bits{word} * 0x9E3779B97F4A7C15;
+  return static_cast<std::uint64_t>(product ^ product >> 64);
+}
+
+}  // namespace
 
 void SpinDetector::approach(const Access& next) {
   iterations_ = 0;
@@ -27,22 +34,29 @@ bool SpinDetector::would_find_the_same() const {
 }
 
 std::size_t SpinDetector::signature(Location block) const {
-  boost::container::small_vector<std::size_t, 32> facts;
+  // A sum over a set, so that neither order nor repetition counts.
+  boost::container::small_vector<std::uint64_t, 32> facts;
+  std::uint64_t sum = 0;
+  const auto add = [&](std::uint64_t fact) {
+    if (std::find(facts.begin(), facts.end(), fact) == facts.end()) {
+      facts.push_back(fact);
+      sum += mixed(fact);
+    }
+  };
   const std::size_t disturbed = events_.size() - undisturbed().size();
   for (std::size_t i = 0; i < events_.size(); ++i) {
     const TraceEvent& event = trace_[events_[i]];
-    const std::size_t instruction =
-        boost::hash_value(std::pair(event.access.code, event.access.callers));
+    const std::uint64_t instruction =
+        mixed(mixed(reinterpret_cast<std::uintptr_t>(event.access.code)) + event.access.callers);
     const Bits found =
         event.access.location.overlaps(block) ? event.before : std::min(event.before, Bits{1});
-    facts.push_back(
-        boost::hash_value(std::pair(instruction, static_cast<std::size_t>(found ^ found >> 64))));
+    add(mixed(instruction + static_cast<std::uint64_t>(found >> 64)) +
+        static_cast<std::uint64_t>(found));
     if (i >= disturbed) {
-      facts.push_back(instruction);
+      add(instruction);
     }
   }
-  std::sort(facts.begin(), facts.end());
-  return boost::hash_range(facts.begin(), std::unique(facts.begin(), facts.end()));
+  return sum;
 }
 
 /// Goes back from the present for as long as the thread's own accesses explain what memory holds.

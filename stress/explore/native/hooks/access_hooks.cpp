@@ -1,8 +1,6 @@
 // Stands in for ThreadSanitizer's runtime: each access of an instrumented subject waits until the
 // scheduler chooses it.
 
-#include <utility>
-
 #include "explore/native/hooks/hooks.hpp"
 
 namespace atomverify {
@@ -18,41 +16,30 @@ T load(const T* cell, const void* code) {
   return __atomic_load_n(cell, __ATOMIC_SEQ_CST);
 }
 
-/// Returns the old value.
 template <class T>
-T apply(T* cell, const Access& access) {
+T update(AccessKind action, T* cell, T operand, Access::Effect effect, const void* code) {
+  announce({.action = action,
+            .location = location_of(cell, sizeof(T)),
+            .code = code,
+            .effect = effect,
+            .operands = {operand, 0}});
   T old = __atomic_load_n(cell, __ATOMIC_RELAXED);
-  while (!__atomic_compare_exchange_n(
-      cell, &old, static_cast<T>(access.effect(old, access.operands.a, access.operands.b)), true,
-      __ATOMIC_SEQ_CST, __ATOMIC_SEQ_CST)) {
+  while (!__atomic_compare_exchange_n(cell, &old, static_cast<T>(effect(old, operand, 0)), true,
+                                      __ATOMIC_SEQ_CST, __ATOMIC_SEQ_CST)) {
   }
   return old;
 }
 
 template <class T>
-T update(AccessKind action, T* cell, T operand, Access::Effect effect, const void* code) {
-  const Access access{.action = action,
-                      .location = location_of(cell, sizeof(T)),
-                      .code = code,
-                      .effect = effect,
-                      .operands = {operand, 0}};
-  announce(access);
-  return apply(cell, access);
-}
-
-template <class T>
 bool compare_exchange(T* cell, T& expected, T desired, bool weak, const void* code) {
-  const Access access{.action = AccessKind::cas,
-                      .may_fail = weak,
-                      .location = location_of(cell, sizeof(T)),
-                      .code = code,
-                      .effect = [](Bits old, Bits a, Bits b) { return old == a ? b : old; },
-                      .operands = {expected, desired}};
-  if (announce(access)) {
-    return false;
-  }
-  const T old = apply(cell, access);
-  return std::exchange(expected, old) == old;
+  return !announce({.action = AccessKind::cas,
+                    .may_fail = weak,
+                    .location = location_of(cell, sizeof(T)),
+                    .code = code,
+                    .effect = [](Bits old, Bits a, Bits b) { return old == a ? b : old; },
+                    .operands = {expected, desired}}) &&
+         __atomic_compare_exchange_n(cell, &expected, desired, false, __ATOMIC_SEQ_CST,
+                                     __ATOMIC_SEQ_CST);
 }
 
 }  // namespace

@@ -36,7 +36,7 @@ ATOMVERIFY_ATOMIC_WIDTHS(ATOMVERIFY_DECLARE)
 namespace atomverify {
 
 /// Returns when the access is to happen; true if it is a weak CAS that must fail.
-inline bool announce(const Access& access) {
+inline bool announce(Access&& access) {
   ExploredThread* thread = ExploredThread::current;
   return thread != nullptr && thread->machine.reach(*thread, access);
 }

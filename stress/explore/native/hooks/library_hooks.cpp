@@ -160,7 +160,7 @@ long __wrap_syscall(long number, long address, long operation, long value, long 
                     .location = {static_cast<std::uintptr_t>(address), sizeof(std::uint32_t)},
                     .code = CALLER,
                     .operands = {static_cast<std::uint32_t>(value), 0}};
-  announce(wait);
+  announce(Access(wait));
   if (limit == 0) {
     return block_in(ExploredThread::Blocked::on_a_signal, call);
   }

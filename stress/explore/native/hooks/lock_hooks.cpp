@@ -28,11 +28,11 @@ LockState* announce_lock(AccessKind action, const LockCall& call) {
     return nullptr;
   }
   LockState& state = thread->machine.state_of(call.lock);
-  thread->machine.reach(*thread, {.action = action,
-                                  .may_fail = call.attempt == Attempt::tries,
-                                  .mode = call.mode,
-                                  .location = location_of(&state, LockState::state_size),
-                                  .code = call.code});
+  announce({.action = action,
+            .may_fail = call.attempt == Attempt::tries,
+            .mode = call.mode,
+            .location = location_of(&state, LockState::state_size),
+            .code = call.code});
   return thread->machine.runs_freely() ? nullptr : &state;
 }
 
