@@ -5,8 +5,6 @@
 // the start has search.hpp, and one that can save its state may do better.
 #pragma once
 
-#include <chrono>
-#include <ctime>
 #include <functional>
 #include <span>
 #include <unordered_set>

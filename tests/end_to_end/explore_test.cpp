@@ -202,14 +202,22 @@ TEST_CASE("No engine blames the x87 for rounding twice", "[faults]") {
         return old; });)",
                           "#include <atomic>");
   for (int seed = 1; seed <= 10; ++seed) {
-    const Run run =
-        workspace.gate(fmt::format("--flags -mfpmath=387 --patience 0s --seed {}", seed));
+    const Run run = workspace.gate(fmt::format("--flags -mfpmath=387 --time 50ms --seed {}", seed));
     CAPTURE(seed, run.out, run.err);
-    CHECK(run.ids().empty());
-    CHECK((run.code == 0 || run.code == 3));
+    CHECK(run.code == 0);
   }
 }
 #endif
+
+TEST_CASE("The races pass what exploration cannot follow", "[faults]") {
+  const auto [sample, types] = GENERATE(table<std::string, std::string>(
+      {{"waits.cpp", "i8,i16,i64"}, {"correct/server-thread.cpp", "i32"}}));
+  const Workspace workspace;
+  workspace.write("adapter.cpp", read_file(source_folder / "tests/explored" / sample));
+  const Run run = workspace.gate("--types " + types);
+  CAPTURE(sample, run.out, run.err);
+  CHECK(run.code == 0);
+}
 
 TEST_CASE("Exploration makes do with the threads that OpenMP allows", "[explore]") {
   const Run run = Workspace().verify("--engine explore --ops add --time 10ms --json -",

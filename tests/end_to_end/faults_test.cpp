@@ -4,6 +4,12 @@
 namespace atomverify::testing {
 namespace {
 
+/// These find the same on every run, however busy the machine is.
+const std::string exact_engines = " --engine sequential,explore --time 1ms";
+
+/// For races that end when their fault shows, so that the time is never used up.
+const std::string until_found = " --time 5m";
+
 std::vector<std::size_t> shape_of(const Json& finding) {
   std::vector<std::size_t> steps;
   for (const Json& thread : finding.at("witness").at("threads")) {
@@ -48,7 +54,7 @@ TEST_CASE("Each kind of fault is one finding, with its smallest witness, and rep
   }));
   const Workspace workspace;
   workspace.write_adapter(listing, "#include <cstdlib>\n#include <mutex>");
-  const Run run = workspace.gate("--time 1s");
+  const Run run = workspace.gate(exact_engines);
   CAPTURE(id, run.err);
   REQUIRE(run.code == 1);
   REQUIRE(run.ids() == std::vector{id});
@@ -67,7 +73,7 @@ TEST_CASE("A crash is reported with its operands, and the rest is still tested",
     ops.add<int>([](auto* p, auto v) { return __atomic_fetch_sub(p, v, 0); });
     ops.inc<int>([](auto* p) { static int inside; if (__atomic_fetch_add(&inside, 1, 0) > 0) __builtin_trap();
                                __atomic_fetch_add(p, 1, 0); __atomic_fetch_sub(&inside, 1, 0); });)");
-  const Run run = workspace.verify("--adapter adapter.cpp");
+  const Run run = workspace.verify("--adapter adapter.cpp" + exact_engines);
   CHECK(run.code == 1);
   CHECK_THAT(run.out, Has("exch crashes") && Has("exch(5)") && Has("adapter.cpp:4") &&
                           Has("add is wrong") && Has("inc crashes in a race"));
@@ -89,16 +95,13 @@ TEST_CASE("A slow first call is no hang, and a call that sleeps proves none", "[
 TEST_CASE("Built-in faults shrink until nothing can be dropped", "[faults]") {
   const auto [subject, engines, threads, count] =
       GENERATE(table<std::string, std::string, std::size_t, std::size_t>({
-          {"omp-atomic-and-critical", "sequential,stress", 2, 11},
-          {"omp-capture-min", "sequential,stress", 1, 2},
-          {"omp-capture-min", "stress", 1, 2},
+          {"omp-atomic-and-critical", exact_engines, 2, 11},
+          {"plain", " --engine stress --ops add --types i32" + until_found, 2, 1},
+          {"omp-capture-min", exact_engines, 1, 2},
+          {"omp-capture-min", " --engine stress --ops min,max" + until_found, 1, 2},
       }));
-  // Without --time, a run hurries once it has a violation, and may leave a finding out.
   const Json findings =
-      Workspace()
-          .verify("--json - --time 4s --subject " + subject + " --engine " + engines)
-          .result()
-          .at("findings");
+      Workspace().verify("--json - --subject " + subject + engines).result().at("findings");
   CAPTURE(subject, engines);
   CHECK(findings.size() == count);
   for (const Json& finding : findings) {
@@ -112,14 +115,14 @@ TEST_CASE("Replay passes once the fault is mended, even if its lines have moved"
   const Workspace workspace;
   workspace.write_adapter("ops.add<int>([](auto* p, auto v) { *p += v; });");
   workspace.write("report.json",
-                  "\xEF\xBB\xBF" + workspace.gate("--engine " + engine).out + "\r\n");
+                  "\xEF\xBB\xBF" + workspace.gate("--engine " + engine + until_found).out + "\r\n");
   workspace.write_adapter(
       "ops.load<int>([](auto* p) { return *p; });\nops.add<int>([](auto* p, auto v) { "
       "__atomic_fetch_add(p, v, 0); });");
   const Run mended = workspace.verify("replay report.json");
   CHECK(mended.code == 0);
   CHECK_THAT(mended.out, Has("not-atomic:add did not show") && Has(evidence));
-  CHECK(workspace.verify("replay report.json --subject plain").code == 1);
+  CHECK(workspace.verify("replay report.json --subject plain" + until_found).code == 1);
   workspace.write_adapter("ops.load<int>([](auto* p) { return *p; });");
   CHECK_THAT(workspace.verify("replay report.json").err, Has("no longer lists add"));
 }
@@ -127,7 +130,7 @@ TEST_CASE("Replay passes once the fault is mended, even if its lines have moved"
 TEST_CASE("A report from the first release opens in every command", "[replay]") {
   const Workspace workspace;
   workspace.write("old.json", read_file(source_folder / "tests/released/schema-1.json"));
-  CHECK(workspace.verify("replay old.json --time 10s --json -").ids() ==
+  CHECK(workspace.verify("replay old.json --json -" + until_found).ids() ==
         std::vector<std::string>{"not-atomic:add+cas"});
   CHECK(workspace.verify("merge old.json --html page.html --junit junit.xml").code == 1);
   CHECK_THAT(read_file(workspace.path("junit.xml")), Has("No serial order"));

@@ -14,26 +14,23 @@ bool is_alive(pid_t process) {
   return !status.empty() && status.find("(zombie)") == std::string::npos;
 }
 
-/// A long run with one finding behind it, which has told the ids of its processes.
+/// A long run with one finding behind it. Only a race calls from a second thread, and that call
+/// tells the ids of the processes.
 struct LongRun {
   LongRun() {
     workspace.write_adapter(R"(
       ops.sub<int>([](auto* p, auto v) { return __atomic_fetch_add(p, v, 0); });
-      ops.add<int>([](auto* p, auto v) { static const bool told = tell(); return __atomic_fetch_add(p, v, 0); });)",
+      ops.add<int>([](auto* p, auto v) {
+        static thread_local const bool told = gettid() != getpid() && tell();
+        return __atomic_fetch_add(p, v, 0); });)",
                             R"(#include <fstream>
       #include <unistd.h>
       bool tell() { std::ofstream("ids.new") << getppid() << ' ' << getpid(); return rename("ids.new", "ids"); })");
     process = workspace.start(
-        "--adapter adapter.cpp --engine stress,sequential --time 10m --json report.json");
-    // The first worker to tell is the sequential one, and the second stays.
-    pid_t first = 0;
+        "--adapter adapter.cpp --engine stress,sequential --threads 2 --time 10m --json "
+        "report.json");
     REQUIRE(eventually([&] {
-      std::istringstream(read_file(workspace.path("ids"))) >> parent >> worker;
-      first = first == 0 ? worker : first;
-      return worker != first ||
-             (worker != 0 &&
-              read_file("/proc/" + std::to_string(worker) + "/status").find("Threads:\t2") !=
-                  std::string::npos);
+      return !(std::istringstream(read_file(workspace.path("ids"))) >> parent >> worker).fail();
     }));
   }
 
@@ -69,7 +66,9 @@ TEST_CASE("A busy core never makes a violation", "[machine]") {
 
 TEST_CASE("OpenMP's environment neither hides a race nor hangs the run", "[machine]") {
   const Workspace workspace;
-  CHECK(workspace.verify("--subject plain", "OMP_NUM_THREADS=1 OMP_PROC_BIND=true OMP_DYNAMIC=true")
+  CHECK(workspace
+            .verify("--subject plain --ops add --types i32 --engine stress --time 5m",
+                    "OMP_NUM_THREADS=1 OMP_PROC_BIND=true OMP_DYNAMIC=true")
             .code == 1);
   const Run limited = workspace.verify("--ops add", "OMP_THREAD_LIMIT=1");
   CHECK(limited.code == 2);
@@ -100,8 +99,7 @@ TEST_CASE("A worker killed from outside is not the subject's crash", "[machine]"
 TEST_CASE("Groups of threads find what one does, and count each pair once", "[machine]") {
   const auto run_on = [](std::size_t threads) {
     Request request{.engines = {Engine::stress},
-                    .time = Seconds(1),
-                    .patience = {},
+                    .time = Seconds(300),
                     .threads = static_cast<int>(threads),
                     .cores = {},
                     .seed = 1};
@@ -109,7 +107,8 @@ TEST_CASE("Groups of threads find what one does, and count each pair once", "[ma
       request.cores.push_back(usable_cores().at(i % 2));
     }
     request.types = {"i32"};
-    // Its faults show even where threads that share a core never meet.
+    // Both are wrong even where threads that share a core never meet, and the run ends with them.
+    request.operations = {"min", "max"};
     return run_action(request, {backend_named("omp"), {"omp-capture-min"}},
                       [](std::string_view, const Result&) {});
   };

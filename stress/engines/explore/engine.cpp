@@ -79,9 +79,9 @@ class Exploring {
   /// Adds an interleaving to each finding's witness that has none, where one can be found.
   void explain_findings(Tolerance tolerance) {
     const auto is_covered = [&](const EntrySet& entry_set) {
-      return std::ranges::none_of(seen_.not_covered, [&](const NotCovered& gap) {
-        return gap.engine.value_or(Engine::explore) == Engine::explore &&
-               std::ranges::includes(entry_set, gap.entry_set);
+      return std::ranges::none_of(seen_.not_covered, [&](const NotCovered& noted) {
+        return noted.engine.value_or(Engine::explore) == Engine::explore &&
+               std::ranges::includes(entry_set, noted.entry_set);
       });
     };
     for (const Finding& finding :

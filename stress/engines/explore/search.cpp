@@ -195,13 +195,13 @@ class ExploreSearch {
   }
 
   /// An entry that is not seen whole still runs, since a fault that shows is real.
-  void note(const NotCovered& gap) {
-    if (std::ranges::none_of(gap.entry_set,
+  void note(const NotCovered& not_covered) {
+    if (std::ranges::none_of(not_covered.entry_set,
                              [&](EntryIndex each) { return unseen_.contains(each); })) {
-      emit_(gap);
+      emit_(not_covered);
     }
-    if (gap.entry_set.size() == 1) {
-      unseen_.insert(gap.entry_set.front());
+    if (not_covered.entry_set.size() == 1) {
+      unseen_.insert(not_covered.entry_set.front());
     }
   }
 
