@@ -1,0 +1,101 @@
+#include "ptx/diagnosis.hpp"
+
+#include <fmt/core.h>
+
+#include <boost/core/demangle.hpp>
+#include <filesystem>
+
+namespace atomverify::ptx {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// A toolkit may be installed anywhere, so its headers are known by their company.
+bool is_users(const fs::path& file) {
+  std::error_code ignored;
+  for (fs::path folder = file.parent_path(); folder.has_relative_path();
+       folder = folder.parent_path()) {
+    if (fs::exists(folder / "crt" / "host_runtime.h", ignored) ||
+        fs::exists(folder / "gpu" / "listing.hpp", ignored) || folder.filename() == "c++") {
+      return false;
+    }
+  }
+  return true;
+}
+
+std::string readable(std::string_view symbol) {
+  // With -rdc, nvcc puts the file's name in front of a static variable's.
+  if (const std::size_t start = symbol.find("__Z");
+      symbol.starts_with("__nv_static_") && start != std::string_view::npos) {
+    symbol.remove_prefix(start + 1);
+  }
+  const std::string name(symbol);
+  const std::string full = name.starts_with("_Z") ? boost::core::demangle(name.c_str()) : name;
+  const std::size_t scope_end = full.rfind("::");
+  return scope_end == std::string::npos || full.ends_with(')') ? full : full.substr(scope_end + 2);
+}
+
+std::string fault_text(const Event& event) {
+  const std::string& spelling = event.instruction->spelling;
+  switch (event.fault) {
+    case Fault::stray_access:
+      if (event.instruction->space == Space::global && is_in_window(event.address, shared_window)) {
+        return spelling + " on shared memory";
+      }
+      return fmt::format("{} on the stray address {:#x}", spelling, event.address);
+    case Fault::misaligned_access:
+      return fmt::format("{} on the misaligned address {:#x}", spelling, event.address);
+    case Fault::local_atomic: return spelling + " on local memory";
+    case Fault::constant_write: return spelling + " on constant memory";
+    case Fault::outside_mask:
+      return fmt::format("{} by a lane outside its mask {:#x}", spelling, event.address);
+    case Fault::bad_jump: return spelling + " to a stray address";
+    case Fault::failed_assertion: return "a failed assertion";
+    default: return "a trap";
+  }
+}
+
+}  // namespace
+
+SourceLine line_of(const Thread& thread) {
+  for (auto frame = thread.frames.rbegin(); frame != thread.frames.rend(); ++frame) {
+    const LineTable& table = *frame->function->lines;
+    for (std::uint32_t index = frame->function->code[frame->at].location; index != 0;
+         index = table.locations[index].inlined_at) {
+      const LineTable::Location& location = table.locations[index];
+      const auto file = table.files.find(location.file);
+      if (location.line != 0 && file != table.files.end() && is_users(file->second)) {
+        return {fs::path(file->second).lexically_normal(), location.line};
+      }
+    }
+  }
+  return {};
+}
+
+std::string variable_at(const Memory& memory, Word address) {
+  const Allocation* allocation = memory.find(address, 1);
+  if (allocation == nullptr || allocation->name.empty()) {
+    return "";
+  }
+  const Word offset = address - allocation->address;
+  return readable(allocation->name) + (offset == 0 ? "" : fmt::format("+{}", offset));
+}
+
+std::string at_line(const std::string& what, const SourceLine& line) {
+  return line.file.empty() ? what : fmt::format("{} at {}:{}", what, line.file, line.line);
+}
+
+std::string cause_of_stop(const Program& program, const Thread& thread) {
+  const Event& event = thread.event;
+  std::string cause = "the instruction " + event.instruction->spelling;
+  if (event.kind == EventKind::fault) {
+    cause = fault_text(event);
+  } else if (event.instruction->opcode == Opcode::call) {
+    const Function& callee = *program.function_at(event.address);
+    cause = (callee.code.empty() ? "a call of " : "a too deep or ill-fitting call of ") +
+            readable(callee.name);
+  }
+  return at_line(cause, line_of(thread));
+}
+
+}  // namespace atomverify::ptx
