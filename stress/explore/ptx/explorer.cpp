@@ -1,0 +1,254 @@
+#include "explore/ptx/explorer.hpp"
+
+#include "executor.hpp"
+#include "explore/ptx/state_graph.hpp"
+#include "explore/ptx/story.hpp"
+#include "oracle/serial_orders.hpp"
+#include "ptx/diagnosis.hpp"
+
+namespace atomverify::ptx {
+namespace {
+
+constexpr const char* unjudged_companions =
+    "a whole_warp call with no neutral operand, on a value that the calls do not trace";
+
+}  // namespace
+
+/// One scenario in one placement.
+class PtxExplorer::Search {
+ public:
+  Search(PtxExplorer& explorer, const Scenario& scenario, Placement placement,
+         StateSpace::Story* story = nullptr)
+      : explorer_(explorer),
+        scenario_(scenario),
+        setup_{placement.place()},
+        space_(explorer.subject_, explorer.interpreter_, scenario, placement, story),
+        graph_(space_),
+        judge_(scenario) {}
+
+  /// Finds any failure, or else the simplest of one kind.
+  std::optional<Witness> run(Deadline deadline, std::optional<FindingKind> wanted = std::nullopt) {
+    std::vector<bool> goals;
+    end_ = graph_.expand(deadline, explorer_.effort_for(scenario_), [&](Id id) {
+      ++explorer_.totals_.schedules;
+      const std::optional<Witness> failure = failure_at(id);
+      if (failure && failure->kind == wanted.value_or(failure->kind)) {
+        goals.resize(id + 1);
+        goals[id] = true;
+      }
+      return failure && !wanted;
+    });
+    explorer_.totals_.states += space_.size();
+    explorer_.worker_state_.move_on();
+    const bool stuck = goals.empty();
+    if (stuck) {
+      goals = graph_.stuck_states();
+    }
+    if (std::ranges::find(goals, true) == goals.end()) {
+      return std::nullopt;
+    }
+    goals.resize(space_.size());
+    StateGraph::Path path = graph_.path_to(goals);
+    const int switches = switches_in(path.choices);
+    if (stuck) {
+      graph_.run_into_wait(path, scenario_.threads());
+    }
+    std::optional<Witness> failure = stuck ? wait_at(path.end) : failure_at(path.end);
+    if (!failure || failure->kind != wanted.value_or(failure->kind)) {
+      return std::nullopt;
+    }
+    failure->interleaving = {.schedule = {setup_, path.choices},
+                             .fewest_switches = end_ == StateGraph::End::exhausted &&
+                                                switches == switches_in(path.choices)};
+    return failure;
+  }
+
+  /// Of a state that is not running.
+  std::optional<Witness> failure_at(Id id) {
+    Witness failure{.kind = FindingKind::crash, .scenario = scenario_};
+    if (const Status status = space_.status(id); status != Status::completed) {
+      failure.detail = cause_of_stop(explorer_.subject_.program, space_.stopped_lane(id).thread);
+      if (status == Status::faulted) {
+        return failure;
+      }
+      unsupported_ = failure.detail;
+      return std::nullopt;
+    }
+    Outcome outcome = space_.outcome(id);
+    failure.storm_proof = judge_companions(scenario_, space_.companion_replies(id), outcome);
+    if (failure.storm_proof) {
+      failure.kind = scenario_.threads() == 1 ? FindingKind::wrong_result : FindingKind::not_atomic;
+      return failure;
+    }
+    return judge_(RunEnd::completed, outcome, {});
+  }
+
+  /// Of a state from which no path ends.
+  std::optional<Witness> wait_at(Id id) {
+    FindingKind kind = scenario_.threads() == 1 ? FindingKind::hang : FindingKind::deadlock;
+    for (const Happening& wait : space_.waits(id)) {
+      const Thread& thread = wait.lane->thread;
+      // The interpreter's clock stands still while a lane polls.
+      if (thread.clock != 0) {
+        unsupported_ = at_line("a wait that the clock may end", line_of(thread));
+        return std::nullopt;
+      }
+      kind = wait.lanes != 0 || thread.event.kind == EventKind::block_barrier
+                 ? FindingKind::deadlock
+                 : kind;
+    }
+    return Witness{.kind = kind, .scenario = scenario_};
+  }
+
+  [[nodiscard]] StateSpace& space() { return space_; }
+  [[nodiscard]] StateGraph& graph() { return graph_; }
+  [[nodiscard]] StateGraph::End end() const { return end_; }
+  /// Empty unless some lane reached what the interpreter lacks.
+  [[nodiscard]] const std::string& unsupported() const { return unsupported_; }
+
+ private:
+  PtxExplorer& explorer_;
+  const Scenario& scenario_;
+  RunSetup setup_;
+  StateSpace space_;
+  StateGraph graph_;
+  Judge judge_;
+  StateGraph::End end_{};
+  std::string unsupported_;
+};
+
+void PtxExplorer::give_up(const Scenario& scenario, const std::string& cause) {
+  worker_state_.enter(Activity::race, scenario);
+  throw JobFailure(FailureKind::not_covered, cause);
+}
+
+/// Entries whose smallest scenarios have no end are only searched for a fault that lies near.
+Effort PtxExplorer::effort_for(const Scenario& scenario) const {
+  const bool hopeless = std::ranges::any_of(unbounded_, [&](const EntrySet& each) {
+    return std::ranges::includes(entries_in(scenario), each);
+  });
+  return hopeless ? Effort::brief : Effort::full;
+}
+
+Exploration PtxExplorer::explore(const Scenario& scenario, int place, Deadline deadline) {
+  if (!can_judge_companions(subject_.entries, scenario)) {
+    return {.not_covered = NotCovered{std::nullopt, entries_in(scenario), unjudged_companions}};
+  }
+  Exploration found{.exhausted = true};
+  if (is_upset_by_companions(subject_.entries, scenario)) {
+    return found;
+  }
+  std::string unsupported;
+  for (const Layout layout : layouts_for(subject_, scenario)) {
+    Search search(*this, scenario, {layout, Placement::of(place).variant});
+    if (std::optional<Witness> candidate = search.run(deadline)) {
+      return {.candidate = std::move(candidate)};
+    }
+    unsupported = unsupported.empty() ? search.unsupported() : unsupported;
+    found.exhausted = found.exhausted && search.end() == StateGraph::End::exhausted;
+    if (search.end() == StateGraph::End::too_large) {
+      found.not_covered = {std::nullopt, entries_in(scenario),
+                           "its states are too many, as when a spin counts its laps"};
+      if (scenario.steps.size() <= 2) {
+        unbounded_.insert(entries_in(scenario));
+      }
+    }
+    if (!search.space().depends_on_layout()) {
+      break;
+    }
+  }
+  if (!unsupported.empty()) {
+    give_up(scenario, unsupported);
+  }
+  return found;
+}
+
+/// A failure that needs none of the ISA's rarer freedoms is the better proof, in any layout.
+Witness PtxExplorer::with_fewest_switches(Witness candidate, Deadline deadline) {
+  const Placement found = Placement::of(candidate.interleaving.value().schedule.setup.place);
+  std::optional<Witness> simplest;
+  for (const Layout layout : layouts_for(subject_, candidate.scenario)) {
+    if (!simplest) {
+      simplest = Search(*this, candidate.scenario, {layout, found.variant, Freedom::usual})
+                     .run(deadline, candidate.kind);
+    }
+  }
+  if (!simplest) {
+    simplest = Search(*this, candidate.scenario, found).run(deadline, candidate.kind);
+  }
+  if (simplest) {
+    simplest->shrunk = candidate.shrunk;
+  }
+  return simplest.value_or(candidate);
+}
+
+std::optional<Witness> PtxExplorer::rerun(const Witness& candidate, Deadline deadline) {
+  const Interleaving& known = candidate.interleaving.value();
+  const Placement placement = Placement::of(known.schedule.setup.place);
+  if (std::ranges::count(layouts_for(subject_, candidate.scenario), placement.layout) == 0 ||
+      !can_judge_companions(subject_.entries, candidate.scenario)) {
+    return std::nullopt;
+  }
+  StateSpace::Story story;
+  Search search(*this, candidate.scenario, placement, &story);
+  StateSpace& space = search.space();
+  Id id = 0;
+  std::vector<Choice> offered;
+  for (const Choice choice : known.schedule.choices) {
+    space.choices(id, offered);
+    if (space.status(id) != Status::running || std::ranges::count(offered, choice) == 0) {
+      return std::nullopt;
+    }
+    id = space.after(id, choice);
+  }
+  space.end_story();
+  std::optional<Witness> shown;
+  if (space.status(id) != Status::running) {
+    shown = search.failure_at(id);
+  } else {
+    search.graph().expand(deadline, Effort::full, [](Id) { return false; });
+    shown = search.graph().stuck_states()[id] ? search.wait_at(id) : std::nullopt;
+    std::ranges::copy(space.waits(id), std::back_inserter(story));
+  }
+  if (shown) {
+    shown->shrunk = candidate.shrunk;
+    shown->interleaving = {.schedule = known.schedule,
+                           .fewest_switches = known.fewest_switches,
+                           .latitude = latitude_in(story)};
+    tell(subject_, candidate.scenario, space, story, *shown->interleaving);
+  }
+  return shown;
+}
+
+void PtxExplorer::confirm(const Confirmation& confirmation) {
+  confirmation.on_end(rerun(confirmation.candidate, confirmation.deadline));
+}
+
+Outcome PtxExplorer::run_alone(const Scenario& scenario) {
+  if (!can_judge_companions(subject_.entries, scenario)) {
+    give_up(scenario, unjudged_companions);
+  }
+  if (is_upset_by_companions(subject_.entries, scenario)) {
+    return serial_runs(scenario, 1).front().outcome;
+  }
+  // One thread has no choices, so its states are a chain.
+  Search search(*this, scenario, {Layout::warps, 0});
+  StateSpace& space = search.space();
+  search.graph().expand({}, Effort::full, [](Id) { return true; });
+  worker_state_.move_on();
+  if (const Id last = space.size() - 1; space.status(last) == Status::completed) {
+    Outcome outcome = space.outcome(last);
+    if (!judge_companions(scenario, space.companion_replies(last), outcome)) {
+      return outcome;
+    }
+  }
+  const Exploration found = explore(scenario, 0, {});
+  std::optional<Witness> shown =
+      found.candidate ? rerun(with_fewest_switches(*found.candidate, {}), {}) : std::nullopt;
+  if (!shown) {
+    give_up(scenario, "a call that runs for too long");
+  }
+  throw Misbehaviour(*shown);
+}
+
+}  // namespace atomverify::ptx

@@ -1,0 +1,62 @@
+// The states that a scenario's lanes go through, each on its own. A lane's next state depends only
+// on what its event gives it, so each stretch of code is interpreted once, however many schedules
+// pass through it.
+#pragma once
+
+#include "explore/ptx/interner.hpp"
+#include "explore/ptx/placement.hpp"
+
+namespace atomverify::ptx {
+
+struct LaneState {
+  /// Between calls, and after the last, it has no frames and has `returned`.
+  Thread thread;
+  /// The index of the lane.
+  unsigned lane = 0;
+  unsigned calls_started = 0;
+  /// Of the judged calls that have returned.
+  std::vector<Reply> replies;
+  /// What the first half of a split atomic has read.
+  std::optional<Bits> half_done;
+
+  bool operator==(const LaneState&) const = default;
+};
+
+class LaneStates {
+ public:
+  /// `block` is the generic address of the scenario's block.
+  LaneStates(const Subject& subject, Interpreter& interpreter, const Scenario& scenario,
+             std::vector<Lane> lanes, Word block);
+
+  [[nodiscard]] const std::vector<Lane>& lanes() const { return lanes_; }
+  const LaneState& operator[](Id id) const { return states_[id]; }
+  /// The call that it is in, or has last made. Before its first, that one.
+  [[nodiscard]] const LaneCall& call_of(const LaneState& state) const;
+  [[nodiscard]] bool has_finished(const LaneState& state) const;
+
+  Id first(unsigned lane);
+  /// A lane that has `returned` starts its next call.
+  Id next(Id id, const Response& response);
+  Id halfway(Id id, Bits found);
+
+  /// Roughly what the states take.
+  [[nodiscard]] std::size_t bytes() const { return bytes_; }
+
+ private:
+  void start_call(LaneState& state);
+  Id settle(LaneState& state);
+  Id intern(const LaneState& state);
+
+  const Subject& subject_;
+  Interpreter& interpreter_;
+  const Scenario& scenario_;
+  std::vector<Lane> lanes_;
+  Word block_;
+  Interner<LaneState> states_;
+  /// For each state, the responses that it has had, and where they led.
+  std::vector<std::vector<std::pair<Response, Id>>> successors_;
+  LaneState scratch_;
+  std::size_t bytes_ = 0;
+};
+
+}  // namespace atomverify::ptx

@@ -1,0 +1,112 @@
+#include "explore/ptx/story.hpp"
+
+#include <set>
+#include <tuple>
+
+#include "explore/narration.hpp"
+#include "ptx/diagnosis.hpp"
+
+namespace atomverify::ptx {
+namespace {
+
+class LaneDebugInfo final : public DebugInfo {
+ public:
+  LaneDebugInfo(const Memory& memory, const StateSpace::Story& story)
+      : memory_(memory), story_(story) {}
+
+  [[nodiscard]] Object object_of(std::size_t event) const override {
+    return {variable_at(memory_, story_[event].lane->thread.event.address)};
+  }
+  [[nodiscard]] SourceLine line_of(std::size_t event) const override {
+    return ptx::line_of(story_[event].lane->thread);
+  }
+
+ private:
+  const Memory& memory_;
+  const StateSpace::Story& story_;
+};
+
+/// Of a companion, only what changes the block or ends the run is of interest. A lane that runs in
+/// step may repeat itself for as long as its 31 neighbours take, and lanes that spin for ever may
+/// do so many times within one choice.
+StateSpace::Story abridged(const StateSpace& space, const StateSpace::Story& story,
+                           unsigned threads) {
+  const bool in_step = space.lane_states().lanes().size() > threads;
+  std::set<std::tuple<const LaneState*, Bits, Bits>> told;
+  std::set<const Instruction*> waits;
+  StateSpace::Story kept;
+  for (const Happening& each : story) {
+    const bool new_wait =
+        each.action == AccessKind::wait && waits.insert(each.lane->thread.event.instruction).second;
+    const bool changes_block =
+        each.location - space.block_location() < block_size && each.before != each.after;
+    const bool repeats = !told.emplace(each.lane, each.before, each.after).second &&
+                         each.action != AccessKind::wait &&
+                         (in_step || each.action == AccessKind::collective);
+    if ((each.lane->lane < threads && !repeats) || changes_block || new_wait) {
+      kept.push_back(each);
+    }
+  }
+  return kept;
+}
+
+MemoryEvent event_of(const Happening& happening, const LaneStates& lanes, unsigned threads) {
+  const Thread& thread = happening.lane->thread;
+  const Instruction& instruction = *thread.event.instruction;
+  MemoryEvent event{
+      .narrated = {.step = static_cast<std::uint8_t>(lanes.call_of(*happening.lane).step),
+                   .action = happening.action,
+                   .before = happening.before,
+                   .after = happening.after,
+                   .lanes = happening.lanes}};
+  NarratedEvent& narrated = event.narrated;
+  if (happening.lane->lane >= threads) {
+    narrated.by_lane = static_cast<std::uint8_t>(thread.lane());
+  }
+  if (thread.event.kind == EventKind::access) {
+    event.location = {happening.location, static_cast<std::uint32_t>(instruction.width() / 8)};
+    narrated.failed =
+        happening.action == AccessKind::cas && happening.before != thread.event.control;
+    return event;
+  }
+  narrated.instruction = instruction.opcode == Opcode::branch ? "a loop" : instruction.spelling;
+  narrated.gives_value =
+      !instruction.destinations.empty() && instruction.opcode != Opcode::active_mask;
+  if (instruction.opcode == Opcode::shuffle && happening.action == AccessKind::collective) {
+    const unsigned source = shuffle_source(thread.event, thread.lane()).value_or(thread.lane());
+    narrated.failed = (happening.lanes >> source & 1) == 0;
+  }
+  return event;
+}
+
+}  // namespace
+
+void tell(const Subject& subject, const Scenario& scenario, const StateSpace& space,
+          const StateSpace::Story& story, Interleaving& interleaving) {
+  const auto threads = static_cast<unsigned>(scenario.threads());
+  const StateSpace::Story kept = abridged(space, story, threads);
+  std::vector<MemoryEvent> events;
+  for (const Happening& happening : kept) {
+    events.push_back(event_of(happening, space.lane_states(), threads));
+  }
+  interleaving.events = narrate(events, scenario, space.block_location(),
+                                LaneDebugInfo(subject.program.memory(), kept));
+  interleaving.positions.clear();
+  for (const Lane& lane : std::span(space.lane_states().lanes()).first(threads)) {
+    interleaving.positions.push_back({lane.block, lane.index / warp_size, lane.index % warp_size});
+  }
+}
+
+std::optional<Latitude> latitude_in(const StateSpace::Story& story) {
+  // The last is the nearest to where it went wrong.
+  const auto last = std::find_if(story.rbegin(), story.rend(),
+                                 [](const Happening& each) { return each.unusual; });
+  if (last == story.rend()) {
+    return std::nullopt;
+  }
+  const bool split = last->action == AccessKind::split_write;
+  return Latitude{split ? LatitudeKind::narrow_scope : LatitudeKind::divergence,
+                  line_of(last->lane->thread)};
+}
+
+}  // namespace atomverify::ptx
