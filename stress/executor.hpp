@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "findings/witness.hpp"
 #include "model/scenario.hpp"
 #include "storm/storm.hpp"
 
@@ -79,6 +80,13 @@ struct JobFailure : std::runtime_error {
   FailureKind kind;
 };
 
+/// A call that crashes or never returns, on a machine that can tell so and go on.
+struct Misbehaviour : std::runtime_error {
+  explicit Misbehaviour(Witness shown)
+      : std::runtime_error("a call misbehaved"), witness(std::move(shown)) {}
+  Witness witness;
+};
+
 class Explorer;
 
 class Executor {
@@ -88,7 +96,7 @@ class Executor {
   [[nodiscard]] virtual const Entries& entries() const = 0;
   [[nodiscard]] virtual Platform platform() const = 0;
 
-  /// Runs each one-thread scenario once.
+  /// Runs each one-thread scenario once. May throw Misbehaviour.
   virtual std::vector<Outcome> run_alone(std::span<const Scenario> scenarios, Pace pace) = 0;
 
   /// Gives a tally for each trial.

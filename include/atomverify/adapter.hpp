@@ -13,6 +13,8 @@
 
 #if defined(ATOMVERIFY_HOST) || defined(ATOMVERIFY_EMULATED)
 #include "atomverify/module/host_listing.hpp"
+#elif defined(ATOMVERIFY_INTERPRETED)
+#include "atomverify/gpu/interpreted_module.hpp"
 #else
 #include "atomverify/gpu/module.hpp"
 #endif

@@ -26,7 +26,7 @@ namespace atomverify::gate {
 
 enum class Case { one = 1, two, three, four };
 /// `Options::backend_name` takes these and any other.
-enum class Backend { omp, threads, cuda, hip, opencl, cuda_emulated, hip_emulated };
+enum class Backend { omp, threads, cuda, hip, opencl, cuda_emulated, hip_emulated, ptx };
 
 /// The values are verify's exit codes.
 enum class Verdict { pass, violation, error, inconclusive, unavailable };
@@ -103,8 +103,8 @@ inline Words words_for(const Adapter& subject) {
 }
 
 inline Words command_for(const Subject& subject, Case contract, const Options& options) {
-  constexpr const char* backends[] = {"omp",    "threads",       "cuda",        "hip",
-                                      "opencl", "cuda-emulated", "hip-emulated"};
+  constexpr const char* backends[] = {"omp",    "threads",       "cuda",         "hip",
+                                      "opencl", "cuda-emulated", "hip-emulated", "ptx"};
   Words words = std::visit([](const auto& each) { return words_for(each); }, subject);
   words.insert(words.begin(), options.program);
   words.insert(words.end(),

@@ -20,14 +20,18 @@ enum class AccessKind : std::uint8_t {
   cas,
   lock,
   unlock,
-  spin,  ///< Many iterations of a loop, with no other thread in between.
-  wait,  ///< Where a deadlocked thread stays.
+  spin,        ///< Many iterations of a loop, with no other thread in between.
+  wait,        ///< Where a deadlocked thread stays.
+  split_read,  ///< The two halves of an atomic whose scope leaves out another thread.
+  split_write,
+  collective,  ///< An instruction of several lanes, such as a shuffle.
 };
 
 template <>
 struct Naming<AccessKind> {
-  static constexpr std::array names{"read", "write", "load",   "store", "update",
-                                    "cas",  "lock",  "unlock", "spin",  "wait"};
+  static constexpr std::array names{"read",       "write",       "load",      "store", "update",
+                                    "cas",        "lock",        "unlock",    "spin",  "wait",
+                                    "split-read", "split-write", "collective"};
 };
 
 /// The bounds of exploration: choices in one run, accesses in one spin, schedules of one scenario.
@@ -39,6 +43,7 @@ enum class ChoiceKind : std::uint16_t {
   access,            ///< The thread makes its next access.
   spurious_failure,  ///< Its weak CAS fails for no reason.
   spin,              ///< It spins on, instead of waiting for another thread.
+  active_mask,       ///< The lanes of `which` read their mask together.
 };
 
 /// One decision of the scheduler.
@@ -86,13 +91,43 @@ struct NarratedEvent {
   std::string object;
   Bits before = 0;
   Bits after = 0;
-  /// A CAS that did not swap, or a lock that was tried in vain.
+  /// A CAS that did not swap, a lock that was tried in vain, or a shuffle from an absent lane.
   bool failed = false;
   bool spurious = false;
   SourceLine source;
+  /// Set for what is no access: a collective, or a wait at one.
+  std::string instruction;
+  /// The lanes that take part, or that are waited for.
+  std::uint32_t lanes = 0;
+  /// Whether `after` is what the instruction gave.
+  bool gives_value = false;
+  /// Set if another lane of the thread's warp made it, in a `whole_warp` call.
+  std::optional<std::uint8_t> by_lane;
 };
 ATOMVERIFY_MEMBERS(NarratedEvent, step, action, cell, object, before, after, failed, spurious,
-                   source)
+                   source, instruction, lanes, gives_value, by_lane)
+
+/// Where a thread is on a GPU.
+struct Position {
+  unsigned block = 0;
+  unsigned warp = 0;
+  unsigned lane = 0;
+};
+ATOMVERIFY_MEMBERS(Position, block, warp, lane)
+
+enum class LatitudeKind : std::uint8_t { narrow_scope, divergence };
+
+template <>
+struct Naming<LatitudeKind> {
+  static constexpr std::array names{"narrow-scope", "divergence"};
+};
+
+/// A freedom that the ISA gives and that a failure needs, but that a given card may never take.
+struct Latitude {
+  LatitudeKind kind{};
+  SourceLine source;
+};
+ATOMVERIFY_MEMBERS(Latitude, kind, source)
 
 struct Interleaving {
   Schedule schedule;
@@ -100,8 +135,11 @@ struct Interleaving {
   std::vector<NarratedEvent> events;
   /// Whether every schedule with fewer switches was tried, and none failed.
   bool fewest_switches = false;
+  /// For each thread, if they are a GPU's.
+  std::vector<Position> positions;
+  std::optional<Latitude> latitude;
 };
-ATOMVERIFY_MEMBERS(Interleaving, schedule, events, fewest_switches)
+ATOMVERIFY_MEMBERS(Interleaving, schedule, events, fewest_switches, positions, latitude)
 
 inline int switches_in(const std::vector<Choice>& choices) {
   int switches = 0;

@@ -27,6 +27,7 @@ std::string user_name(const char* given) {
 
 Entry entry_of(const EntryDescription& given) {
   Entry entry{given.operation, given.type, given.form, given.cxx_type, given.file, given.line};
+  entry.whole_warp = given.whole_warp;
   if (const UserDefinition* definition = given.definition) {
     entry.custom = {user_name(definition->operation_name),
                     user_name(definition->type_name),

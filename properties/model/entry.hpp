@@ -36,10 +36,12 @@ struct Entry {
   std::string file;
   int line = 0;
   std::optional<Custom> custom;
+  /// All lanes of a warp must make the call together.
+  bool whole_warp = false;
 
   [[nodiscard]] bool has_user_type() const { return custom && !custom->type_name.empty(); }
 };
-ATOMVERIFY_MEMBERS(Entry, operation, type, form, cxx_type, file, line, custom)
+ATOMVERIFY_MEMBERS(Entry, operation, type, form, cxx_type, file, line, custom, whole_warp)
 
 Entry entry_of(const EntryDescription& given);
 

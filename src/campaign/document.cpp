@@ -34,9 +34,12 @@ void add_interruptions(const Result& result, doc::Texts& reasons) {
         fmt::format("Did not finish {}: {}. That proves no hang.", where, timeout.detail));
   }
   if (std::ranges::any_of(result.not_covered, [](const NotCovered& gap) { return !gap.engine; })) {
-    reasons.emplace_back(
-        "What is not covered cannot be emulated. Run it on a GPU, choose another --arch, or leave "
-        "it out with --ops or --types.");
+    reasons.push_back(
+        fmt::format("What is not covered cannot be {}, choose another --arch, or leave it out with "
+                    "--ops or --types.",
+                    result.backend->runs_on == RunsOn::interpreter ? "interpreted. Run it on a GPU"
+                    : result.backend->emulated                     ? "emulated. Run it on a GPU"
+                                               : "run here. Try --backend ptx"));
   }
 }
 
@@ -237,6 +240,7 @@ doc::Result describe_subject(const Result& result) {
                         .subject = result.subject.name,
                         .module = result.subject.module,
                         .emulated = result.backend->emulated,
+                        .interpreted = result.backend->runs_on == RunsOn::interpreter,
                         .architecture = result.backend->emulated ? result.architecture : "",
                         .sources = result.module.sources,
                         .compiler = platform.compiler};

@@ -69,7 +69,8 @@ doc::Witness describe_witness(const Entries& entries, const Witness& witness) {
     };
     described.interleaving = {switches_in(interleaving->schedule.choices),
                               interleaving->fewest_switches,
-                              each_of(interleaving->events, describe_event)};
+                              each_of(interleaving->events, describe_event),
+                              interleaving->positions, interleaving->latitude};
   }
   return described;
 }

@@ -91,7 +91,11 @@ class Replay {
     if (saved.required) {
       witness.unmet = Unmet{*saved.required};
     }
-    if (saved.interleaving) {
+    // What a race found elsewhere, an interpreter can only explore.
+    const bool cannot_race = result_.backend->runs_on == RunsOn::interpreter &&
+                             !descriptor_of(witness.engine).runs_on(result_.backend);
+    witness.engine = cannot_race ? Engine::explore : witness.engine;
+    if (saved.interleaving || cannot_race) {
       witness.interleaving.emplace();
     }
     for (int thread = 0; thread < std::ssize(saved.threads); ++thread) {

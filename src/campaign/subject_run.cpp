@@ -113,8 +113,8 @@ void SubjectRun::build() {
   } catch (const MachineError&) {
     throw;
   } catch (const Error& cause) {
-    // Under --backend all, an adapter need not be one that can be emulated.
-    if (backend->stand_in_headers && request_.any_backend) {
+    // Under --backend all, an adapter need not be one that can be emulated or interpreted.
+    if (backend->emulated && request_.any_backend) {
       throw Unavailable("{}", first_line(cause.what()));
     }
     throw;
@@ -209,6 +209,18 @@ void SubjectRun::prepare(Plan& plan) {
   plan.patience = std::min(plan.patience, std::max(plan.time_left - plan.budget, grace / 5));
 }
 
+/// On a card, and under emulation, threads call on their own. The host has no warps to ask for.
+void SubjectRun::exclude_whole_warp_calls(const Plan& plan) {
+  const bool cannot =
+      result_.backend->runs_on == RunsOn::device || result_.backend->stand_in_headers;
+  for (const EntryIndex entry : plan.entries) {
+    if (cannot && result_.description.entries.at(entry).whole_warp) {
+      result_.note({std::nullopt, {entry}, "only --backend ptx makes whole_warp calls"});
+      excluded_.insert(entry);
+    }
+  }
+}
+
 void SubjectRun::tell_what_is_known(Plan& plan) const {
   plan.known = result_.witnesses;
   std::erase_if(plan.entries, [&](EntryIndex each) { return excluded_.contains(each); });
@@ -244,6 +256,7 @@ std::optional<std::string> SubjectRun::failure_of(const Plan& plan, const Emit& 
 
 JobEnd SubjectRun::run_all(std::span<Plan> plans, const Emit& listen) {
   const Plan& plan = plans.front();
+  exclude_whole_warp_calls(plan);
   for (Plan& each : plans) {
     tell_what_is_known(each);
     prepare(each);

@@ -84,7 +84,11 @@ JobEnd explain_failure(const Failure& failure, const Plan& plan, const WorkerSta
     case FailureKind::device_lost: return ended_in(worker_state, Ending::stalled, failure.message);
     case FailureKind::not_covered:
       if (worker_state.activity() == Activity::setup) {
-        throw Error("the adapter's setup reached {}", failure.message);
+        const std::string cause = "the adapter's setup reached " + failure.message;
+        if (plan.target.backend->runs_on != RunsOn::interpreter) {
+          throw Error("{}", cause);
+        }
+        return {Ending::not_covered, {}, cause};
       }
       return ended_in(worker_state, Ending::not_covered, failure.message);
     case FailureKind::error: break;

@@ -110,10 +110,11 @@ void match_device(const Typed& typed, Request& request) {
 /// Under `all`, or beside others, a subject runs wherever it is written for. If not, the backends
 /// named must all suit it.
 void match_backends(const Typed& typed, Request& request) {
-  // Emulated, a vendor's own functions are our stand-ins, so `all` must not let them pass for it.
+  // Without the device, a vendor's own functions are run by our code, so `all` must not let them
+  // pass for it.
   const Subject& first = request.subjects.front();
   std::erase_if(request.backends, [&](Backend backend) {
-    return request.any_backend && backend->stand_in_headers && first.is_builtin() &&
+    return request.any_backend && backend->emulated && first.is_builtin() &&
            first.name == builtin_subject("", backend).name;
   });
   for (const Subject& subject : request.subjects) {
@@ -166,9 +167,8 @@ void match_engines(Request& request) {
     const auto lacks_it = [&](Backend backend) { return !descriptor_of(engine).runs_on(backend); };
     if (std::ranges::any_of(request.backends, is_idle) ||
         std::ranges::all_of(request.backends, lacks_it)) {
-      throw Error(
-          "the {} engine runs on the CPU only; for a device header try --backend cuda-emulated",
-          name_of(engine));
+      throw Error("the {} engine runs on --backend {}", name_of(engine),
+                  backends_that(std::not_fn(lacks_it)));
     }
   }
 }
@@ -183,6 +183,14 @@ void choose_configurations(const Typed& typed, Request& request) {
   request.architecture = typed.architecture.empty() ? "" : parse_architecture(typed.architecture);
   match_backends(typed, request);
   match_engines(request);
+  const auto is_interpreted = [](Backend backend) {
+    return backend->runs_on == RunsOn::interpreter;
+  };
+  if (request.action == Action::bench && std::erase_if(request.backends, is_interpreted) > 0 &&
+      !request.any_backend) {
+    throw Error("bench does not run on --backend {}: an interpreter's speed says nothing of a card",
+                backends_that(is_interpreted));
+  }
 }
 
 }  // namespace atomverify

@@ -1,21 +1,65 @@
 #include "proof/interleaving_text.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
+#include <bit>
 #include <utility>
 
 namespace atomverify {
+namespace {
 
-std::string event_text(const Scenario& scenario, const NarratedEvent& event,
-                       const Notation& notation) {
+/// "lane 3", "lanes 0-4,31"
+std::string lanes_text(std::uint32_t lanes) {
+  std::vector<std::string> runs;
+  for (std::uint64_t rest = lanes; rest != 0;) {
+    const int first = std::countr_zero(rest);
+    const int end = first + std::countr_one(rest >> first);
+    runs.push_back(end == first + 1 ? std::to_string(first) : fmt::format("{}-{}", first, end - 1));
+    rest = rest >> end << end;
+  }
+  return fmt::format("lane{} {}", std::has_single_bit(lanes) ? "" : "s", fmt::join(runs, ","));
+}
+
+std::string bits_text(Bits bits) {
+  return bits < 1000 ? fmt::format("{}", bits) : fmt::format("{:#x}", bits);
+}
+
+std::string instruction_text(const NarratedEvent& event) {
+  if (event.action == AccessKind::wait) {
+    return event.lanes == 0 ? "stay forever at " + event.instruction
+                            : fmt::format("wait forever at {} for {}", event.instruction,
+                                          lanes_text(event.lanes));
+  }
+  const std::string result = event.failed        ? " reads an absent lane"
+                             : event.gives_value ? " -> " + bits_text(event.after)
+                                                 : "";
+  return fmt::format("{} of {}{}", event.instruction, lanes_text(event.lanes), result);
+}
+
+std::string positions_text(const std::vector<Position>& positions) {
+  std::string text;
+  for (std::size_t thread = 0; const auto& [block, warp, lane] : positions) {
+    text +=
+        fmt::format("  thread {} is lane {} of warp {} in block {}\n", thread++, lane, warp, block);
+  }
+  return text;
+}
+
+std::string latitude_text(const Latitude& latitude) {
+  const std::string place = latitude.source.file.empty() ? "" : " at " + place_of(latitude.source);
+  return fmt::format("\nThe PTX ISA allows this, though a given card may never show it:\n{}.\n",
+                     latitude.kind == LatitudeKind::narrow_scope
+                         ? "the scope of the atomic" + place + " leaves out the other block"
+                         : "nothing makes the lanes reconverge before the activemask" + place);
+}
+
+std::string access_text(const Scenario& scenario, const NarratedEvent& event,
+                        const Notation& notation) {
   const Step& step = scenario.steps.at(event.step);
   const bool own_cell = event.cell == step.cell();
   const auto value = [&](Bits bits) {
-    if (own_cell) {
-      return notation.value(step.type, bits);
-    }
-    return bits < 1000 ? fmt::format("{}", bits) : fmt::format("{:#x}", bits);
+    return own_cell ? notation.value(step.type, bits) : bits_text(bits);
   };
   std::string object = event.object;
   if (event.cell && !own_cell) {
@@ -40,9 +84,21 @@ std::string event_text(const Scenario& scenario, const NarratedEvent& event,
     case AccessKind::lock: return (event.failed ? "fail to lock " : "lock ") + object;
     case AccessKind::unlock: return "unlock " + object;
     case AccessKind::spin: return "spin on " + object;
+    case AccessKind::split_read: return "split atomic: read " + at + value(event.before);
+    case AccessKind::split_write: return "split atomic: write " + at + value(event.after);
+    case AccessKind::collective:
     case AccessKind::wait: break;
   }
   return "wait forever on " + object;
+}
+
+}  // namespace
+
+std::string event_text(const Scenario& scenario, const NarratedEvent& event,
+                       const Notation& notation) {
+  return (event.by_lane ? fmt::format("lane {}: ", *event.by_lane) : "") +
+         (event.instruction.empty() ? access_text(scenario, event, notation)
+                                    : instruction_text(event));
 }
 
 std::string interleaving_text(const Witness& witness, const Notation& notation) {
@@ -74,18 +130,20 @@ std::string interleaving_text(const Witness& witness, const Notation& notation) 
     std::fill(starts.begin() + static_cast<int>(thread) + 1, starts.end(),
               starts.at(thread) + width + 3);
   }
-  std::string text = "How it happens:\n";
+  const std::string positions = positions_text(interleaving.positions);
+  std::string text = "How it happens:\n" + positions;
   if (const int switches = switches_in(interleaving.schedule.choices); scenario.threads() > 1) {
-    text = fmt::format("How it happens, with {} switch{}{}:\n{}\n", switches,
-                       switches == 1 ? "" : "es",
-                       interleaving.fewest_switches ? " (the fewest)" : "", heading);
+    text =
+        fmt::format("How it happens, with {} switch{}{}:\n{}{}\n", switches,
+                    switches == 1 ? "" : "es", interleaving.fewest_switches ? " (the fewest)" : "",
+                    positions.empty() ? "" : positions + '\n', heading);
   }
   for (const Row& row : rows) {
     const std::string line = fmt::format(
         "  {:<{}}{}", std::string(starts.at(row.thread), ' ') + row.text, starts.back(), row.place);
     text += line.substr(0, line.find_last_not_of(' ') + 1) + '\n';
   }
-  return text;
+  return interleaving.latitude ? text + latitude_text(*interleaving.latitude) : text;
 }
 
 std::string place_of(const SourceLine& source) {

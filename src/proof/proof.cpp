@@ -137,6 +137,23 @@ std::string refutation(const Witness& witness, const Notation& notation) {
   return more ? text + "  ... nor does any other order\n" : text;
 }
 
+/// To a run of interpreted PTX that has no outcome.
+std::string objection_on_gpu(const Witness& witness) {
+  if (witness.kind == FindingKind::crash) {
+    return fmt::format("The kernel fails: {}.\n", witness.detail);
+  }
+  const bool awaits_lanes =
+      std::ranges::any_of(witness.interleaving->events, [](const NarratedEvent& event) {
+        return event.action == AccessKind::wait && event.lanes != 0;
+      });
+  return awaits_lanes
+             ? "The deadlock is certain from here: a lane waits for others of its mask that never "
+               "come.\n"
+               "If the library needs the whole warp to make the call, mark it "
+               "atomverify::whole_warp.\n"
+             : "No schedule ends from here: each thread that is left waits or spins for ever.\n";
+}
+
 std::string objection(const Witness& witness, const Notation& notation) {
   if (witness.kind == FindingKind::never_succeeds) {
     return fmt::format("It may fail for no reason, but it failed all {} attempts.\n",
@@ -147,6 +164,9 @@ std::string objection(const Witness& witness, const Notation& notation) {
   }
   if (witness.race) {
     return fmt::format("ThreadSanitizer: {}.\n", race_text(*witness.race));
+  }
+  if (witness.interleaving && !witness.interleaving->positions.empty()) {
+    return objection_on_gpu(witness);
   }
   if (witness.interleaving && witness.kind != FindingKind::crash) {
     return "No thread can go on: each waits for a lock that is held, or spins on memory that no "
@@ -216,7 +236,9 @@ std::string observations_text(const Entries& entries, const Answer& answer) {
 
 std::string argument_text(const Entries& entries, const Witness& witness) {
   if (witness.storm_proof) {
-    return storm_text(entries, witness) + '\n';
+    const Notation notation(entries, witness.scenario);
+    return storm_text(entries, witness) + '\n' +
+           (witness.interleaving ? interleaving_text(witness, notation) + '\n' : "");
   }
   if (witness.unmet) {
     return fmt::format("  {}\n\nThat is the side '{}'.\n\n",

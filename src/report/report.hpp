@@ -124,8 +124,10 @@ struct Interleaving {
   int switches = 0;
   bool fewest = false;
   std::vector<Event> steps;
+  Sparse<std::vector<Position>> positions;
+  std::optional<Latitude> latitude;
 };
-ATOMVERIFY_MEMBERS(Interleaving, switches, fewest, steps)
+ATOMVERIFY_MEMBERS(Interleaving, switches, fewest, steps, positions, latitude)
 
 struct Witness {
   Bits initial = 0;
@@ -318,6 +320,8 @@ struct Result {
   std::optional<Adapter> adapter;
   std::optional<Device> device;
   Flag emulated;
+  /// Then it is emulated too.
+  Flag interpreted;
   Sparse<std::string> architecture;
   Sparse<std::string> sources;
   std::string compiler;
@@ -351,9 +355,9 @@ struct Result {
   [[nodiscard]] EvidenceRows count_rows() const;
 };
 ATOMVERIFY_MEMBERS(Result, backend, subject, verdict, error, reasons, skipped, interrupted, module,
-                   adapter, device, emulated, architecture, sources, compiler, engines, required,
-                   cases, replays, evidence, evidence_text, not_covered, unexercised, races,
-                   findings, gone, matrix, probe, bench, entries)
+                   adapter, device, emulated, interpreted, architecture, sources, compiler, engines,
+                   required, cases, replays, evidence, evidence_text, not_covered, unexercised,
+                   races, findings, gone, matrix, probe, bench, entries)
 
 /// A fault, by what a run must include to meet it.
 struct Sought {

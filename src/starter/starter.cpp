@@ -269,7 +269,7 @@ std::string starter_adapter(const std::filesystem::path& header) {
       starter::skeleton, fmt::arg("header", header.string()),
       fmt::arg("guesses", starter::guesses_text(text)),
       fmt::arg("backend", for_device ? "\n// Device code needs --backend cuda or hip, or without a "
-                                       "GPU cuda-emulated or hip-emulated."
+                                       "GPU ptx, cuda-emulated or hip-emulated."
                                      : ""));
 }
 

@@ -184,7 +184,7 @@ class EngineDescriptor {
   /// Called only if the counts have its evidence.
   [[nodiscard]] virtual EvidenceRows rows(const Counts& counts) const = 0;
   /// What a pass does and does not say where it leads.
-  [[nodiscard]] virtual std::string meaning_of_pass(bool with_expected_findings) const = 0;
+  [[nodiscard]] virtual std::string meaning_of_pass(bool with_expected_findings, Backend) const = 0;
   /// How it came by a witness, if the proof does not tell.
   [[nodiscard]] virtual std::string provenance(const Witness&, Backend) const { return ""; }
 };

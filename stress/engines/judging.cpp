@@ -76,7 +76,12 @@ void warm_up(Executor& executor, const Plan& plan) {
 }
 
 std::optional<Witness> check_alone(Executor& executor, std::span<const Scenario> scenarios) {
-  const std::vector<Outcome> outcomes = executor.run_alone(scenarios, Pace::warmed);
+  std::vector<Outcome> outcomes;
+  try {
+    outcomes = executor.run_alone(scenarios, Pace::warmed);
+  } catch (const Misbehaviour& misbehaviour) {
+    return misbehaviour.witness;
+  }
   for (std::size_t i = 0; i < scenarios.size(); ++i) {
     if (!has_serial_order(scenarios[i], outcomes[i])) {
       return Witness{.kind = kind_of(scenarios[i], outcomes[i]),

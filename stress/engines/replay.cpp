@@ -11,6 +11,9 @@ std::optional<Witness> replay_alone(Executor& executor, const Plan& plan, Rng& r
   if (witness.kind == FindingKind::never_succeeds) {
     return check_weak_cas_succeeds(executor, witness.scenario);
   }
+  if (plan.target.backend->runs_on == RunsOn::interpreter) {
+    return check_alone(executor, {&witness.scenario, 1});
+  }
   constexpr std::uint64_t rounds = 1 << 20;
   const Deadline deadline(plan.budget);
   for (std::size_t calls = 1; calls <= 1 << 16 && (calls == 1 || !deadline.passed()); calls *= 2) {

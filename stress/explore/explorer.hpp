@@ -39,6 +39,8 @@ class Explorer {
   struct Totals {
     std::uint64_t schedules = 0;
     std::uint64_t spurious_failures = 0;
+    /// Of a machine that keeps them. Its schedules are those that end in distinct states.
+    std::uint64_t states = 0;
   };
 
   virtual ~Explorer() = default;

@@ -30,7 +30,7 @@ std::vector<NarratedEvent> narrate(std::span<const MemoryEvent> events, const Sc
       narrated.cell = Cell{static_cast<int>(offset), static_cast<int>(location.size)};
     } else if (is_plain(narrated.action) && !is_contended(events, scenario, events[i])) {
       continue;
-    } else {
+    } else if (narrated.instruction.empty()) {
       std::string& name = names[location.address];
       if (name.empty()) {
         const auto [variable, kind] = debug_info.object_of(i);

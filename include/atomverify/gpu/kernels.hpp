@@ -3,30 +3,13 @@
 
 #include "atomverify/gpu/listing.hpp"
 
-static ATOMVERIFY_INLINE void atomverify_adapter(
-    atomverify::detail::BasicOperations<atomverify::detail::Listing>&);
-
 namespace atomverify::detail {
 namespace {
-
-ATOMVERIFY_INLINE void run_adapter(Listing& listing) {
-  BasicOperations<Listing> operations(listing);
-  atomverify_adapter(operations);
-}
-
-ATOMVERIFY_INLINE AtomverifyResult atomverify_perform(unsigned entry, unsigned char* cell, Bits a,
-                                                      Bits b) {
-  Listing listing{nullptr, entry, cell, {a, b}, {}, 0};
-  run_adapter(listing);
-  return {listing.reply.value, listing.reply.swapped ? 1U : 0U};
-}
 
 #include "atomverify/device/threads.h"
 
 __global__ void describe_kernel(CatalogRow* catalog, unsigned* count) {
-  Listing listing{catalog, 0, nullptr, {}, {}, 0};
-  run_adapter(listing);
-  *count = listing.next;
+  *count = describe_entries(catalog);
 }
 
 struct KernelArguments {

@@ -3,18 +3,10 @@
 #pragma once
 
 #include "atomverify/device/records.h"
+#include "atomverify/gpu/catalog.hpp"
 #include "atomverify/module/operations.hpp"
 
 namespace atomverify::detail {
-
-/// An entry's description, with strings that the host can read.
-struct CatalogRow {
-  EntryDescription description;
-  char cxx_type[24];
-  char file[512];
-};
-
-inline constexpr unsigned catalog_rows = 1025;
 
 template <std::size_t size>
 __device__ void copy_text(char (&to)[size], const char* from) {
@@ -52,4 +44,36 @@ struct Listing {
   }
 };
 
+}  // namespace atomverify::detail
+
+static ATOMVERIFY_INLINE void atomverify_adapter(
+    atomverify::detail::BasicOperations<atomverify::detail::Listing>&);
+
+namespace atomverify::detail {
+namespace {
+
+ATOMVERIFY_INLINE void run_adapter(Listing& listing) {
+  BasicOperations<Listing> operations(listing);
+  atomverify_adapter(operations);
+}
+
+ATOMVERIFY_INLINE AtomverifyResult atomverify_perform(unsigned entry, unsigned char* cell, Bits a,
+                                                      Bits b) {
+  Listing listing{nullptr, entry, cell, {a, b}, {}, 0};
+  run_adapter(listing);
+  return {listing.reply.value, listing.reply.swapped ? 1U : 0U};
+}
+
+/// Returns how many there are, which may be more than the catalog holds.
+ATOMVERIFY_INLINE unsigned describe_entries(CatalogRow* catalog) {
+  // Or the compiler would keep a copy of every operation here too.
+  if (catalog == nullptr) {
+    return 0;
+  }
+  Listing listing{catalog, 0, nullptr, {}, {}, 0};
+  run_adapter(listing);
+  return listing.next;
+}
+
+}  // namespace
 }  // namespace atomverify::detail

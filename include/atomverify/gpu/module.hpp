@@ -54,10 +54,9 @@ class Gpu {
     replies_.download<unsigned>({&count, 1});
     std::vector<CatalogRow> rows(count < catalog_rows ? count : catalog_rows);
     calls_.download<CatalogRow>({rows.data(), rows.size()});
-    for (CatalogRow& row : rows) {
-      row.description.cxx_type = row.cxx_type;
-      row.description.file = row.file;
-      offer(context, &row.description, nullptr);
+    for (const CatalogRow& row : rows) {
+      const EntryDescription description = row.on_host();
+      offer(context, &description, nullptr);
     }
   }
 

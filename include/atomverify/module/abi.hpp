@@ -42,6 +42,7 @@ struct EntryDescription {
   const char* file;
   /// Null if both operation and type are built in.
   const UserDefinition* definition;
+  bool whole_warp;
 };
 
 struct HostFunction {

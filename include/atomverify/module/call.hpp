@@ -17,8 +17,18 @@ cas_result(Flag, T) -> cas_result<T, Flag>;
 
 namespace detail {
 
-struct ReturnsOld {};
-struct ReturnsNew {};
+/// What may follow a lambda. Markers combine with `|`.
+template <bool marked_new, bool marked_whole_warp>
+struct Markers {
+  static constexpr bool returns_new = marked_new;
+  static constexpr bool whole_warp = marked_whole_warp;
+
+  template <class Other>
+  friend ATOMVERIFY_FUNCTION constexpr auto operator|(Markers, Other) {
+    return Markers<returns_new || Other::returns_new, whole_warp || Other::whole_warp>{};
+  }
+};
+using Unmarked = Markers<false, false>;
 
 template <class Result>
 inline constexpr bool is_cas_result = false;
@@ -40,7 +50,7 @@ ATOMVERIFY_INLINE auto invoke(Function& function, First first, [[maybe_unused]] 
 
 template <Operation operation, class T, class Result, class Marker>
 ATOMVERIFY_FUNCTION constexpr Form form_of() {
-  constexpr bool marked_new = std::is_same_v<Marker, ReturnsNew>;
+  constexpr bool marked_new = Marker::returns_new;
   if constexpr (std::is_void_v<Result>) {
     static_assert(operation != Operation::load, "atomverify: load must return the value");
     static_assert(!marked_new, "atomverify: returns_new marks a lambda that returns nothing");
@@ -130,6 +140,9 @@ UserDefinition definition_of(const char* operation_name, UserMeaning meaning) {
 }  // namespace detail
 
 /// Marks an operation that returns the value it stored.
-inline constexpr detail::ReturnsNew returns_new{};
+inline constexpr detail::Markers<true, false> returns_new{};
+
+/// Marks an operation that all lanes of a warp must call together.
+inline constexpr detail::Markers<false, true> whole_warp{};
 
 }  // namespace atomverify

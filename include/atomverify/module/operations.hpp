@@ -26,7 +26,7 @@ class BasicOperations {
   ATOMVERIFY_INLINE explicit BasicOperations(Listing& listing) : listing_(listing) {}
 
 #define ATOMVERIFY_MEMBER(name, operands, domain, stored)                                          \
-  template <class... Types, class Function, class Marker = ReturnsOld>                             \
+  template <class... Types, class Function, class Marker = Unmarked>                               \
   ATOMVERIFY_INLINE void name(Function function, Marker = {}, const char* file = __builtin_FILE(), \
                               int line = __builtin_LINE()) {                                       \
     static_assert(sizeof...(Types) > 0,                                                            \
@@ -38,7 +38,7 @@ class BasicOperations {
 #undef ATOMVERIFY_MEMBER
 
   /// An operation of the adapter's own. `meaning(old, operands...)` gives the value that it stores.
-  template <class... Types, class Function, class Meaning, class Marker = ReturnsOld>
+  template <class... Types, class Function, class Meaning, class Marker = Unmarked>
   ATOMVERIFY_INLINE void define(const char* name, Function function, Meaning meaning, Marker = {},
                                 const char* file = __builtin_FILE(), int line = __builtin_LINE()) {
     static_assert(sizeof...(Types) > 0, "atomverify: list the types, as in ops.define<int>(...)");
@@ -98,8 +98,8 @@ class BasicOperations {
     static_assert(is_user_type<T> || sizeof(T) == size_of(type),
                   "atomverify: the class has not the size of the type that it stands for");
     listing_.template offer<operation, T>(
-        function,
-        EntryDescription{operation, type, form, line.line, cxx_name, line.file, definition});
+        function, EntryDescription{operation, type, form, line.line, cxx_name, line.file,
+                                   definition, Marker::whole_warp});
   }
 
   Listing& listing_;

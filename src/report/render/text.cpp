@@ -148,7 +148,7 @@ std::string result_text(const Run& run, const Result& result, TextStyle style) {
   }
   text += rows_text(result.evidence_text);
   if (const auto leader = leader_of(result.engines); leader && result.verdict == Verdict::pass) {
-    text += descriptor_of(*leader).meaning_of_pass(!result.findings.empty()) + '\n';
+    text += descriptor_of(*leader).meaning_of_pass(!result.findings.empty(), result.backend) + '\n';
   }
   for (const std::string& reason : result.reasons) {
     text += reason + '\n';

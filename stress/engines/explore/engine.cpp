@@ -195,7 +195,9 @@ class ExploreEngine : public EngineDescriptor {
 
   void claim_time(Plan& plan, TimePool& pool) const override {
     if (plan.leads) {
-      plan.budget = pool.left;
+      // An interpreter gets through thousands of scenarios in a small part of the time for races.
+      const bool brief = plan.target.backend->runs_on == RunsOn::interpreter && !pool.set_by_user;
+      plan.budget = brief ? std::min(pool.left, pool.for_pairs + Seconds(0.25)) : pool.left;
       plan.open_ended = true;
       // What it finds alone should not depend on how busy the machine is.
       plan.first_round = plan.patience / 4;
@@ -222,7 +224,8 @@ class ExploreEngine : public EngineDescriptor {
   ReplayEvidence replay(Supervisor& supervisor, const Plan& plan) const override {
     const std::size_t known = supervisor.seen().witnesses.size();
     const ReplayEvidence explored = explore_witness(supervisor, plan);
-    return explored.sufficient || supervisor.seen().witnesses.size() > known
+    return plan.target.backend->runs_on == RunsOn::interpreter || explored.sufficient ||
+                   supervisor.seen().witnesses.size() > known
                ? explored
                : supervisor.run_replay(plan);
   }
@@ -235,7 +238,9 @@ class ExploreEngine : public EngineDescriptor {
 
   [[nodiscard]] std::string shortfall(const Observations& seen, Case contract) const override {
     if (has_blind_spots(seen)) {
-      return "Exploration cannot speak for what is not covered. Add the stress engine.";
+      return seen.description.platform.is_device()
+                 ? "Exploration cannot speak for what is not covered. Run that on a GPU."
+                 : "Exploration cannot speak for what is not covered. Add the stress engine.";
     }
     if (!seen.pairs.contains(Engine::explore)) {
       return "Nothing was explored: that takes two threads, though only one core.";
@@ -252,13 +257,19 @@ class ExploreEngine : public EngineDescriptor {
     }
     EvidenceRows rows{
         {"explore", fmt::format("{} in {:.1f} s; every interleaving was run of:",
-                                counted(explore.schedules, "schedule"), explore.seconds)}};
+                                explore.states > 0 ? counted(explore.states, "state")
+                                                   : counted(explore.schedules, "schedule"),
+                                explore.seconds)}};
     for (const auto& [bounds, pairs, exhausted, scenarios] : explore.stages) {
       const std::string of_pairs = grouped(exhausted) + " of " + counted(pairs, "pair") + ", in ";
       if (pairs > 0 || scenarios > 0) {
         rows.push_back({"", fmt::format("  {}: {}{}", name_of(bounds), pairs > 0 ? of_pairs : "",
                                         counted(scenarios, "scenario"))});
       }
+    }
+    if (explore.states > 0) {
+      rows.push_back({"", "spins followed to their end; weak memory is not explored"});
+      return rows;
     }
     rows.push_back(
         {"", fmt::format("spins followed for {} accesses; {}; weak memory is not explored",
@@ -269,13 +280,17 @@ class ExploreEngine : public EngineDescriptor {
     return rows;
   }
 
-  [[nodiscard]] std::string meaning_of_pass(bool) const override {
-    return "This is exact for the scenarios explored, in the instrumented build. Other operands, "
-           "longer scenarios and weak memory were not tried.";
+  [[nodiscard]] std::string meaning_of_pass(bool, Backend backend) const override {
+    return fmt::format(
+        "This is exact for the scenarios explored, in the {}. Other operands, longer scenarios and "
+        "weak memory were not tried.",
+        backend->runs_on == RunsOn::interpreter ? "interpreted PTX" : "instrumented build");
   }
 
-  [[nodiscard]] std::string provenance(const Witness&, Backend) const override {
-    return "Found by exploration, and confirmed on real threads.";
+  [[nodiscard]] std::string provenance(const Witness&, Backend backend) const override {
+    return backend->runs_on == RunsOn::interpreter
+               ? "Found by exploring the interpreted PTX; it shows on every replay."
+               : "Found by exploration, and confirmed on real threads.";
   }
 };
 

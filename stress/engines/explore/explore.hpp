@@ -27,6 +27,8 @@ ATOMVERIFY_MEMBERS(StageEvidence, bounds, pairs, pairs_exhausted, scenarios)
 
 struct ExploreEvidence {
   std::uint64_t schedules = 0;
+  /// 0 unless the machine keeps its states, and so follows a spin to its end.
+  std::uint64_t states = 0;
   std::vector<StageEvidence> stages;
   Bound longest_spin;
   std::uint64_t spurious_failures = 0;
@@ -34,7 +36,7 @@ struct ExploreEvidence {
   bool sees_weak_cas = true;
   double seconds = 0;
 };
-ATOMVERIFY_MEMBERS(ExploreEvidence, schedules, stages, longest_spin, spurious_failures,
+ATOMVERIFY_MEMBERS(ExploreEvidence, schedules, states, stages, longest_spin, spurious_failures,
                    sees_weak_cas, seconds)
 
 }  // namespace atomverify

@@ -207,6 +207,7 @@ class ExploreSearch {
 
   void report(bool last = false) {
     evidence_.schedules = explorer_.totals().schedules;
+    evidence_.states = explorer_.totals().states;
     evidence_.spurious_failures = explorer_.totals().spurious_failures;
     evidence_.seconds = stopwatch_.elapsed().count();
     emit_(Evidence{.explore = evidence_});

@@ -98,7 +98,7 @@ class SequentialEngine : public EngineDescriptor {
                                        grouped(counts.entries))}};
   }
 
-  [[nodiscard]] std::string meaning_of_pass(bool) const override {
+  [[nodiscard]] std::string meaning_of_pass(bool, Backend) const override {
     return "This vouches for one thread only: nothing was raced.";
   }
 };

@@ -304,7 +304,7 @@ class StormEngine : public EngineDescriptor {
                          grouped(totals.control_catches), grouped(totals.control_rounds))}};
   }
 
-  [[nodiscard]] std::string meaning_of_pass(bool) const override {
+  [[nodiscard]] std::string meaning_of_pass(bool, Backend) const override {
     return "This vouches only for what a storm can see: it has no evidence for each pair.";
   }
 

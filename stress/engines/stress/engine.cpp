@@ -103,7 +103,7 @@ class StressEngine : public EngineDescriptor {
     return rows;
   }
 
-  [[nodiscard]] std::string meaning_of_pass(bool with_expected_findings) const override {
+  [[nodiscard]] std::string meaning_of_pass(bool with_expected_findings, Backend) const override {
     return with_expected_findings
                ? "Only expected findings showed. Any pair left out for them was not tested."
                : "A fault like the controls' would have shown; a much rarer one might not.";

@@ -63,7 +63,7 @@ class TsanEngine : public EngineDescriptor {
                                  counted(tsan.pairs, "pair"), tsan.control_caught ? "" : "not ")}};
   }
 
-  [[nodiscard]] std::string meaning_of_pass(bool) const override {
+  [[nodiscard]] std::string meaning_of_pass(bool, Backend) const override {
     return "This does not vouch for atomicity: ThreadSanitizer only looks for data races.";
   }
 };

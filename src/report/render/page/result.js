@@ -1,6 +1,10 @@
 // One subject on one backend. Each part draws nothing if the report lacks its fields.
 
-function emulationNotice({ emulated, architecture }) {
+function emulationNotice({ emulated, interpreted, architecture }) {
+  if (interpreted) {
+    return notice("inconclusive", html("strong", {}, `Interpreted as ${architecture} PTX. `),
+      "This ran on the CPU. It does not show what ptxas and a card make of the PTX.");
+  }
   return emulated && notice("inconclusive",
     html("strong", {}, architecture ? `Emulated as ${architecture}. ` : "Emulated. "),
     "This ran on the CPU. It speaks of the header's logic, never of hardware.");

@@ -16,7 +16,8 @@ const badge = (verdict) =>
   html("span", { class: "badge", "data-verdict": verdict }, verdictText(verdict));
 const notice = (verdict, ...children) =>
   html("div", { class: "notice", "data-verdict": verdict }, children);
-const emulatedTag = (result) => result.emulated && html("span", { class: "tag" }, "emulated");
+const emulatedTag = (result) => result.emulated &&
+  html("span", { class: "tag" }, result.interpreted ? "interpreted" : "emulated");
 
 function pairsText(pairs) {
   return [

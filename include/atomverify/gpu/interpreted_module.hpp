@@ -1,0 +1,49 @@
+// Turns an adapter into a module for the PTX interpreter, which starts its lanes in two device
+// functions. With no kernel, no controls and no standard library, nvcc has little to do but the
+// user's own code.
+#pragma once
+
+#include "atomverify/gpu/listing.hpp"
+
+static_assert(__CUDACC_VER_MAJOR__ >= 12, "atomverify: --backend ptx needs nvcc 12 or later");
+
+namespace atomverify::detail {
+
+template <class T>
+ATOMVERIFY_INLINE void store_if_sized(const InterpretedCall& call) {
+  if (call.size == sizeof(T)) {
+    *static_cast<volatile T*>(call.cell) = static_cast<T>(call.operands.a);
+  }
+}
+
+extern "C" __device__ AtomverifyResult atomverify_call(InterpretedCall call) {
+  auto* cell = static_cast<unsigned char*>(call.cell);
+  if (call.performer == atomverify_by_subject) {
+    return atomverify_perform(call.entry, cell, call.operands.a, call.operands.b);
+  }
+  if (call.performer == atomverify_by_subject_unused) {
+    atomverify_perform(call.entry, cell, call.operands.a, call.operands.b);
+  } else {
+    store_if_sized<std::uint8_t>(call);
+    store_if_sized<std::uint16_t>(call);
+    store_if_sized<std::uint32_t>(call);
+    store_if_sized<std::uint64_t>(call);
+  }
+  return {};
+}
+
+extern "C" __device__ void atomverify_describe(CatalogRow* catalog, unsigned* count) {
+  *count = describe_entries(catalog);
+}
+
+// nvcc drops a function that nothing calls, unless its address is taken.
+__device__ auto* kept_call = atomverify_call;
+__device__ auto* kept_describe = atomverify_describe;
+
+}  // namespace atomverify::detail
+
+#define ATOMVERIFY_EXPORT_MODULE(adapter)                                                  \
+  extern "C" [[gnu::visibility("default")]] ::atomverify::detail::InterpretedModule        \
+  atomverify_interpreted_module() {                                                        \
+    return {__CUDACC_VER_MAJOR__, __CUDACC_VER_MINOR__, ::atomverify::detail::setup_hook}; \
+  }
