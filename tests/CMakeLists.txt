@@ -61,20 +61,13 @@ endforeach()
 set_source_files_properties(unit/storm_test.cpp PROPERTIES COMPILE_OPTIONS -O1)
 target_link_libraries(unit_tests PRIVATE atomverify_access_hooks atomverify_call_hooks pugixml::pugixml)
 
-add_library(mock_cuda MODULE mock_cuda/adapter.cpp)
-target_include_directories(mock_cuda PRIVATE mock_cuda)
-target_compile_definitions(mock_cuda PRIVATE __CUDACC__)
-target_compile_options(mock_cuda PRIVATE -fno-strict-aliasing)
-target_link_libraries(mock_cuda PRIVATE atomverify::adapter Threads::Threads atomic)
-target_compile_definitions(unit_tests PRIVATE ATOMVERIFY_MOCK_CUDA="$<TARGET_FILE:mock_cuda>")
-add_dependencies(unit_tests mock_cuda)
-
 set(compiled ${ATOMVERIFY_BACKENDS})
 list(REMOVE_ITEM compiled threads opencl)
 list(JOIN compiled " " compiled)
 target_compile_definitions(end_to_end_tests PRIVATE ATOMVERIFY_COMPILED_BACKENDS="${compiled}")
 add_dependencies(end_to_end_tests verify)
 
+add_subdirectory(ptx)
 add_subdirectory(threading)
 
 add_test(NAME unit COMMAND unit_tests)

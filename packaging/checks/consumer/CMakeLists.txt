@@ -22,6 +22,7 @@ target_compile_definitions(by_language INTERFACE "$<$<COMPILE_LANGUAGE:CXX>:EXCE
 atomverify_add_gate(NAME defined ADAPTER adapter.cpp LINK by_language BACKENDS cuda-emulated
                     ARGS --engine sequential)
 
+atomverify_add_gate(NAME interpreted ADAPTER adapter.cpp LINK by_language BACKENDS ptx)
 atomverify_add_gate(NAME needs-a-device ADAPTER adapter.cpp BACKENDS hip)
 
 find_package(Catch2 REQUIRED)
