@@ -8,7 +8,7 @@
 
 #include "figures.hpp"
 #include "hammer.hpp"
-#include "system/interrupt.hpp"
+#include "system/subprocess.hpp"
 
 namespace atomverify::bench {
 namespace {

@@ -3,7 +3,6 @@
 #include "adapter/commands.hpp"
 #include "figures.hpp"
 #include "system/files.hpp"
-#include "system/installation.hpp"
 #include "system/subprocess.hpp"
 
 namespace atomverify::bench {

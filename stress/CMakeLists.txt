@@ -32,8 +32,7 @@ add_library(atomverify_stress STATIC
   host/symbols.cpp
   host/thread_team.cpp
   module_loading.cpp
-  worker/protocol.cpp
-  worker/shared_state.cpp)
+  worker/protocol.cpp)
 target_include_directories(atomverify_stress PUBLIC . ${ATOMVERIFY_GENERATED})
 target_link_libraries(atomverify_stress
   PUBLIC atomverify_properties Threads::Threads Boost::headers

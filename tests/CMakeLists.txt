@@ -33,7 +33,7 @@ add_executable(unit_tests
   unit/generators_test.cpp
   unit/narrow_float_test.cpp
   unit/oracle_test.cpp
-  unit/saved_test.cpp
+  unit/report_test.cpp
   unit/scheduling_test.cpp
   unit/spins_test.cpp
   unit/storm_test.cpp
@@ -48,7 +48,7 @@ add_executable(end_to_end_tests
   end_to_end/faults_test.cpp
   end_to_end/investigate_test.cpp
   end_to_end/machine_test.cpp
-  end_to_end/mishap_test.cpp
+  end_to_end/kill_test.cpp
   end_to_end/page_test.cpp
   end_to_end/released_test.cpp
   end_to_end/trust_test.cpp
@@ -76,12 +76,12 @@ set_tests_properties(unit PROPERTIES ENVIRONMENT ATOMVERIFY_CACHE=${CMAKE_CURREN
 add_test(NAME layers COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/check-layers)
 
 # These need no second core, and so can run beside each other.
-foreach(tag IN ITEMS cache explore tsan probe mishap)
+foreach(tag IN ITEMS cache explore tsan probe kill)
   add_test(NAME ${tag} COMMAND end_to_end_tests [${tag}])
 endforeach()
 
 # LeakSanitizer checks from a process of its own, and waits for ever if a test kills that.
-set_tests_properties(mishap PROPERTIES ENVIRONMENT LSAN_OPTIONS=detect_leaks=0)
+set_tests_properties(kill PROPERTIES ENVIRONMENT LSAN_OPTIONS=detect_leaks=0)
 
 # Races need the cores to themselves.
 function(add_race_test name)
@@ -96,7 +96,7 @@ foreach(tag IN ITEMS usage adapter examples faults replay machine backends openc
 endforeach()
 
 # ci/check-sanitizers runs these. The tsan engine's worker cannot carry a second sanitizer.
-set_tests_properties(unit explore probe mishap usage adapter examples faults replay machine backends
+set_tests_properties(unit explore probe kill usage adapter examples faults replay machine backends
                      opencl emulation types matrix bench page campaign released PROPERTIES LABELS sanitized)
 
 # Without their device these are skipped. The bundle's test covers the subjects on OpenCL.

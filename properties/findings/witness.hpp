@@ -7,7 +7,7 @@
 #include "findings/interleaving.hpp"
 #include "model/names.hpp"
 #include "model/scenario.hpp"
-#include "oracle/serial_orders.hpp"
+#include "oracle/oracle.hpp"
 #include "probe/policy.hpp"
 #include "storm/storm_proof.hpp"
 

@@ -5,10 +5,9 @@
 #include <algorithm>
 #include <array>
 
-#include "generators/portability.hpp"
 #include "generators/shrinking.hpp"
+#include "generators/suitability.hpp"
 #include "generators/values.hpp"
-#include "generators/visibility.hpp"
 #include "oracle/semantics.hpp"
 
 namespace atomverify {

@@ -9,7 +9,7 @@
 #include <array>
 #include <span>
 
-#include "generators/portability.hpp"
+#include "generators/suitability.hpp"
 #include "model/fields.hpp"
 #include "oracle/semantics.hpp"
 

@@ -1,5 +1,8 @@
-// The judge of outcomes.
+// The judge of outcomes, and the textbook orders that tell a reader what should have happened.
 #pragma once
+
+#include <cstddef>
+#include <vector>
 
 #include "model/scenario.hpp"
 
@@ -9,5 +12,18 @@ namespace atomverify {
 /// exact. Returned values prune it at once; with void steps it can visit every order. Only
 /// the search for torn reads among mixed sizes is bounded, and accepts what it cannot decide.
 bool has_serial_order(const Scenario& scenario, const Outcome& outcome);
+
+struct SerialRun {
+  /// Indices of steps, in the order in which they happen.
+  std::vector<std::size_t> order;
+  Outcome outcome;
+};
+ATOMVERIFY_MEMBERS(SerialRun, order, outcome)
+
+/// Runs the steps in `order`, each with its textbook effect.
+Outcome run_in_order(const Scenario& scenario, const std::vector<std::size_t>& order);
+
+/// The first `limit` orders that keep each thread's program order.
+std::vector<SerialRun> serial_runs(const Scenario& scenario, std::size_t limit);
 
 }  // namespace atomverify

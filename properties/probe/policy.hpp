@@ -1,10 +1,13 @@
-// Where platforms legitimately differ, and the sides that they take.
+// Where platforms legitimately differ, the sides that they take, and the calls that tell those
+// apart.
 #pragma once
 
+#include <string_view>
 #include <vector>
 
 #include "model/names.hpp"
 #include "model/scenario.hpp"
+#include "probe/policy.hpp"
 
 namespace atomverify {
 
@@ -69,5 +72,17 @@ struct Answer {
   [[nodiscard]] EntryIndex entry() const { return shown_by.front().scenario.steps.front().entry; }
 };
 ATOMVERIFY_MEMBERS(Answer, policy, side, shown_by)
+
+/// A weak CAS is tried so often.
+inline constexpr std::size_t weak_cas_attempts = 10'000;
+
+std::string_view question_of(Policy policy);
+std::vector<Side> sides_of(Policy policy);
+
+/// One-step scenarios. Empty if the policy does not concern the entry.
+std::vector<Scenario> questions_for(const Entries& entries, EntryIndex entry, Policy policy);
+
+/// Of the outcomes of those scenarios, in their order.
+Answer answer_from(Policy policy, std::vector<Observation> observations);
 
 }  // namespace atomverify

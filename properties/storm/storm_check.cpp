@@ -105,10 +105,10 @@ class StormCheck {
       const auto at = [&](Bits block) {
         return static_cast<std::uint64_t>(part.cell().read(block));
       };
-      if (const auto gap =
+      if (const auto broken =
               trail_on(part.cell())
-                  .find_gap(at(storm_.initial), at(outcome_.final), storm_.calls_per_lane)) {
-        return storm_proof(*gap, part);
+                  .find_break(at(storm_.initial), at(outcome_.final), storm_.calls_per_lane)) {
+        return storm_proof(*broken, part);
       }
     }
     return std::nullopt;
@@ -245,10 +245,10 @@ class StormCheck {
     return std::nullopt;
   }
 
-  [[nodiscard]] StormProof storm_proof(const TrailGap& gap, const Step& part) const {
-    StormProof found{gap.anomaly, storm_.lanes(), storm_.calls.size(), outcome_.final, part.type,
-                     part.offset, gap.value,      gap.taken,           gap.given,      {}};
-    for (const std::uint32_t call : gap.calls) {
+  [[nodiscard]] StormProof storm_proof(const TrailBreak& broken, const Step& part) const {
+    StormProof found{broken.anomaly, storm_.lanes(), storm_.calls.size(), outcome_.final, part.type,
+                     part.offset,    broken.value,   broken.taken,        broken.given,   {}};
+    for (const std::uint32_t call : broken.calls) {
       found.witnesses.push_back({call / storm_.calls_per_lane, step(call), reply(call)});
     }
     return found;

@@ -78,8 +78,8 @@ Trail::Trail(std::size_t calls) : closing_(static_cast<std::uint32_t>(calls)) {
   stops_.reserve(calls + 1);
 }
 
-std::optional<TrailGap> Trail::find_gap(std::uint64_t initial, std::uint64_t final,
-                                        std::size_t calls_per_lane) && {
+std::optional<TrailBreak> Trail::find_break(std::uint64_t initial, std::uint64_t final,
+                                            std::size_t calls_per_lane) && {
   add(closing_, final, initial);
   {
     std::vector<EdgeEnd> spare(starts_.size());
@@ -89,8 +89,8 @@ std::optional<TrailGap> Trail::find_gap(std::uint64_t initial, std::uint64_t fin
       }
     }
   }
-  if (auto gap = find_imbalance()) {
-    return gap;
+  if (auto broken = find_imbalance()) {
+    return broken;
   }
   number_values();
   const auto places = unique_places();
@@ -98,14 +98,14 @@ std::optional<TrailGap> Trail::find_gap(std::uint64_t initial, std::uint64_t fin
 }
 
 /// In a circuit every value is left as often as it is reached.
-std::optional<TrailGap> Trail::find_imbalance() const {
+std::optional<TrailBreak> Trail::find_imbalance() const {
   std::size_t stop = 0;
   for (const EdgeEnd& start : starts_) {
     while (stop < stops_.size() && stops_[stop].value < start.value) {
       ++stop;
     }
     if (stop == stops_.size() || stops_[stop].value != start.value) {
-      return gap_at(Anomaly::value_reused, start.value);
+      return break_at(Anomaly::value_reused, start.value);
     }
     ++stop;
   }
@@ -140,8 +140,8 @@ std::optional<std::vector<std::uint32_t>> Trail::unique_places() const {
   return places;
 }
 
-std::optional<TrailGap> Trail::check_order(const std::vector<std::uint32_t>& places,
-                                           std::size_t calls_per_lane) const {
+std::optional<TrailBreak> Trail::check_order(const std::vector<std::uint32_t>& places,
+                                             std::size_t calls_per_lane) const {
   std::uint32_t previous = none;
   for (std::uint32_t call = 0; call < closing_; ++call) {
     const std::uint32_t from = links_[call].from;
@@ -149,20 +149,20 @@ std::optional<TrailGap> Trail::check_order(const std::vector<std::uint32_t>& pla
       continue;
     }
     if (places[from] == 0) {
-      return gap_at(Anomaly::value_unreached, starts_[from].value);
+      return break_at(Anomaly::value_unreached, starts_[from].value);
     }
     if (previous != none && places[links_[previous].to] > places[from] &&
         previous / calls_per_lane == call / calls_per_lane) {
-      return TrailGap{.anomaly = Anomaly::out_of_order,
-                      .value = starts_[from].value,
-                      .calls = {previous, call}};
+      return TrailBreak{.anomaly = Anomaly::out_of_order,
+                        .value = starts_[from].value,
+                        .calls = {previous, call}};
     }
     previous = call;
   }
   return std::nullopt;
 }
 
-std::optional<TrailGap> Trail::check_connected() const {
+std::optional<TrailBreak> Trail::check_connected() const {
   std::vector<std::uint32_t> parent(starts_.size());
   std::iota(parent.begin(), parent.end(), 0);
   const auto root = [&](std::uint32_t value) {
@@ -181,33 +181,33 @@ std::optional<TrailGap> Trail::check_connected() const {
   const std::uint32_t home = root(links_.back().to);
   for (const Link& link : links_) {
     if (link.from != none && root(link.from) != home) {
-      return gap_at(Anomaly::value_unreached, starts_[link.from].value);
+      return break_at(Anomaly::value_unreached, starts_[link.from].value);
     }
   }
   return std::nullopt;
 }
 
 /// Shows calls that replaced the value and calls that left it, or else some that only read it.
-TrailGap Trail::gap_at(Anomaly anomaly, std::uint64_t value) const {
+TrailBreak Trail::break_at(Anomaly anomaly, std::uint64_t value) const {
   const std::vector<std::uint32_t> saw = calls_at(starts_, value);
   const std::vector<std::uint32_t> left = calls_at(stops_, value);
   std::vector<std::uint32_t> takers;
   std::vector<std::uint32_t> givers;
   std::ranges::set_difference(saw, left, std::back_inserter(takers));
   std::ranges::set_difference(left, saw, std::back_inserter(givers));
-  TrailGap gap{anomaly, value, takers.size(), givers.size(), {}};
+  TrailBreak broken{anomaly, value, takers.size(), givers.size(), {}};
   const auto show = [&](const std::vector<std::uint32_t>& calls) {
     constexpr std::size_t shown = 3;
     std::copy_if(calls.begin(), calls.begin() + static_cast<int>(std::min(shown, calls.size())),
-                 std::back_inserter(gap.calls),
+                 std::back_inserter(broken.calls),
                  [&](std::uint32_t call) { return call != closing_; });
   };
   show(takers);
   show(givers);
-  if (gap.calls.empty()) {
+  if (broken.calls.empty()) {
     show(saw);
   }
-  return gap;
+  return broken;
 }
 
 }  // namespace atomverify

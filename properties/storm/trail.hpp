@@ -11,7 +11,7 @@
 
 namespace atomverify {
 
-struct TrailGap {
+struct TrailBreak {
   Anomaly anomaly;
   std::uint64_t value = 0;
   /// How many calls replaced `value`, and how often it came to be there.
@@ -41,8 +41,8 @@ class Trail {
 
   /// If no value comes twice the trail is unique, and each lane's program order is checked too.
   /// Costs two radix sorts, and 40 bytes for each call.
-  std::optional<TrailGap> find_gap(std::uint64_t initial, std::uint64_t final,
-                                   std::size_t calls_per_lane) &&;
+  std::optional<TrailBreak> find_break(std::uint64_t initial, std::uint64_t final,
+                                       std::size_t calls_per_lane) &&;
 
  private:
   /// A call's edge, by the numbers of its values.
@@ -51,13 +51,13 @@ class Trail {
     std::uint32_t to;
   };
 
-  [[nodiscard]] std::optional<TrailGap> find_imbalance() const;
+  [[nodiscard]] std::optional<TrailBreak> find_imbalance() const;
   void number_values();
   [[nodiscard]] std::optional<std::vector<std::uint32_t>> unique_places() const;
-  [[nodiscard]] std::optional<TrailGap> check_order(const std::vector<std::uint32_t>& places,
-                                                    std::size_t calls_per_lane) const;
-  [[nodiscard]] std::optional<TrailGap> check_connected() const;
-  [[nodiscard]] TrailGap gap_at(Anomaly anomaly, std::uint64_t value) const;
+  [[nodiscard]] std::optional<TrailBreak> check_order(const std::vector<std::uint32_t>& places,
+                                                      std::size_t calls_per_lane) const;
+  [[nodiscard]] std::optional<TrailBreak> check_connected() const;
+  [[nodiscard]] TrailBreak break_at(Anomaly anomaly, std::uint64_t value) const;
 
   /// An edge from the final to the initial value makes the trail a circuit. This is its call.
   std::uint32_t closing_;

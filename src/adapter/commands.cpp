@@ -9,7 +9,6 @@
 #include "adapter/tool.hpp"
 #include "system/errors.hpp"
 #include "system/files.hpp"
-#include "system/installation.hpp"
 #include "system/subprocess.hpp"
 
 namespace atomverify {

@@ -6,7 +6,7 @@
 
 #include "adapter/tool.hpp"
 #include "system/digest.hpp"
-#include "system/installation.hpp"
+#include "system/files.hpp"
 
 namespace atomverify {
 

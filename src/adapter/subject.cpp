@@ -10,7 +10,6 @@
 #include "adapter/runtimes.hpp"
 #include "system/errors.hpp"
 #include "system/files.hpp"
-#include "system/installation.hpp"
 
 namespace atomverify {
 

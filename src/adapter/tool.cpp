@@ -4,7 +4,7 @@
 
 #include "system/errors.hpp"
 #include "system/files.hpp"
-#include "system/interrupt.hpp"
+#include "system/subprocess.hpp"
 
 namespace atomverify {
 

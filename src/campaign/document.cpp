@@ -5,8 +5,7 @@
 
 #include <numeric>
 
-#include "probe/questions.hpp"
-#include "proof/interleaving_text.hpp"
+#include "probe/policy.hpp"
 #include "proof/proof.hpp"
 #include "system/digest.hpp"
 

@@ -1,7 +1,6 @@
 #include <fmt/format.h>
 
 #include "campaign/document.hpp"
-#include "proof/interleaving_text.hpp"
 #include "proof/proof.hpp"
 
 namespace atomverify {

@@ -2,7 +2,7 @@
 
 #include "campaign/actions.hpp"
 #include "campaign/document.hpp"
-#include "generators/portability.hpp"
+#include "generators/suitability.hpp"
 
 namespace atomverify {
 namespace {

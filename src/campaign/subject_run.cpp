@@ -2,7 +2,7 @@
 
 #include "adapter/commands.hpp"
 #include "system/errors.hpp"
-#include "system/interrupt.hpp"
+#include "system/subprocess.hpp"
 
 namespace atomverify {
 

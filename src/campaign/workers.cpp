@@ -9,10 +9,8 @@
 #include "adapter/build_error.hpp"
 #include "system/errors.hpp"
 #include "system/files.hpp"
-#include "system/installation.hpp"
 #include "system/subprocess.hpp"
 #include "worker/protocol.hpp"
-#include "worker/shared_state.hpp"
 
 namespace atomverify {
 namespace {

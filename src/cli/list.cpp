@@ -6,7 +6,7 @@
 #include "campaign/subject_run.hpp"
 #include "cli/invocation.hpp"
 #include "findings/notation.hpp"
-#include "probe/questions.hpp"
+#include "probe/policy.hpp"
 #include "system/errors.hpp"
 
 namespace atomverify {

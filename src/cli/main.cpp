@@ -5,7 +5,7 @@
 #include "starter/starter.hpp"
 #include "system/errors.hpp"
 #include "system/files.hpp"
-#include "system/interrupt.hpp"
+#include "system/subprocess.hpp"
 
 namespace atomverify {
 namespace {

@@ -4,7 +4,7 @@
 
 #include "cli/values.hpp"
 #include "host/cores.hpp"
-#include "probe/questions.hpp"
+#include "probe/policy.hpp"
 
 namespace atomverify {
 namespace {

@@ -1,4 +1,4 @@
-#include "proof/interleaving_text.hpp"
+#include "proof/proof.hpp"
 
 #include <fmt/ranges.h>
 

@@ -2,8 +2,6 @@
 
 #include <fmt/ranges.h>
 
-#include "proof/interleaving_text.hpp"
-
 namespace atomverify {
 namespace {
 

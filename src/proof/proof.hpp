@@ -4,6 +4,8 @@
 #include <string>
 
 #include "findings/finding.hpp"
+#include "findings/notation.hpp"
+#include "findings/witness.hpp"
 
 namespace atomverify {
 
@@ -15,5 +17,18 @@ std::string argument_text(const Entries& entries, const Witness& witness);
 
 /// "min(1.0) on NaN left 1.0; ..."
 std::string observations_text(const Entries& entries, const Answer& answer);
+
+/// "read 5", "lock table+40"
+std::string event_text(const Scenario& scenario, const NarratedEvent& event,
+                       const Notation& notation);
+
+/// A column for each thread, and each event's line of source. The witness has an interleaving.
+std::string interleaving_text(const Witness& witness, const Notation& notation);
+
+/// "lib.hpp:12"; empty if the line is unknown.
+std::string place_of(const SourceLine& source);
+
+/// "a plain write at lib.hpp:12 races with an atomic load at lib.hpp:30"
+std::string race_text(const RacingAccesses& accesses);
 
 }  // namespace atomverify

@@ -62,10 +62,10 @@ Reports read_inputs(const std::vector<std::filesystem::path>& paths) {
     }
     const auto [earlier, is_new] =
         seen.emplace(run.shard ? std::to_string(run.shard->part) : read_file(path), run);
-    if (const Run& twin = earlier->second; !is_new) {
-      refuse_pair(twin, run,
+    if (const Run& first = earlier->second; !is_new) {
+      refuse_pair(first, run,
                   run.shard ? fmt::format("a shard is repeated; {0}/{2} and {1}/{2} are the same",
-                                          twin.shard->index, run.shard->index, run.shard->count)
+                                          first.shard->index, run.shard->index, run.shard->count)
                             : "a report is repeated");
     }
   }

@@ -160,11 +160,11 @@ EvidenceRows caveats_of(const Result& result) {
 
 Result united_result(Parts parts, const std::string& missing) {
   // Its description of the subject and its build stands for all.
-  const Part lead = std::ranges::max(parts, {}, [](const Part& part) {
+  const Part model = std::ranges::max(parts, {}, [](const Part& part) {
     return std::tuple(part.was_built(), part.ran(), part.result != nullptr);
   });
-  Result sum = *lead.result;
-  if (!lead.ran()) {
+  Result sum = *model.result;
+  if (!model.ran()) {
     return sum;
   }
   sum.reasons = holes_in(parts, missing);
@@ -179,14 +179,14 @@ Result united_result(Parts parts, const std::string& missing) {
   std::erase_if(parts, [](const Part& part) { return !part.ran(); });
   for (const Part& part : parts) {
     if (part.was_built()) {
-      require_same_build(lead, part);
+      require_same_build(model, part);
     }
     add_part(part, at_best, sum);
   }
   sum.evidence_text = sum.count_rows();
   sum.evidence_text.insert(
       sum.evidence_text.begin(),
-      {"shards", fmt::format("the counts are of {} of {}", parts.size(), lead.run->shard->count)});
+      {"shards", fmt::format("the counts are of {} of {}", parts.size(), model.run->shard->count)});
   for (const Part& part : parts) {
     unite(sum.evidence_text, caveats_of(*part.result));
   }

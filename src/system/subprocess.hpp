@@ -61,4 +61,13 @@ class Subprocess {
 /// The absolute path of a program given by path or by name.
 std::optional<std::filesystem::path> find_program(const std::string& name);
 
+/// Ctrl-C and its kin end the search, not the process, so that findings are still reported.
+/// Not a std::exception, so that it is never mistaken for an error.
+struct Interrupted {};
+
+/// Starts noting SIGINT, SIGTERM and SIGHUP, and makes a failed write an error instead of a signal.
+void catch_signals();
+
+void throw_if_interrupted();
+
 }  // namespace atomverify

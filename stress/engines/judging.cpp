@@ -6,7 +6,7 @@
 #include "generators/scenarios.hpp"
 #include "generators/shrinking.hpp"
 #include "oracle/oracle.hpp"
-#include "probe/questions.hpp"
+#include "probe/policy.hpp"
 
 namespace atomverify {
 namespace {

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "engines/plan.hpp"
-#include "findings/fault_index.hpp"
+#include "findings/finding.hpp"
 
 namespace atomverify {
 

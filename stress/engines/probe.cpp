@@ -1,7 +1,7 @@
 // Asks each entry which side it takes where platforms may differ.
 
 #include "engines/judging.hpp"
-#include "probe/questions.hpp"
+#include "probe/policy.hpp"
 
 namespace atomverify {
 namespace {

@@ -13,8 +13,8 @@ constexpr std::size_t max_rounds_per_sweep = 512;
 constexpr std::size_t max_stride = 8;
 constexpr std::size_t max_start = 2048;
 
-void dawdle(std::uint64_t turns) {
-  for (; turns > 0; --turns) {
+void delay(std::uint64_t iterations) {
+  for (; iterations > 0; --iterations) {
     asm volatile("" ::: "memory");
   }
 }
@@ -44,7 +44,7 @@ struct RaceLoop::Sweep {
   /// Whether each call follows a store to a line that the other threads want too. The call's own
   /// store queues behind that one while its load goes ahead, which stretches a window of a cycle
   /// to the time that a line takes to travel.
-  bool hindered;
+  bool behind_store;
 
   [[nodiscard]] Bits* block(std::size_t round) const { return first_block + round * stride; }
 };
@@ -60,7 +60,7 @@ RaceLoop::RaceLoop(const HostSubject& subject, WorkerState& worker_state)
 
 std::vector<Tally> RaceLoop::take_part(std::span<const Trial> trials, int rank, int threads,
                                        SpinBarrier& barrier) {
-  SpinBarrier::Participant seat(barrier);
+  SpinBarrier::Participant participant(barrier);
   std::vector<Tally> tallies(trials.size());
   std::size_t sweeps = 0;
   for (std::size_t i = 0; i < trials.size(); ++i) {
@@ -80,7 +80,7 @@ std::vector<Tally> RaceLoop::take_part(std::span<const Trial> trials, int rank, 
           .burst = pick({8, 16, 32, 32, 64, 64, 64, 64, 128, 128}),
           .delay_mask = pick({15, 15, 31, 63, 63, 255}),
           .delay_seed = random(),
-          .hindered = random() % 3 == 0};
+          .behind_store = random() % 3 == 0};
       const std::size_t begin =
           sweep.rounds * static_cast<std::size_t>(rank) / static_cast<std::size_t>(threads);
       const std::size_t end =
@@ -91,7 +91,7 @@ std::vector<Tally> RaceLoop::take_part(std::span<const Trial> trials, int rank, 
       if (rank == 0 && !trial.control) {
         worker_state_.enter(Activity::race, *trial.scenario);
       }
-      play(sweep, rank, seat);
+      run_rounds(sweep, rank, participant);
       if (rank == 0) {
         worker_state_.leave();
       }
@@ -101,7 +101,7 @@ std::vector<Tally> RaceLoop::take_part(std::span<const Trial> trials, int rank, 
   return tallies;
 }
 
-void RaceLoop::play(const Sweep& sweep, int rank, SpinBarrier::Participant& seat) {
+void RaceLoop::run_rounds(const Sweep& sweep, int rank, SpinBarrier::Participant& participant) {
   std::array<BoundCall, max_steps_per_thread> program{};
   std::size_t length = 0;
   for (const Step& step : sweep.trial.scenario->steps) {
@@ -116,23 +116,24 @@ void RaceLoop::play(const Sweep& sweep, int rank, SpinBarrier::Participant& seat
   std::uint64_t jitter = sweep.delay_seed * static_cast<std::uint64_t>(2 * rank + 1);
   for (std::size_t round = 0; round < sweep.rounds;) {
     jitter = jitter * 6364136223846793005U + 1442695040888963407U;
-    seat.wait();
-    dawdle((jitter >> 40) & sweep.delay_mask);
+    participant.wait();
+    delay((jitter >> 40) & sweep.delay_mask);
     for (const std::size_t end = std::min(round + sweep.burst, sweep.rounds); round < end;
          ++round) {
       auto* block = reinterpret_cast<unsigned char*>(sweep.block(round));
-      std::size_t turn = round * max_steps_per_thread;
+      std::size_t line = round * max_steps_per_thread;
       for (const BoundCall& call : calls) {
-        if (sweep.hindered) {
+        if (sweep.behind_store) {
           // In steps too long for a prefetcher.
-          (*decoys_)[turn++ * 37 % decoys_->size()].word.store(0, std::memory_order_relaxed);
+          (*contended_lines_)[line++ * 37 % contended_lines_->size()].word.store(
+              0, std::memory_order_relaxed);
         }
         call.function.perform(call.function.closure, block + call.offset, &call.operands, reply++);
       }
     }
   }
   log.encode(sweep.rounds, length);
-  seat.wait();
+  participant.wait();
 }
 
 void RaceLoop::tally(const Sweep& sweep, std::size_t begin, std::size_t end, Tally& tally) {

@@ -9,7 +9,7 @@
 #include "executor.hpp"
 #include "host/host_subject.hpp"
 #include "host/reply_log.hpp"
-#include "host/spin_barrier.hpp"
+#include "host/team.hpp"
 #include "worker_state.hpp"
 
 namespace atomverify {
@@ -29,7 +29,7 @@ class RaceLoop {
     std::array<Bits, 8> blocks;
   };
 
-  struct alignas(128) Decoy {
+  struct alignas(128) ContendedLine {
     std::atomic<int> word;
   };
 
@@ -39,14 +39,15 @@ class RaceLoop {
     std::vector<ReplyLog> logs;
   };
 
-  void play(const Sweep& sweep, int rank, SpinBarrier::Participant& seat);
+  void run_rounds(const Sweep& sweep, int rank, SpinBarrier::Participant& participant);
   static void tally(const Sweep& sweep, std::size_t begin, std::size_t end, Tally& tally);
 
   const HostSubject& subject_;
   WorkerState& worker_state_;
   /// Sweeps alternate between the two, so that one thread can prepare while another still counts.
   std::array<Arena, 2> arenas_;
-  std::unique_ptr<std::array<Decoy, 1024>> decoys_ = std::make_unique<std::array<Decoy, 1024>>();
+  std::unique_ptr<std::array<ContendedLine, 1024>> contended_lines_ =
+      std::make_unique<std::array<ContendedLine, 1024>>();
 };
 
 }  // namespace atomverify

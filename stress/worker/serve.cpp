@@ -11,7 +11,6 @@
 #include <set>
 
 #include "worker/protocol.hpp"
-#include "worker/shared_state.hpp"
 
 namespace atomverify {
 namespace {

@@ -60,9 +60,9 @@ void race_on_purpose() {
   static volatile int count = 0;
   SpinBarrier barrier(2, true);
   make_thread_team()->run(2, [&](int) {
-    SpinBarrier::Participant seat(barrier);
+    SpinBarrier::Participant participant(barrier);
     for (int round = 0; round < 100; ++round) {
-      seat.wait();
+      participant.wait();
       count = count + 1;
     }
   });

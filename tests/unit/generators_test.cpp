@@ -4,10 +4,9 @@
 #include <set>
 
 #include "findings/notation.hpp"
-#include "generators/portability.hpp"
 #include "generators/scenarios.hpp"
 #include "generators/shrinking.hpp"
-#include "generators/visibility.hpp"
+#include "generators/suitability.hpp"
 #include "support/catch.hpp"
 #include "support/scenarios.hpp"
 #include "support/thinning.hpp"

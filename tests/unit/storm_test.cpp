@@ -1,5 +1,5 @@
 #include "findings/notation.hpp"
-#include "generators/portability.hpp"
+#include "generators/suitability.hpp"
 #include "oracle/oracle.hpp"
 #include "storm/storm_check.hpp"
 #include "storm/workload.hpp"

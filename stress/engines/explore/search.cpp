@@ -75,15 +75,15 @@ class ExploreSearch {
       try_alone(entry);
     }
     for (const Depth depth : {Depth::pair, Depth::series, Depth::trio}) {
-      sweep(depth, depth == Depth::pair ? plan_.budget + plan_.patience
-                                        : std::max(plan_.budget, plan_.first_round));
+      explore_pairs(depth, depth == Depth::pair ? plan_.budget + plan_.patience
+                                                : std::max(plan_.budget, plan_.first_round));
     }
     first_round_ = false;
     rng_ = Rng(plan_.seed);
     for (bool any = plan_.open_ended; any && stopwatch_.elapsed() < plan_.budget;) {
       any = false;
       for (const Depth depth : all_of<Depth>()) {
-        any = sweep(depth, plan_.budget) || any;
+        any = explore_pairs(depth, plan_.budget) || any;
       }
     }
     report(true);
@@ -102,7 +102,7 @@ class ExploreSearch {
   }
 
   /// Returns whether any pair was still open.
-  bool sweep(Depth depth, Seconds deadline) {
+  bool explore_pairs(Depth depth, Seconds deadline) {
     if (depth >= Depth::trio && executor_.platform().threads < 3) {
       return false;
     }

@@ -20,17 +20,17 @@ namespace {
 /// came before is in order with all that follows.
 class OrderingBarrier {
  public:
-  explicit OrderingBarrier(SpinBarrier& barrier) : seat_(barrier), token_(&barrier) {}
+  explicit OrderingBarrier(SpinBarrier& barrier) : participant_(barrier), token_(&barrier) {}
 
   void wait() {
     __tsan_release(token_);
-    seat_.wait();
+    participant_.wait();
     __tsan_acquire(token_);
-    seat_.wait();
+    participant_.wait();
   }
 
  private:
-  SpinBarrier::Participant seat_;
+  SpinBarrier::Participant participant_;
   void* token_;
 };
 

@@ -1,4 +1,4 @@
-#include "probe/questions.hpp"
+#include "probe/policy.hpp"
 
 #include <algorithm>
 

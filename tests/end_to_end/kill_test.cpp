@@ -50,7 +50,7 @@ std::string saved_verdict(const Workspace& workspace) {
 
 }  // namespace
 
-TEST_CASE("A kill at a random moment leaves whole reports, no process and no pass", "[mishap]") {
+TEST_CASE("A kill at a random moment leaves whole reports, no process and no pass", "[kill]") {
   const bool kills_parent = GENERATE(true, false);
   Rng rng(1);
   for (int round = 0; round < 10; ++round) {
@@ -79,7 +79,7 @@ TEST_CASE("A kill at a random moment leaves whole reports, no process and no pas
   }
 }
 
-TEST_CASE("A killed worker is an error, whatever its job", "[mishap]") {
+TEST_CASE("A killed worker is an error, whatever its job", "[kill]") {
   const Workspace workspace;
   workspace.write_adapter(atomic_add, R"(#include <csignal>
     #include <cstdio>
@@ -105,7 +105,7 @@ TEST_CASE("A killed worker is an error, whatever its job", "[mishap]") {
   }
 }
 
-TEST_CASE("A killed run takes its compiler's children along, and an older pass", "[mishap]") {
+TEST_CASE("A killed run takes its compiler's children along, and an older pass", "[kill]") {
   const Workspace workspace;
   workspace.write_adapter(atomic_add);
   workspace.write("r.json", R"({"schema": 1, "verdict": "pass"})");
@@ -119,7 +119,7 @@ TEST_CASE("A killed run takes its compiler's children along, and an older pass",
   CHECK(saved_verdict(workspace) == "inconclusive");
 }
 
-TEST_CASE("However little can be written, a pass has done all its work", "[mishap]") {
+TEST_CASE("However little can be written, a pass has done all its work", "[kill]") {
   const Workspace workspace;
   workspace.write_adapter(atomic_add);
   int code = 2;
@@ -139,7 +139,7 @@ TEST_CASE("However little can be written, a pass has done all its work", "[misha
   CHECK(fs::exists(workspace.path("r.html")));
 }
 
-TEST_CASE("A full disk in the instrumented build alone is no gap", "[mishap]") {
+TEST_CASE("A full disk in the instrumented build alone is no gap", "[kill]") {
   const Workspace workspace;
   workspace.write_adapter(atomic_add);
   workspace.write("compiler", R"(#!/bin/sh
@@ -151,14 +151,14 @@ TEST_CASE("A full disk in the instrumented build alone is no gap", "[mishap]") {
   CHECK_THAT(run.err, Has("No space left"));
 }
 
-TEST_CASE("A full standard output is an error", "[mishap]") {
+TEST_CASE("A full standard output is an error", "[kill]") {
   const std::string arguments = GENERATE("list", "--help", "--engine sequential --ops add");
   const Run run = Workspace().verify(arguments, R"(sh -c 'exec "$@" > /dev/full' sh)");
   CHECK(run.code == 2);
   CHECK_THAT(run.err, Has("standard output"));
 }
 
-TEST_CASE("A report to /dev/stderr adds to a log", "[mishap]") {
+TEST_CASE("A report to /dev/stderr adds to a log", "[kill]") {
   const Workspace workspace;
   workspace.write("log", "earlier\n");
   CHECK(workspace

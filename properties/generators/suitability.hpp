@@ -1,5 +1,5 @@
-// Operands decide what a race can show: a step that changes nothing, or two that commute, hide a
-// lost update.
+// Which scenarios are worth running: none that a correct implementation is free to get "wrong", and
+// none whose operands hide a fault, as a step that changes nothing hides a lost update.
 #pragma once
 
 #include <cstddef>
@@ -7,6 +7,11 @@
 #include "model/scenario.hpp"
 
 namespace atomverify {
+
+/// Whether no serial order reaches signed overflow or a signalling NaN; in a race, also an inexact
+/// or subnormal float result; and with mixed types, any result on which platforms may differ.
+/// Visits every order, so keep scenarios to about ten steps.
+bool is_portable(const Scenario& scenario);
 
 /// Whether a step that changes nothing still writes. Controls do; many subjects do not.
 enum class Writing : std::uint8_t { only_changes, always };
