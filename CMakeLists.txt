@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(atomverify VERSION 0.1.0 LANGUAGES CXX
+project(atomverify VERSION 0.2.0 LANGUAGES CXX
         DESCRIPTION "Checks that an atomics library is atomic")
 
 include(cmake/package/recipes.cmake)

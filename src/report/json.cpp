@@ -26,6 +26,7 @@ constexpr std::uintmax_t max_megabytes = 64;
 constexpr std::size_t max_depth = 64;
 /// More than the largest report that we write has. Each takes memory, however short its text.
 constexpr std::size_t max_values = 3'000'000;
+constexpr std::size_t max_objects = 500'000;
 
 /// Goes through the text before anything is built from it.
 class Inspection : public OrderedJson::json_sax_t {
@@ -37,10 +38,19 @@ class Inspection : public OrderedJson::json_sax_t {
   bool number_float(double, const std::string&) override { return count(); }
   bool string(std::string&) override { return count(); }
   bool binary(OrderedJson::binary_t&) override { return count(); }
-  bool start_object(std::size_t) override { return open(); }
   bool start_array(std::size_t) override { return open(); }
-  bool end_object() override { return members_.pop_back(), true; }
+  bool end_object() override {
+    members_.pop_back();
+    return true;
+  }
   bool end_array() override { return end_object(); }
+
+  bool start_object(std::size_t) override {
+    if (++objects_ > max_objects) {
+      throw Error("it holds more than the limit of {} objects", fmt::group_digits(max_objects));
+    }
+    return open();
+  }
 
   bool number_unsigned(std::uint64_t number) override {
     return number_integer(static_cast<std::int64_t>(number));
@@ -82,20 +92,11 @@ class Inspection : public OrderedJson::json_sax_t {
   }
 
   std::size_t values_ = 0;
+  std::size_t objects_ = 0;
   /// Of each object or array that is open.
   std::vector<std::size_t> members_;
   bool at_schema_ = false;
 };
-
-/// Objects in these lists become large structs, however little they say.
-void require_few_results(const OrderedJson& json) {
-  constexpr std::size_t max_results = 100'000;
-  for (const char* list : {"results", "merged"}) {
-    if (json.contains(list) && json[list].size() > max_results) {
-      throw Error("it holds more than the limit of {} results", fmt::group_digits(max_results));
-    }
-  }
-}
 
 void require_sense(const ShardLabel& shard) {
   if (shard.index < 0) {
@@ -158,7 +159,6 @@ Report parse_report(std::string_view text) {
   if (json.contains("differences")) {
     throw Error("it is the output of `verify diff`, and holds no results");
   }
-  require_few_results(json);
   auto report = json.get<Report>();
   if (report.run.shard) {
     require_sense(*report.run.shard);
