@@ -6,7 +6,7 @@ namespace atomverify {
 namespace {
 
 /// For a job that takes the entries in order: goes on after each one that ends its worker.
-void run_in_order(SubjectRun& run, Plan plan) {
+void run_in_order(SubjectRun& run, Plan& plan) {
   while (!plan.entries.empty() && run.seen().is_worth_going_on()) {
     const JobEnd end = run.run(plan);
     std::erase_if(plan.entries, [&](EntryIndex entry) {

@@ -36,12 +36,12 @@ class Replay {
  private:
   /// Finds an entry again after the adapter's lines have moved.
   [[nodiscard]] std::optional<EntryIndex> index_of(const doc::Entry& saved) const {
-    for (EntryIndex index = 0; index < std::ssize(entries_); ++index) {
-      if (operation_label(entries_[index]).name == saved.operation &&
-          entries_[index].cxx_type == saved.cxx_type &&
+    for (EntryIndex index = 0; const Entry& entry : entries_) {
+      if (operation_label(entry).name == saved.operation && entry.cxx_type == saved.cxx_type &&
           describe_entry(entries_, index).listing == saved.listing) {
         return index;
       }
+      ++index;
     }
     return std::nullopt;
   }
@@ -149,8 +149,8 @@ class Replay {
         result_.witnesses.begin() + std::ssize(before.witnesses), result_.witnesses.end(),
         [&](const Witness& each) { return finding_id(entries_, each) == finding.id; });
     if (same != result_.witnesses.end()) {
-      const Witness shown = *same;
-      (run_.seen() = before).witnesses.push_back(shown);
+      Witness shown = std::move(*same);
+      (run_.seen() = before).witnesses.push_back(std::move(shown));
     } else if (!result_.out_of_time) {
       run_.seen() = before;
     }

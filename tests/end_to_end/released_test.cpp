@@ -38,7 +38,9 @@ TEST_CASE("Every released report opens whole, in every command", "[released]") {
     CAPTURE(file);
     const Json old = Json::parse(read_file(samples / file));
     const doc::Report report = doc::read_report(samples / file);
-    CHECK(lost_from(old, Json::parse(json_text(report))) == std::vector<std::string>{});
+    const std::vector<std::string> lost = lost_from(old, Json::parse(json_text(report)));
+    CAPTURE(lost);
+    CHECK(lost.empty());
     CHECK(workspace.verify("diff gate.json " + file).code == (name == "gate" ? 0 : 1));
     if (name != "merge" && !report.run.shard) {
       CHECK(workspace.verify("merge --html page.html --junit junit.xml " + file).code ==
