@@ -33,8 +33,8 @@ void add_places(const Result& result, const auto& sources, std::vector<Place>& p
 Check finding_check(const Result& result, const Finding& finding) {
   // A plain write is what usually loses an update, so it leads; the adapter's lines come last.
   std::vector<Event> events = finding.witness.interleaving.value_or(Interleaving{}).steps;
-  std::ranges::stable_partition(events,
-                                [](const Event& each) { return each.action == AccessKind::write; });
+  std::stable_partition(events.begin(), events.end(),
+                        [](const Event& each) { return each.action == AccessKind::write; });
   std::vector<Place> places;
   add_places(result, events, places);
   for (const Entries& entry_set : finding.shown_by) {
