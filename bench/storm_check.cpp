@@ -77,9 +77,10 @@ void storm_check() {
       const Cost cost = cost_of(entry_set, shape);
       fmt::print("{:<13} {:>11} {:>10} {:>9.2f} {:>9.2f} {:>6.2f} {:>13.0f}\n",
                  entry_set.size() == 1 ? "add" : "add and exch",
-                 fmt::group_digits(shape.lanes * shape.calls_per_lane),
-                 fmt::group_digits(shape.lanes), 1e3 * cost.check_seconds, 1e3 * cost.sort_seconds,
-                 cost.check_seconds / cost.sort_seconds, cost.bytes_per_call);
+                 fmt::group_digits(shape.threads * shape.calls_per_thread),
+                 fmt::group_digits(shape.threads), 1e3 * cost.check_seconds,
+                 1e3 * cost.sort_seconds, cost.check_seconds / cost.sort_seconds,
+                 cost.bytes_per_call);
     }
   }
 }

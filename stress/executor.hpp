@@ -56,14 +56,14 @@ struct Platform {
   /// How many scenarios keep it busy.
   std::size_t scenarios_per_batch = 64;
   /// How many threads a storm may have.
-  std::size_t storm_lanes = 1;
+  std::size_t storm_threads = 1;
   /// How many cells a load may have.
   std::size_t most_addresses = 1 << 20;
 
   [[nodiscard]] bool is_device() const { return !device.empty(); }
 };
 ATOMVERIFY_MEMBERS(Platform, compiler, threads, parallel, device, architecture, scenarios_per_batch,
-                   storm_lanes, most_addresses)
+                   storm_threads, most_addresses)
 
 enum class FailureKind : std::uint8_t {
   error,
@@ -102,7 +102,7 @@ class Executor {
   /// Gives a tally for each trial.
   virtual std::vector<Tally> race(std::span<const Trial> trials) = 0;
 
-  /// The storm has at most `platform().storm_lanes` lanes.
+  /// The storm has at most `platform().storm_threads` threads.
   virtual StormOutcome storm(const Storm& storm, std::optional<Control> control) = 0;
 
   /// The seconds that the calls take, without preparing or copying.

@@ -147,7 +147,7 @@ ATOMVERIFY_MEMBERS(Unexercised, what, file, line)
 struct Timing {
   EntryIndex entry = 0;
   std::size_t addresses = 0;
-  std::size_t lanes = 0;
+  std::size_t threads = 0;
   std::size_t calls = 0;
   /// Of each run, ascending.
   std::vector<double> seconds;
@@ -155,7 +155,7 @@ struct Timing {
   [[nodiscard]] double median() const { return seconds.at(seconds.size() / 2); }
   [[nodiscard]] double calls_per_second() const { return static_cast<double>(calls) / median(); }
 };
-ATOMVERIFY_MEMBERS(Timing, entry, addresses, lanes, calls, seconds)
+ATOMVERIFY_MEMBERS(Timing, entry, addresses, threads, calls, seconds)
 
 /// A rerun of one witness.
 struct ReplayEvidence {

@@ -35,14 +35,15 @@ inline CallReply compact(const Reply& reply) {
 
 struct Storm {
   Bits initial = 0;
-  /// Lane after lane, and in program order within a lane. All lie in the block's first 8 bytes.
+  /// Thread after thread, and in program order within a thread. All lie in the block's first 8
+  /// bytes.
   std::vector<Call> calls;
-  std::size_t calls_per_lane = 1;
+  std::size_t calls_per_thread = 1;
   /// Whether most CAS calls are to expect what the cell holds just before, in place of `a`. Without
   /// that, a CAS hardly ever swaps once other calls have moved the value.
   bool aims_cas = false;
 
-  [[nodiscard]] std::size_t lanes() const { return calls.size() / calls_per_lane; }
+  [[nodiscard]] std::size_t threads() const { return calls.size() / calls_per_thread; }
 
   [[nodiscard]] bool is_aimed(std::size_t call) const {
     return aims_cas && is_cas(static_cast<Operation>(calls[call].operation)) && call % 5 != 0;
@@ -61,10 +62,10 @@ struct StormOutcome {
 struct Workload {
   Step step;
   Bits initial = 0;
-  /// Lane after lane.
+  /// Thread after thread.
   std::vector<Operands> operands;
-  std::size_t lanes = 1;
-  /// Lane n calls on cell n modulo this. On a device it is a power of two.
+  std::size_t threads = 1;
+  /// Thread n calls on cell n modulo this. On a device it is a power of two.
   std::size_t addresses = 1;
 };
 

@@ -92,7 +92,7 @@ class StormCheck {
           {.anomaly = Anomaly::wrong_total, .value = static_cast<std::uint64_t>(total)},
           narrowest_);
     }
-    if (lanes_interleave()) {
+    if (threads_interleave()) {
       return std::nullopt;
     }
     // Seen on any one narrowest part, the calls must form a trail.
@@ -107,7 +107,7 @@ class StormCheck {
       };
       if (const auto broken =
               trail_on(part.cell())
-                  .find_break(at(storm_.initial), at(outcome_.final), storm_.calls_per_lane)) {
+                  .find_break(at(storm_.initial), at(outcome_.final), storm_.calls_per_thread)) {
         return storm_proof(*broken, part);
       }
     }
@@ -115,7 +115,7 @@ class StormCheck {
   }
 
  private:
-  /// A lane's first call that has no place in the order yet. With an empty mask it fits anywhere.
+  /// A thread's first call that has no place in the order yet. With an empty mask it fits anywhere.
   struct Head {
     std::uint64_t mask = 0;
     /// Shifted to where its cell lies in the word.
@@ -127,17 +127,17 @@ class StormCheck {
   [[nodiscard]] Step step(std::size_t index) const { return step_of(storm_.calls[index], 0); }
   [[nodiscard]] Reply reply(std::size_t index) const { return reply_of(outcome_.replies[index]); }
 
-  /// Builds a serial order by always taking a lane whose next call fits. That needs
+  /// Builds a serial order by always taking a thread whose next call fits. That needs
   /// no memory, and nearly always succeeds on a right history. Failure proves nothing.
-  [[nodiscard]] bool lanes_interleave() const {
-    // Each call may try all the lanes.
-    constexpr std::size_t most_lanes = 16;
-    if (storm_.lanes() > most_lanes) {
+  [[nodiscard]] bool threads_interleave() const {
+    // Each call may try all the threads.
+    constexpr std::size_t most_threads = 16;
+    if (storm_.threads() > most_threads) {
       return false;
     }
     std::vector<Head> heads;
-    for (std::size_t first = 0; first < storm_.calls.size(); first += storm_.calls_per_lane) {
-      heads.push_back({.next = first, .end = first + storm_.calls_per_lane});
+    for (std::size_t first = 0; first < storm_.calls.size(); first += storm_.calls_per_thread) {
+      heads.push_back({.next = first, .end = first + storm_.calls_per_thread});
     }
     std::uint64_t word = word_of(storm_.initial);
     while (!heads.empty()) {
@@ -246,10 +246,11 @@ class StormCheck {
   }
 
   [[nodiscard]] StormProof storm_proof(const TrailBreak& broken, const Step& part) const {
-    StormProof found{broken.anomaly, storm_.lanes(), storm_.calls.size(), outcome_.final, part.type,
-                     part.offset,    broken.value,   broken.taken,        broken.given,   {}};
+    StormProof found{
+        broken.anomaly, storm_.threads(), storm_.calls.size(), outcome_.final, part.type,
+        part.offset,    broken.value,     broken.taken,        broken.given,   {}};
     for (const std::uint32_t call : broken.calls) {
-      found.witnesses.push_back({call / storm_.calls_per_lane, step(call), reply(call)});
+      found.witnesses.push_back({call / storm_.calls_per_thread, step(call), reply(call)});
     }
     return found;
   }

@@ -12,7 +12,7 @@ namespace atomverify {
 enum class Anomaly : std::uint8_t {
   value_reused,     ///< More calls replaced a value than left it there.
   value_unreached,  ///< Calls saw a value that nothing leads to from the initial one.
-  out_of_order,     ///< The only possible order breaks a lane's program order.
+  out_of_order,     ///< The only possible order breaks a thread's program order.
   wrong_total,      ///< The final value is not what the calls add up to.
   wrong_reply,      ///< A CAS's verdict contradicts what it saw.
   stray_write,      ///< Bytes outside the cell changed.
@@ -25,15 +25,15 @@ struct Naming<Anomaly> {
 };
 
 struct WitnessCall {
-  std::uint64_t lane = 0;
+  std::uint64_t thread = 0;
   Step step;
   Reply reply;
 };
-ATOMVERIFY_MEMBERS(WitnessCall, lane, step, reply)
+ATOMVERIFY_MEMBERS(WitnessCall, thread, step, reply)
 
 struct StormProof {
   Anomaly anomaly{};
-  std::uint64_t lanes = 0;
+  std::uint64_t threads = 0;
   std::uint64_t calls = 0;
   Bits final = 0;
   /// The part of the block that `value` belongs to.
@@ -47,7 +47,7 @@ struct StormProof {
   /// The few calls that cannot be joined.
   std::vector<WitnessCall> witnesses;
 };
-ATOMVERIFY_MEMBERS(StormProof, anomaly, lanes, calls, final, type, offset, value, taken, given,
+ATOMVERIFY_MEMBERS(StormProof, anomaly, threads, calls, final, type, offset, value, taken, given,
                    witnesses)
 
 }  // namespace atomverify

@@ -79,7 +79,7 @@ Trail::Trail(std::size_t calls) : closing_(static_cast<std::uint32_t>(calls)) {
 }
 
 std::optional<TrailBreak> Trail::find_break(std::uint64_t initial, std::uint64_t final,
-                                            std::size_t calls_per_lane) && {
+                                            std::size_t calls_per_thread) && {
   add(closing_, final, initial);
   {
     std::vector<EdgeEnd> spare(starts_.size());
@@ -94,7 +94,7 @@ std::optional<TrailBreak> Trail::find_break(std::uint64_t initial, std::uint64_t
   }
   number_values();
   const auto places = unique_places();
-  return places ? check_order(*places, calls_per_lane) : check_connected();
+  return places ? check_order(*places, calls_per_thread) : check_connected();
 }
 
 /// In a circuit every value is left as often as it is reached.
@@ -141,7 +141,7 @@ std::optional<std::vector<std::uint32_t>> Trail::unique_places() const {
 }
 
 std::optional<TrailBreak> Trail::check_order(const std::vector<std::uint32_t>& places,
-                                             std::size_t calls_per_lane) const {
+                                             std::size_t calls_per_thread) const {
   std::uint32_t previous = none;
   for (std::uint32_t call = 0; call < closing_; ++call) {
     const std::uint32_t from = links_[call].from;
@@ -152,7 +152,7 @@ std::optional<TrailBreak> Trail::check_order(const std::vector<std::uint32_t>& p
       return break_at(Anomaly::value_unreached, starts_[from].value);
     }
     if (previous != none && places[links_[previous].to] > places[from] &&
-        previous / calls_per_lane == call / calls_per_lane) {
+        previous / calls_per_thread == call / calls_per_thread) {
       return TrailBreak{.anomaly = Anomaly::out_of_order,
                         .value = starts_[from].value,
                         .calls = {previous, call}};

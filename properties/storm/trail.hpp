@@ -39,10 +39,10 @@ class Trail {
     stops_.push_back({to, call});
   }
 
-  /// If no value comes twice the trail is unique, and each lane's program order is checked too.
+  /// If no value comes twice the trail is unique, and each thread's program order is checked too.
   /// Costs two radix sorts, and 40 bytes for each call.
   std::optional<TrailBreak> find_break(std::uint64_t initial, std::uint64_t final,
-                                       std::size_t calls_per_lane) &&;
+                                       std::size_t calls_per_thread) &&;
 
  private:
   /// A call's edge, by the numbers of its values.
@@ -55,7 +55,7 @@ class Trail {
   void number_values();
   [[nodiscard]] std::optional<std::vector<std::uint32_t>> unique_places() const;
   [[nodiscard]] std::optional<TrailBreak> check_order(const std::vector<std::uint32_t>& places,
-                                                      std::size_t calls_per_lane) const;
+                                                      std::size_t calls_per_thread) const;
   [[nodiscard]] std::optional<TrailBreak> check_connected() const;
   [[nodiscard]] TrailBreak break_at(Anomaly anomaly, std::uint64_t value) const;
 

@@ -146,25 +146,25 @@ bool can_storm_unused(const Entries& entries, const EntrySet& entry_set) {
          (all_sums || folds(entries, entry_set));
 }
 
-Workload draw_workload(const Entries& entries, EntryIndex entry, std::size_t lanes,
-                       std::size_t calls_per_lane, Rng& rng) {
-  const std::size_t calls = lanes * calls_per_lane;
-  Workload load{.step = step_of(entries, entry, 0, 0), .lanes = lanes};
+Workload draw_workload(const Entries& entries, EntryIndex entry, std::size_t threads,
+                       std::size_t calls_per_thread, Rng& rng) {
+  const std::size_t calls = threads * calls_per_thread;
+  Workload load{.step = step_of(entries, entry, 0, 0), .threads = threads};
   const Custom* custom = load.step.custom;
   OperandSource source(calls, {.few_values = is_cas(load.step.operation)}, rng.word());
   load.initial = custom != nullptr ? number_for(load.step, 1)
                                    : source.token(load.step.type, static_cast<std::int64_t>(calls));
   load.operands.resize(calls, {load.initial, load.initial});
   for (std::size_t i = 0; custom == nullptr && i < calls; ++i) {
-    // By turns, so that no lane's min or max is outdone by another's from the start.
-    load.operands[i % lanes * calls_per_lane + i / lanes] =
+    // By turns, so that no thread's min or max is outdone by another's from the start.
+    load.operands[i % threads * calls_per_thread + i / threads] =
         source.operands(load.step, static_cast<std::int64_t>(i));
   }
   return load;
 }
 
 Storm draw_storm(const Entries& entries, const EntrySet& entry_set, StormShape shape, Rng& rng) {
-  const std::size_t calls = shape.lanes * shape.calls_per_lane;
+  const std::size_t calls = shape.threads * shape.calls_per_thread;
   const auto has = [&](auto is_such) {
     return !all_in(entries, entry_set, [&](const Entry& each) { return !is_such(each.operation); });
   };
@@ -184,7 +184,7 @@ Storm draw_storm(const Entries& entries, const EntrySet& entry_set, StormShape s
   Storm storm{
       cell.write(draw_guard(rng), source.token(widest.type, static_cast<std::int64_t>(calls))),
       {},
-      shape.calls_per_lane,
+      shape.calls_per_thread,
       shape.may_aim_cas && has_cas};
   storm.calls.reserve(calls);
   // Short runs of one entry make a warp diverge; long ones let the compiler merge its calls.
@@ -203,7 +203,8 @@ bool can_keep_writing(const Storm& storm) {
   WriteCounts counts;
   Bits block = storm.initial;
   for (std::size_t turn = 0; turn < storm.calls.size(); ++turn) {
-    const std::size_t index = turn % storm.lanes() * storm.calls_per_lane + turn / storm.lanes();
+    const std::size_t index =
+        turn % storm.threads() * storm.calls_per_thread + turn / storm.threads();
     Step step = step_of(storm.calls[index], 0);
     const Bits old = step.cell().read(block);
     step.operands.a = storm.is_aimed(index) ? old : step.operands.a;

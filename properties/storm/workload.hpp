@@ -15,19 +15,19 @@ bool can_storm(const Entries& entries, const EntrySet& entry_set);
 bool can_storm_unused(const Entries& entries, const EntrySet& entry_set);
 
 struct StormShape {
-  std::size_t lanes = 1;
-  std::size_t calls_per_lane = 1;
+  std::size_t threads = 1;
+  std::size_t calls_per_thread = 1;
   bool results_unused = false;
   bool may_aim_cas = false;
 };
 
 /// Calls that keep changing the cell, where the operation allows.
-Workload draw_workload(const Entries& entries, EntryIndex entry, std::size_t lanes,
-                       std::size_t calls_per_lane, Rng& rng);
+Workload draw_workload(const Entries& entries, EntryIndex entry, std::size_t threads,
+                       std::size_t calls_per_thread, Rng& rng);
 
 Storm draw_storm(const Entries& entries, const EntrySet& entry_set, StormShape shape, Rng& rng);
 
-/// Whether each entry that can write changes the cell in one call of 16, if the lanes take turns.
+/// Whether each entry that can write changes the cell in one call of 16, if the threads take turns.
 /// Some never do: a series of `bit_and` has soon cleared every bit.
 bool can_keep_writing(const Storm& storm);
 

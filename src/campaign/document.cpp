@@ -163,7 +163,7 @@ std::vector<doc::Curve> describe_timings(const Result& result) {
     if (std::exchange(last, timing.entry) != timing.entry) {
       curves.push_back({describe_entry(result.description.entries, timing.entry)});
     }
-    curves.back().points.push_back({timing.addresses, timing.lanes, timing.calls,
+    curves.back().points.push_back({timing.addresses, timing.threads, timing.calls,
                                     timing.seconds.size(), timing.median(), timing.seconds.front(),
                                     timing.seconds.back(), timing.calls_per_second()});
   }

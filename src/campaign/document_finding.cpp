@@ -47,10 +47,10 @@ doc::Witness describe_witness(const Entries& entries, const Witness& witness) {
   if (const auto& storm = witness.storm_proof) {
     const auto describe_call = [&](const WitnessCall& call) {
       doc::Step step = describe_step(entries, call.step, &call.reply, notation);
-      step.thread = call.lane;
+      step.thread = call.thread;
       return step;
     };
-    described.storm = {storm->anomaly, storm->lanes,
+    described.storm = {storm->anomaly, storm->threads,
                        storm->calls,   storm->final,
                        storm->type,    storm->offset,
                        storm->value,   storm->taken,

@@ -200,11 +200,11 @@ std::string storm_text(const Entries& entries, const Witness& witness) {
   const bool strayed = storm_proof.anomaly == Anomaly::stray_write;
   const Notation notation(entries, witness.scenario,
                           strayed ? std::optional(storm_proof.final) : std::nullopt);
-  std::string text =
-      fmt::format("  {} from {} on one address\n  initial {}\n", counted(storm_proof.calls, "call"),
-                  counted(storm_proof.lanes, "thread"), notation.memory(witness.scenario.initial));
+  std::string text = fmt::format(
+      "  {} from {} on one address\n  initial {}\n", counted(storm_proof.calls, "call"),
+      counted(storm_proof.threads, "thread"), notation.memory(witness.scenario.initial));
   for (const WitnessCall& call : storm_proof.witnesses) {
-    text += fmt::format("  thread {}: {}\n", call.lane, notation.call(call.step, call.reply));
+    text += fmt::format("  thread {}: {}\n", call.thread, notation.call(call.step, call.reply));
   }
   std::string value = notation.value(storm_proof.type, storm_proof.value);
   if (mixes_types(witness.scenario)) {

@@ -65,7 +65,7 @@ Platform platform_of(const DeviceInfo& info, const Target& target) {
           .architecture = info.architecture,
           .scenarios_per_batch =
               shape.threads_take_turns || widest == Placement::against_host ? 64U : 2048U,
-          .storm_lanes = one_workgroup ? shape.workgroup_size : max_storm_calls,
+          .storm_threads = one_workgroup ? shape.workgroup_size : max_storm_calls,
           .most_addresses =
               target.device.memory == Memory::global ? max_storm_calls : max_host_visible_blocks};
 }
@@ -181,7 +181,7 @@ DeviceExecutor::DeviceExecutor(const Target& target, WorkerState& worker_state)
                   .blocks = {0}};
   launch(idle);
   const auto workgroups =
-      static_cast<unsigned>(platform_of(info_, target_).storm_lanes / info_.shape.workgroup_size);
+      static_cast<unsigned>(platform_of(info_, target_).storm_threads / info_.shape.workgroup_size);
   const DeviceLaunch idle_storm{.workgroups = workgroups,
                                 .blocks = table<Bits>(idle.blocks),
                                 .storm = {.calls_per_thread = 1}};
@@ -303,7 +303,7 @@ StormOutcome DeviceExecutor::storm(const Storm& storm, std::optional<Control> co
   }
   StormOutcome outcome{std::vector<CallReply>(storm.calls.size()), storm.initial};
   DeviceLaunch launch = storm_launch(info_.shape, control ? by_control : storm.calls,
-                                     storm.calls_per_lane, {&outcome.final, 1}, outcome.replies);
+                                     storm.calls_per_thread, {&outcome.final, 1}, outcome.replies);
   launch.storm.uniform =
       std::ranges::all_of(storm.calls, [](const Call& call) { return call.offset == 0; }) ? 1 : 0;
   require(module_.launch(&launch));
@@ -322,7 +322,7 @@ double DeviceExecutor::time(const Workload& workload) {
   std::vector<CallReply> replies(calls.size());
   double seconds = 0;
   DeviceLaunch launch =
-      storm_launch(info_.shape, calls, calls.size() / workload.lanes, blocks, replies);
+      storm_launch(info_.shape, calls, calls.size() / workload.threads, blocks, replies);
   launch.seconds = &seconds;
   worker_state_.enter(Activity::timing, outline_of(workload));
   require(module_.launch(&launch));

@@ -10,9 +10,9 @@
 namespace atomverify {
 namespace {
 
-std::vector<std::size_t> address_counts(const Platform& platform, std::size_t lanes) {
+std::vector<std::size_t> address_counts(const Platform& platform, std::size_t threads) {
   const std::size_t most =
-      std::min(platform.is_device() ? std::bit_floor(lanes) : lanes, platform.most_addresses);
+      std::min(platform.is_device() ? std::bit_floor(threads) : threads, platform.most_addresses);
   std::vector<std::size_t> counts;
   for (std::size_t count = 1; count < most; count *= platform.is_device() ? 16 : 2) {
     counts.push_back(count);
@@ -27,17 +27,17 @@ Timing time_point(Executor& executor, const Plan& plan, EntryIndex entry, std::s
   constexpr std::size_t fewest_runs = 3;
   constexpr std::size_t most_runs = 101;
   const Stopwatch stopwatch;
-  Ramp ramp(plan.calls, executor.platform().storm_lanes);
+  Ramp ramp(plan.calls, executor.platform().storm_threads);
   Workload workload;
   Seconds first{};
   do {
-    const std::size_t lanes = ramp.contenders();
-    workload = draw_workload(executor.entries(), entry, lanes, ramp.calls() / lanes, rng);
-    workload.addresses = addresses > lanes ? std::bit_floor(lanes) : addresses;
+    const std::size_t threads = ramp.contenders();
+    workload = draw_workload(executor.entries(), entry, threads, ramp.calls() / threads, rng);
+    workload.addresses = addresses > threads ? std::bit_floor(threads) : addresses;
     first = Seconds(executor.time(workload));
   } while (ramp.grow(first, (allowed - stopwatch.elapsed()) / (1 + fewest_runs)));
 
-  Timing timing{entry, workload.addresses, workload.lanes, workload.operands.size()};
+  Timing timing{entry, workload.addresses, workload.threads, workload.operands.size()};
   // The first run pays for fresh pages and kernels, which matters only if it is short.
   const bool too_slow_to_repeat = first > std::max(allowed / fewest_runs, Ramp::longest_run / 4);
   if (too_slow_to_repeat) {
@@ -53,7 +53,7 @@ Timing time_point(Executor& executor, const Plan& plan, EntryIndex entry, std::s
 
 void run_bench(Executor& executor, const Plan& plan, const Emit& emit) {
   const Platform platform = executor.platform();
-  const auto counts = address_counts(platform, std::min(plan.calls, platform.storm_lanes));
+  const auto counts = address_counts(platform, std::min(plan.calls, platform.storm_threads));
   std::size_t points_left = plan.entries.size() * counts.size();
   const Stopwatch stopwatch;
   Rng rng(plan.seed);

@@ -25,7 +25,7 @@ Platform HostExecutor::platform() const {
   return {.compiler = subject_.module().compiler,
           .threads = threads_,
           .parallel = threads_ > 1 && cores_.size() > 1,
-          .storm_lanes = static_cast<std::size_t>(threads_)};
+          .storm_threads = static_cast<std::size_t>(threads_)};
 }
 
 std::vector<Outcome> HostExecutor::run_alone(std::span<const Scenario> scenarios, Pace pace) {
@@ -79,16 +79,16 @@ StormOutcome HostExecutor::storm(const Storm& storm, std::optional<Control> cont
   } block{storm.initial};
   StormOutcome outcome{std::vector<CallReply>(storm.calls.size())};
   outcome.first_operands.resize(storm.aims_cas ? storm.calls.size() : 0);
-  const auto threads = static_cast<int>(storm.lanes());
+  const auto threads = static_cast<int>(storm.threads());
   SpinBarrier barrier(threads, std::ssize(cores_) < threads);
   run_pinned(threads, [&](int rank) {
     // Not before, or a thread that cannot be started would count as the subject's crash.
     if (rank == 0 && !control) {
       worker_state_.enter(Activity::race, outline);
     }
-    const std::size_t first = static_cast<std::size_t>(rank) * storm.calls_per_lane;
+    const std::size_t first = static_cast<std::size_t>(rank) * storm.calls_per_thread;
     SpinBarrier::Participant(barrier).wait();
-    for (std::size_t i = first; i < first + storm.calls_per_lane; ++i) {
+    for (std::size_t i = first; i < first + storm.calls_per_thread; ++i) {
       const Call& call = storm.calls[i];
       Operands operands{call.a, call.b};
       if (storm.is_aimed(i)) {
@@ -117,25 +117,25 @@ double HostExecutor::time(const Workload& load) {
   constexpr std::size_t stride = 17;
   std::vector<Bits> memory(stride * (load.addresses + 1), load.initial);
   const HostFunction function = subject_.function_for(load.step, std::nullopt);
-  const std::size_t calls = load.operands.size() / load.lanes;
-  const auto threads = static_cast<int>(load.lanes);
+  const std::size_t calls = load.operands.size() / load.threads;
+  const auto threads = static_cast<int>(load.threads);
   SpinBarrier barrier(threads, std::ssize(cores_) < threads);
-  std::vector<Clock::time_point> starts(load.lanes);
-  std::vector<Clock::time_point> ends(load.lanes);
+  std::vector<Clock::time_point> starts(load.threads);
+  std::vector<Clock::time_point> ends(load.threads);
   run_pinned(threads, [&](int rank) {
     if (rank == 0) {
       worker_state_.enter(Activity::timing, outline_of(load));
     }
-    const auto lane = static_cast<std::size_t>(rank);
-    Bits* cell = &memory[stride * (lane % load.addresses) + stride / 2];
+    const auto thread = static_cast<std::size_t>(rank);
+    Bits* cell = &memory[stride * (thread % load.addresses) + stride / 2];
     Reply reply;
     SpinBarrier::Participant(barrier).wait();
     const Clock::time_point start = Clock::now();
-    for (const Operands& operands : std::span(load.operands).subspan(lane * calls, calls)) {
+    for (const Operands& operands : std::span(load.operands).subspan(thread * calls, calls)) {
       function.perform(function.closure, cell, &operands, &reply);
     }
-    ends[lane] = Clock::now();
-    starts[lane] = start;
+    ends[thread] = Clock::now();
+    starts[thread] = start;
   });
   worker_state_.leave();
   return std::chrono::duration<double>(std::ranges::max(ends) - std::ranges::min(starts)).count();

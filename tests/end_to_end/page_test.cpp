@@ -101,7 +101,8 @@ TEST_CASE("The page tells expected findings, and those that have gone", "[page]"
   const Workspace workspace;
   workspace.write("known.toml",
                   "[[finding]]\nid = 'wrong-result:min'\nreason = '<b>soon</b>'\n"
-                  "[[finding]]\nid = 'wrong-result:add'\nreason = 'mended'\n");
+                  "[[finding]]\nid = 'wrong-result:add'\nreason = 'mended'\n"
+                  "found_by = ['sequential on omp']\n");
   REQUIRE(workspace
               .verify("--subject omp-capture-min --ops add,min --engine sequential --expect "
                       "known.toml --html page.html")

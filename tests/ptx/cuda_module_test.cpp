@@ -124,7 +124,7 @@ TEST_CASE("A benchmark stops growing a run that slows with the square of its con
     using DeviceExecutor::DeviceExecutor;
     double time(const Workload& workload) override {
       const double contenders =
-          static_cast<double>(workload.lanes) / static_cast<double>(workload.addresses);
+          static_cast<double>(workload.threads) / static_cast<double>(workload.addresses);
       longest = std::max(longest, 0.01 * (contenders / 4096) * (contenders / 4096));
       return 0.01 * (contenders / 4096) * (contenders / 4096);
     }

@@ -10,23 +10,23 @@
 
 namespace atomverify::testing {
 
-/// The storm's calls, with the lanes taking turns at random within a window that moves on, as the
+/// The storm's calls, with the threads taking turns at random within a window that moves on, as the
 /// resident threads of a GPU do.
 inline std::vector<std::size_t> random_order(const Storm& storm, std::uint32_t seed) {
-  constexpr std::size_t resident_lanes = 1 << 16;
+  constexpr std::size_t resident_threads = 1 << 16;
   std::vector<std::size_t> order(storm.calls.size());
   for (std::size_t i = 0; i < order.size(); ++i) {
-    order[i] = i / storm.calls_per_lane;
+    order[i] = i / storm.calls_per_thread;
   }
   std::minstd_rand random(seed);
-  const std::size_t window = resident_lanes * storm.calls_per_lane;
+  const std::size_t window = resident_threads * storm.calls_per_thread;
   for (std::size_t first = 0; first < order.size(); first += window) {
     std::ranges::shuffle(std::span(order).subspan(first, std::min(window, order.size() - first)),
                          random);
   }
-  std::vector<std::size_t> done(storm.lanes());
-  for (std::size_t& lane : order) {
-    lane = lane * storm.calls_per_lane + done[lane]++;
+  std::vector<std::size_t> done(storm.threads());
+  for (std::size_t& thread : order) {
+    thread = thread * storm.calls_per_thread + done[thread]++;
   }
   return order;
 }

@@ -15,7 +15,7 @@ Scenario scenario_of(const Storm& storm) {
   Scenario scenario{storm.initial, {}};
   for (const Call& call : storm.calls) {
     scenario.steps.push_back(
-        step_of(call, static_cast<int>(scenario.steps.size() / storm.calls_per_lane)));
+        step_of(call, static_cast<int>(scenario.steps.size() / storm.calls_per_thread)));
   }
   return scenario;
 }
@@ -26,9 +26,9 @@ Outcome outcome_of(const StormOutcome& outcome) {
   return whole;
 }
 
-std::optional<Anomaly> anomaly_in(const Script& script, std::size_t calls_per_lane,
+std::optional<Anomaly> anomaly_in(const Script& script, std::size_t calls_per_thread,
                                   std::vector<CallReply> replies, Bits final) {
-  Storm storm{script.scenario.initial, {}, calls_per_lane};
+  Storm storm{script.scenario.initial, {}, calls_per_thread};
   std::ranges::transform(script.scenario.steps, std::back_inserter(storm.calls), call_of);
   const auto storm_proof = check_storm(storm, {std::move(replies), final});
   return storm_proof ? std::optional(storm_proof->anomaly) : std::nullopt;

@@ -146,12 +146,12 @@ class StormSearch {
   }
 
   Storm draw(const EntrySet& entry_set, std::size_t size) {
-    const std::size_t lanes = std::min(size, platform_.storm_lanes);
+    const std::size_t threads = std::min(size, platform_.storm_threads);
     const bool on_device = platform_.is_device();
     return draw_storm(
         entries_, entry_set,
-        {.lanes = lanes,
-         .calls_per_lane = size / lanes,
+        {.threads = threads,
+         .calls_per_thread = size / threads,
          .results_unused = on_device && can_storm_unused(entries_, entry_set) && rng_.one_in(3),
          .may_aim_cas = !on_device},
         rng_);
@@ -198,7 +198,7 @@ class StormSearch {
     ++evidence_.totals.scenarios;
     evidence_.totals.operations += storm.calls.size();
     evidence_.most_calls = std::max<std::uint64_t>(evidence_.most_calls, storm.calls.size());
-    evidence_.most_threads = std::max<std::uint64_t>(evidence_.most_threads, storm.lanes());
+    evidence_.most_threads = std::max<std::uint64_t>(evidence_.most_threads, storm.threads());
     auto proof = check_storm(storm, outcome);
     if (!proof) {
       return {taken, storm.calls.size() <= first_size_ && kept_writing(storm, outcome)};

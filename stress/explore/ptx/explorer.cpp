@@ -3,7 +3,7 @@
 #include "executor.hpp"
 #include "explore/ptx/state_graph.hpp"
 #include "explore/ptx/story.hpp"
-#include "oracle/serial_orders.hpp"
+#include "oracle/oracle.hpp"
 #include "ptx/diagnosis.hpp"
 
 namespace atomverify::ptx {

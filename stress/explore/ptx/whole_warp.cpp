@@ -3,8 +3,8 @@
 #include <cmath>
 #include <utility>
 
+#include "oracle/oracle.hpp"
 #include "oracle/semantics.hpp"
-#include "oracle/serial_orders.hpp"
 #include "storm/storm_check.hpp"
 
 namespace atomverify::ptx {
