@@ -148,7 +148,16 @@ TEST_CASE("Expected findings, shards, the matrix and the probe work on PTX", "[b
 
   CHECK_THAT(workspace.verify("bench --backend ptx").err,
              Has("bench does not run on --backend ptx"));
-  CHECK(workspace.verify("--backend ptx --engine stress").code == 2);
+  CHECK_THAT(workspace.verify("--backend ptx --engine stress").err,
+             Has("the stress engine runs on"));
+  CHECK(workspace.run("--engine all --types f32" + adapter).code == 0);
+
+  // What a race found on another backend is explored here.
+  Json raced = merged.json();
+  raced["results"][0]["findings"][0]["engine"] = "stress";
+  raced["results"][0]["findings"][0]["witness"].erase("interleaving");
+  workspace.write("raced.json", raced.dump());
+  CHECK(workspace.verify("replay raced.json").code == 1);
   CHECK(workspace.verify("--backend ptx --memory managed").code == 2);
 }
 

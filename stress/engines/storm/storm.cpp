@@ -251,7 +251,7 @@ class StormEngine : public EngineDescriptor {
                           .jobs = {{"storm", run_storms}},
                           .needs_parallelism = true}) {}
 
-  [[nodiscard]] bool is_default_on(Backend backend) const override {
+  [[nodiscard]] bool runs_on(Backend backend) const override {
     return backend->runs_on != RunsOn::interpreter;
   }
 

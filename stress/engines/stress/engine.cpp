@@ -43,7 +43,7 @@ class StressEngine : public EngineDescriptor {
                           .jobs = {{"stress", run_stress}},
                           .needs_parallelism = true}) {}
 
-  [[nodiscard]] bool is_default_on(Backend backend) const override {
+  [[nodiscard]] bool runs_on(Backend backend) const override {
     return backend->runs_on != RunsOn::interpreter;
   }
 
