@@ -96,6 +96,9 @@ class Executor {
   [[nodiscard]] virtual const Entries& entries() const = 0;
   [[nodiscard]] virtual Platform platform() const = 0;
 
+  /// What in the scenario it cannot put to the test. Empty if it can run it.
+  [[nodiscard]] virtual std::string_view obstacle_in(const Scenario&) const { return {}; }
+
   /// Runs each one-thread scenario once. May throw Misbehaviour.
   virtual std::vector<Outcome> run_alone(std::span<const Scenario> scenarios, Pace pace) = 0;
 

@@ -75,6 +75,20 @@ void warm_up(Executor& executor, const Plan& plan) {
   }
 }
 
+bool drop_unrunnable(const Executor& executor, std::vector<Scenario>& scenarios, const Emit& emit) {
+  std::set<Unexercised> dropped;
+  std::erase_if(scenarios, [&](const Scenario& scenario) {
+    const std::string_view obstacle = executor.obstacle_in(scenario);
+    if (!obstacle.empty()) {
+      const Entry& entry = executor.entries().at(entries_in(scenario).front());
+      dropped.insert({std::string(obstacle), entry.file, entry.line});
+    }
+    return !obstacle.empty();
+  });
+  std::ranges::for_each(dropped, emit);
+  return !dropped.empty();
+}
+
 std::optional<Witness> check_alone(Executor& executor, std::span<const Scenario> scenarios) {
   std::vector<Outcome> outcomes;
   try {
@@ -153,7 +167,7 @@ Witness shrink_witness(Executor& executor, const Witness& witness, Rng& rng,
   };
   Witness smallest = witness;
   const auto fails = [&](const Scenario& candidate) {
-    if (gave_up()) {
+    if (gave_up() || !executor.obstacle_in(candidate).empty()) {
       return false;
     }
     auto again = deterministic ? check_alone(executor, {&candidate, 1})

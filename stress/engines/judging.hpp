@@ -29,6 +29,10 @@ void warm_up(Executor& executor, EntryIndex entry);
 /// Does so for each of the plan's entries that earlier jobs have not seen fail to return.
 void warm_up(Executor& executor, const Plan& plan);
 
+/// Takes out those that the executor cannot run, and tells what they would have tried. Returns
+/// whether there were any.
+bool drop_unrunnable(const Executor& executor, std::vector<Scenario>& scenarios, const Emit& emit);
+
 /// The first witness among one-thread scenarios.
 std::optional<Witness> check_alone(Executor& executor, std::span<const Scenario> scenarios);
 

@@ -9,8 +9,8 @@ namespace {
 void run_probe(Executor& executor, const Plan& plan, const Emit& emit) {
   for (const EntryIndex entry : plan.entries) {
     for (const Policy policy : all_of<Policy>()) {
-      const std::vector<Scenario> questions = questions_for(executor.entries(), entry, policy);
-      if (questions.empty()) {
+      std::vector<Scenario> questions = questions_for(executor.entries(), entry, policy);
+      if (questions.empty() || drop_unrunnable(executor, questions, emit)) {
         continue;
       }
       warm_up(executor, entry);

@@ -176,7 +176,10 @@ TEST_CASE("whole_warp calls are made by 32 lanes, and by no other backend", "[ba
   workspace.write("report.json", wrong.out);
   CHECK(ids_of(workspace.verify("replay report.json --json -")) == ids_of(wrong));
 
-  CHECK(workspace.run("--adapter whole_warp.cu -D FIXED --ops add,sub,inc").code == 0);
+  const Run right = workspace.run("--adapter whole_warp.cu -D FIXED --ops add,sub,inc");
+  CHECK(right.code == 0);
+  CHECK_THAT(right.result().at("unexercised").dump(), Has("a NaN or a subnormal"));
+  CHECK_FALSE(workspace.run("probe --adapter whole_warp.cu -D FIXED").result().contains("probe"));
   CHECK(workspace.run("--adapter whole_warp.cu -D FIXED --ops bit_xor").code == 0);
 
   const Run emulated = workspace.verify(

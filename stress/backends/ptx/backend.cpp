@@ -9,6 +9,7 @@
 #include "atomverify/gpu/catalog.hpp"
 #include "backend.hpp"
 #include "explore/ptx/explorer.hpp"
+#include "explore/ptx/whole_warp.hpp"
 #include "host/symbols.hpp"
 #include "module_loading.hpp"
 #include "ptx/device.hpp"
@@ -54,6 +55,10 @@ class PtxExecutor final : public Executor {
   [[nodiscard]] const Entries& entries() const override { return entries_; }
   [[nodiscard]] Platform platform() const override { return platform_; }
   Explorer* explorer() override { return &*explorer_; }
+
+  [[nodiscard]] std::string_view obstacle_in(const Scenario& scenario) const override {
+    return ptx::is_upset_by_companions(entries_, scenario) ? ptx::upsetting_values : "";
+  }
 
   /// Every run starts from what the set-up left, so there is nothing to warm up.
   std::vector<Outcome> run_alone(std::span<const Scenario> scenarios, Pace pace) override {

@@ -94,7 +94,8 @@ class ExploreSearch {
     if (pair_table_.settles({entry})) {
       return;
     }
-    const std::vector<Scenario> solos = solos_of(entries_, entry, rng_);
+    std::vector<Scenario> solos = solos_of(entries_, entry, rng_);
+    drop_unrunnable(executor_, solos, emit_);
     if (const auto blind_spot = explorer_.find_blind_spot(solos, end_)) {
       note(*blind_spot);
     }
@@ -119,7 +120,8 @@ class ExploreSearch {
       if (stopwatch_.elapsed() >= deadline) {
         continue;
       }
-      const std::vector<Scenario> scenarios = scenarios_for(record.pair, depth);
+      std::vector<Scenario> scenarios = scenarios_for(record.pair, depth);
+      drop_unrunnable(executor_, scenarios, [](const Event&) {});
       const std::size_t exhausted = explore_all(scenarios, depth, deadline);
       if (std::ranges::any_of(entry_set, [&](EntryIndex each) { return unseen_.contains(each); })) {
         continue;

@@ -40,6 +40,7 @@ void run_sequential(Executor& executor, const Plan& plan, const Emit& emit) {
   for (const EntryIndex entry : plan.entries) {
     warm_up(executor, entry);
     std::vector<Scenario> scenarios = scenarios_for(entries, entry, rng);
+    drop_unrunnable(executor, scenarios, emit);
     if (executor.platform().is_device()) {
       repeat_with_results_unused(scenarios);
     }

@@ -134,10 +134,10 @@ Exploration PtxExplorer::explore(const Scenario& scenario, int place, Deadline d
   if (!can_judge_companions(subject_.entries, scenario)) {
     return {.not_covered = NotCovered{std::nullopt, entries_in(scenario), unjudged_companions}};
   }
-  Exploration found{.exhausted = true};
   if (is_upset_by_companions(subject_.entries, scenario)) {
-    return found;
+    return {};
   }
+  Exploration found{.exhausted = true};
   std::string unsupported;
   for (const Layout layout : layouts_for(subject_, scenario)) {
     Search search(*this, scenario, {layout, Placement::of(place).variant});
@@ -229,7 +229,7 @@ Outcome PtxExplorer::run_alone(const Scenario& scenario) {
     give_up(scenario, unjudged_companions);
   }
   if (is_upset_by_companions(subject_.entries, scenario)) {
-    return serial_runs(scenario, 1).front().outcome;
+    give_up(scenario, upsetting_values);
   }
   // One thread has no choices, so its states are a chain.
   Search search(*this, scenario, {Layout::warps, 0});

@@ -18,6 +18,7 @@ void add_companions(const Scenario& scenario, std::vector<Lane>& lanes);
 
 /// No operand leaves a NaN or a subnormal alone on every platform, so such a scenario is not run.
 bool is_upset_by_companions(const Entries& entries, const Scenario& scenario);
+inline constexpr const char* upsetting_values = "a whole_warp call on a NaN or a subnormal";
 
 /// Whether the calls of companions that repeat their step can be judged.
 bool can_judge_companions(const Entries& entries, const Scenario& scenario);
