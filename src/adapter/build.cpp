@@ -167,6 +167,18 @@ class ModuleBuilder {
     return fs::exists(object) ? object.string() : source;
   }
 
+  /// What went into the module, less our objects, which hold paths and are in the digest already.
+  Files linked_files(const std::string& listing, const Command& inputs, Module& module) const {
+    Files files = linker_inputs_in(listing, options_.directory);
+    for (const std::string& input : inputs) {
+      if (std::ranges::count(options_.sources, input) == 0) {
+        files.erase(fs::weakly_canonical(options_.directory / input));
+      }
+    }
+    files.merge(resolve_libraries(module));
+    return files;
+  }
+
   Module link(const Command& inputs, bool compiles) {
     const fs::path rules = scratch_file(".d");
     Module module{.path = scratch_file(".so")};
@@ -184,15 +196,10 @@ class ModuleBuilder {
       throw Error("the compiler wrote no module; --flags must not hold -o, -c or -E\ncommand: {}",
                   shell_text(commands_.link(commands_.sources(), {"-o", module.path})));
     }
-    Files files = linker_inputs_in(trace + read_file(rules), options_.directory);
-    // Our objects hold paths, and are in the digest already.
-    for (const std::string& input : inputs) {
-      if (std::ranges::count(options_.sources, input) == 0) {
-        files.erase(fs::weakly_canonical(options_.directory / input));
-      }
-    }
-    files.merge(resolve_libraries(module));
-    if (compiles) {
+    // An instrumented module is never compared with another, and loads as its twin does.
+    const bool is_twin = target_.instrumentation != Instrumentation::none;
+    Files files = is_twin ? Files{} : linked_files(trace + read_file(rules), inputs, module);
+    if (compiles || is_twin) {
       files.insert(module.path);
     }
     module.sources = digest(sources_ + digest_of_files(files));

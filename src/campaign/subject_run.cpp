@@ -202,6 +202,7 @@ void SubjectRun::prepare(Plan& plan) {
     plan.target =
         target_of(result_.backend, instrumented_module(), result_.device,
                   std::max({2, plan.witness.scenario.threads(), request_.explored_threads}));
+    plan.target.environment = result_.module.environment;
     plan.target.instrumented = true;
   }
   plan.time_left = std::max(time_left(), plan.budget);

@@ -7,7 +7,6 @@
 #include <cstring>
 #include <fstream>
 #include <random>
-#include <sstream>
 
 #include "system/errors.hpp"
 
@@ -66,9 +65,18 @@ void require_readable(const fs::path& path, std::string_view role) {
 }
 
 std::string read_file(const fs::path& path) {
-  std::ostringstream text;
-  text << std::ifstream(path, std::ios::binary).rdbuf();
-  return std::move(text).str();
+  // One more than its size, to meet its end in one read. A file under /proc tells no size.
+  std::error_code unknown;
+  const std::uintmax_t size = fs::file_size(path, unknown);
+  const std::size_t chunk = unknown || size == 0 ? 1 << 16 : size + 1;
+  std::string text;
+  for (std::ifstream file(path, std::ios::binary); file;) {
+    const std::size_t known = text.size();
+    text.resize(known + chunk);
+    file.read(&text[known], static_cast<std::streamsize>(chunk));
+    text.resize(known + static_cast<std::size_t>(file.gcount()));
+  }
+  return text;
 }
 
 std::string read_within(const fs::path& path, std::string_view role, std::uintmax_t megabytes) {
@@ -77,10 +85,7 @@ std::string read_within(const fs::path& path, std::string_view role, std::uintma
     throw Error("cannot read {} {}: it is larger than the limit of {} MiB", role, path.string(),
                 megabytes);
   }
-  std::string text(fs::file_size(path), '\0');
-  std::ifstream file(path, std::ios::binary);
-  text.resize(static_cast<std::size_t>(file.read(text.data(), std::ssize(text)).gcount()));
-  return text;
+  return read_file(path);
 }
 
 void require_writable(const fs::path& path) {
