@@ -182,10 +182,16 @@ doc::Race describe_race(const Entries& entries, const DataRace& race) {
 void add_gone(const Request& request, const Result& result, doc::Result& described) {
   EntrySet all(result.description.entries.size());
   std::iota(all.begin(), all.end(), 0);
-  const doc::Reach reach{describe_entries(result.description.entries, all),
-                         std::max(result.description.platform.threads, request.explored_threads),
-                         request.explored_threads < Request{}.explored_threads,
-                         request.fail_on_race};
+  doc::Reach reach{describe_entries(result.description.entries, all),
+                   std::max(result.description.platform.threads, request.explored_threads),
+                   request.explored_threads < Request{}.explored_threads, request.fail_on_race};
+  for (const Engine engine : result.engines) {
+    // What an engine cannot see is weighed entry by entry.
+    if (std::ranges::count(result.not_covered, engine, &NotCovered::engine) == 0 &&
+        !descriptor_of(engine).suffices(result, Case::everything_mixed)) {
+      reach.unfinished.insert(engine);
+    }
+  }
   for (const doc::Expectation& expected : request.expectations) {
     if (auto gone = gone_from(described, reach, expected)) {
       described.gone.push_back(std::move(*gone));

@@ -105,7 +105,8 @@ std::optional<Gone> gone_from(const Result& result, const Reach& reach,
   }
   for (const Engine engine : all_of<Engine>()) {
     sought->engine = engine;
-    if (takes_engine && (!has_evidence(result.evidence, engine) || why_untested(*sought, result))) {
+    if (takes_engine && (!has_evidence(result.evidence, engine) ||
+                         reach.unfinished.contains(engine) || why_untested(*sought, result))) {
       continue;
     }
     for (int threads = 2; threads <= std::clamp(reach.threads, 2, max_threads); ++threads) {

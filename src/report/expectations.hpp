@@ -31,6 +31,8 @@ struct Reach {
   /// Whether the user lowered that number.
   bool threads_limited = false;
   bool fail_on_race = false;
+  /// The engines whose time ended before they had been through every pair.
+  std::set<Engine> unfinished;
 };
 
 /// Set if the run would surely have met the finding, and did not. An expectation that does not say

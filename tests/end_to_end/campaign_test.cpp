@@ -70,9 +70,9 @@ TEST_CASE("An expected finding is tolerated, and hides no new one", "[campaign]"
   const Workspace workspace;
   const std::string preamble = "#include <mutex>\nstd::mutex mutex;";
   const std::string known = atomic_add("int, long") + locked("exch", "int", "v");
-  const auto gate = [&](const std::string& listing) {
+  const auto gate = [&](const std::string& listing, const std::string& options = "") {
     workspace.write_adapter(listing, preamble);
-    return workspace.gate("--expect known.toml");
+    return workspace.gate("--expect known.toml " + options);
   };
   workspace.write_adapter(known, preamble);
   REQUIRE(workspace.gate("--write-expect known.toml").ids() == Command{"not-atomic:add+exch"});
@@ -89,7 +89,8 @@ TEST_CASE("An expected finding is tolerated, and hides no new one", "[campaign]"
 
   const Run mended =
       gate(atomic_add("int") +
-           "ops.exch<int>([](auto* p, auto v) { return __atomic_exchange_n(p, v, 0); });");
+               "ops.exch<int>([](auto* p, auto v) { return __atomic_exchange_n(p, v, 0); });",
+           "--time 4s");
   CHECK(mended.code == 0);
   CHECK(mended.result().at("gone").at(0).at("id") == "not-atomic:add+exch");
 

@@ -98,12 +98,15 @@ TEST_CASE("A narrower run keeps an expectation, and the same run on mended code 
   const Workspace workspace;
   take_adapter(workspace, "weak-as-strong.cpp");
   const std::string update = "--expect known.toml --write-expect known.toml ";
-  const Run first = workspace.gate("--write-expect known.toml");
+  const Run first = workspace.gate("--write-expect known.toml --engine sequential,explore");
   REQUIRE(first.code == 1);
   const std::string id = first.ids().at(0);
   const std::string written = read_file(workspace.path("known.toml"));
   const bool names_its_search = GENERATE(true, false);
-  if (!names_its_search) {
+  if (names_its_search) {
+    // Beside the stress engine, exploration gets next to none of this time.
+    CHECK_FALSE(workspace.gate(update + "--time 0.001ms").result().contains("gone"));
+  } else {
     workspace.write("known.toml", written.substr(0, written.find("found_by")));
   }
   for (const char* narrower :
@@ -122,7 +125,7 @@ TEST_CASE("A narrower run keeps an expectation, and the same run on mended code 
     CHECK(workspace.gate(update + "--backend threads").code == 0);
     CHECK(expects(workspace, id));
   }
-  CHECK(workspace.gate(update).result().contains("gone"));
+  CHECK(workspace.gate(update + "--time 2s").result().contains("gone"));
   CHECK_FALSE(expects(workspace, id));
 }
 
