@@ -67,8 +67,7 @@ void OpenCases::record(const Witness& witness) {
 }
 
 PairTable::PairTable(const Entries& entries, const Plan& plan)
-    : entries_(entries),
-      faults_(unsafe_entry_sets(entries, plan)),
+    : faults_(unsafe_entry_sets(entries, plan)),
       open_cases_(entries, plan),
       tolerance_(plan.tolerance),
       itemised_(plan.itemised) {

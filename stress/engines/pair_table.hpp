@@ -88,7 +88,6 @@ class PairTable {
   [[nodiscard]] bool tolerates_any(const EntrySet& entry_set) const;
 
  private:
-  const Entries& entries_;
   std::vector<PairRecord> records_;
   FaultIndex faults_;
   OpenCases open_cases_;
