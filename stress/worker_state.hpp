@@ -29,6 +29,7 @@ class WorkerState {
  public:
   void enter(Activity activity, const Scenario& scenario = {}) {
     initial_ = scenario.initial;
+    setting_ = scenario.setting;
     size_ = scenario.steps.size();
     std::ranges::copy(scenario.steps, steps_.begin());
     announce(activity);
@@ -80,6 +81,7 @@ class WorkerState {
   /// A wild write of the subject may have hit it, so check the result.
   [[nodiscard]] Scenario scenario() const {
     Scenario scenario{initial_, {steps_.begin(), steps_.begin() + std::min(size_, steps_.size())}};
+    scenario.setting = setting_;
     for (Step& step : scenario.steps) {
       step.custom = nullptr;
     }
@@ -95,6 +97,7 @@ class WorkerState {
   std::atomic<std::uint64_t> serial_ = 0;
   std::atomic<Activity> activity_ = Activity::harness;
   Bits initial_ = 0;
+  Setting setting_;
   std::size_t size_ = 0;
   std::array<Step, max_steps> steps_{};
   std::bitset<max_entries> entries_;

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "model/entry.hpp"
+#include "model/setting.hpp"
 #include "model/value.hpp"
 
 namespace atomverify {
@@ -37,10 +38,11 @@ struct Scenario {
   Bits initial = 0;
   /// By thread, numbered from 0 without gaps, and in program order within a thread.
   std::vector<Step> steps;
+  Setting setting;
 
   [[nodiscard]] int threads() const { return steps.empty() ? 0 : steps.back().thread + 1; }
 };
-ATOMVERIFY_MEMBERS(Scenario, initial, steps)
+ATOMVERIFY_MEMBERS(Scenario, initial, steps, setting)
 
 struct Outcome {
   /// One for each step.

@@ -21,6 +21,34 @@ struct Exploration {
   std::optional<Witness> candidate;
   /// Why the search does not speak for the scenario. Lack of time is not told here.
   std::optional<NotCovered> not_covered;
+  /// There were too many schedules, so a sample of them was run, and none failed.
+  bool sampled = false;
+};
+
+/// The work that one scenario may take.
+struct Quota {
+  /// Of the search for all of them.
+  std::uint64_t schedules = max_schedules;
+  /// Run if that does not end. The first so many are the same each time.
+  std::uint64_t samples = 2000;
+};
+
+/// What an entry does to the subject's own memory, such as its locks.
+struct Habits {
+  /// The same for entries that change the same memory; 0 if it changes none.
+  std::size_t memory = 0;
+  /// The very first call takes another path than the next.
+  bool sets_up = false;
+  /// Later calls do not leave that memory as they found it, as with a ticket or a version.
+  bool counts = false;
+};
+
+/// A point at which a number in the subject's memory comes round or changes its sign.
+struct Wrap {
+  /// It happens in this call since the set-up, counted from 1.
+  std::uint32_t call = 0;
+  /// The number is then what it was before the first call.
+  bool comes_round = false;
 };
 
 struct Confirmation {
@@ -59,6 +87,23 @@ class Explorer {
 
   /// Stops at the first failure.
   virtual Exploration explore(const Scenario& scenario, int place, Deadline deadline) = 0;
+
+  /// The same within a quota, on sequentially consistent memory. A machine that cannot provide the
+  /// scenario's `Setting` gives neither `exhausted` nor `sampled`; one that can must also provide it
+  /// in `explore`, `with_fewest_switches` and `confirm`. Of a series, only the schedules of
+  /// explore/starving.hpp are run, and they count as all. A scenario with an age leaves the subject
+  /// as it was, and is never asked for after a warm one.
+  virtual Exploration explore_within(const Scenario&, int /*place*/, Quota, Deadline) { return {}; }
+
+  /// For each one-step scenario, run at place 0 on the subject as its set-up left it, and as this
+  /// leaves it. Empty if the machine cannot tell.
+  virtual std::vector<Habits> habits_of(std::span<const Scenario>, Deadline) { return {}; }
+
+  /// In the same way, makes the call a little over 65,536 times. Also gives a call that goes wrong.
+  /// Nothing if it did not get through.
+  virtual std::optional<std::vector<Wrap>> wraps_of(const Scenario&, Deadline) {
+    return std::nullopt;
+  }
 
   /// The same scenario, on a failing schedule with the fewest switches that there is time to find.
   virtual Witness with_fewest_switches(Witness candidate, Deadline deadline) = 0;
