@@ -15,6 +15,7 @@ add_library(atomverify_stress STATIC
   ${engines}
   executor.cpp
   explore/explorer.cpp
+  explore/memory/weak.cpp
   explore/narration.cpp
   explore/native/confirmation.cpp
   explore/native/dispatcher.cpp

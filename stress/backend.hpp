@@ -10,6 +10,7 @@
 
 #include "atomverify/device/abi.hpp"
 #include "executor.hpp"
+#include "findings/interleaving.hpp"
 #include "model/contract.hpp"
 #include "model/names.hpp"
 
@@ -83,9 +84,10 @@ struct Target {
   DeviceOptions device;
   /// One scenario to a launch, to learn which one a device fault or a time-out belongs to.
   bool one_at_a_time = false;
+  MemoryModel memory_model = MemoryModel::sc;
 };
 ATOMVERIFY_MEMBERS(Target, backend, module, built_in_module, environment, source, arguments,
-                   instrumented, threads, cores, device, one_at_a_time)
+                   instrumented, threads, cores, device, one_at_a_time, memory_model)
 
 /// What compiles an adapter. An OpenCL device does so itself, in the worker.
 enum class Toolchain : std::uint8_t { host, nvcc, hipcc, opencl };

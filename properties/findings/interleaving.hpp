@@ -1,6 +1,7 @@
 // One order of the threads' accesses: how to bring it about, and how to tell it to a reader.
 #pragma once
 
+#include <algorithm>
 #include <compare>
 #include <optional>
 #include <string>
@@ -25,13 +26,26 @@ enum class AccessKind : std::uint8_t {
   split_read,  ///< The two halves of an atomic whose scope leaves out another thread.
   split_write,
   collective,  ///< An instruction of several lanes, such as a shuffle.
+  fence,
 };
 
 template <>
 struct Naming<AccessKind> {
-  static constexpr std::array names{"read",       "write",       "load",      "store", "update",
-                                    "cas",        "lock",        "unlock",    "spin",  "wait",
-                                    "split-read", "split-write", "collective"};
+  static constexpr std::array names{"read",       "write",       "load",       "store", "update",
+                                    "cas",        "lock",        "unlock",     "spin",  "wait",
+                                    "split-read", "split-write", "collective", "fence"};
+};
+
+/// Which stale reads exploration may inject, from the fewest to the most.
+enum class MemoryModel : std::uint8_t {
+  sc,      ///< None.
+  native,  ///< As `cpp`, but compiler barriers and volatile accesses order everything.
+  cpp,
+};
+
+template <>
+struct Naming<MemoryModel> {
+  static constexpr std::array names{"sc", "native", "c++"};
 };
 
 /// The bounds of exploration: choices in one run, accesses in one spin, schedules of one scenario.
@@ -44,6 +58,7 @@ enum class ChoiceKind : std::uint16_t {
   spurious_failure,  ///< Its weak CAS fails for no reason.
   spin,              ///< It spins on, instead of waiting for another thread.
   active_mask,       ///< The lanes of `which` read their mask together.
+  stale_read,        ///< Its read gets an older value: the one at `which` among those on offer.
 };
 
 /// One decision of the scheduler.
@@ -64,8 +79,9 @@ struct RunSetup {
   std::uint8_t place = 0;
   /// Whether accesses to a thread's own stack are scheduled too.
   bool stacks_shared = false;
+  MemoryModel model = MemoryModel::sc;
 };
-ATOMVERIFY_MEMBERS(RunSetup, place, stacks_shared)
+ATOMVERIFY_MEMBERS(RunSetup, place, stacks_shared, model)
 
 struct Schedule {
   RunSetup setup;
@@ -103,9 +119,11 @@ struct NarratedEvent {
   bool gives_value = false;
   /// Set if another lane of the thread's warp made it, in a `whole_warp` call.
   std::optional<std::uint8_t> by_lane;
+  /// A read that missed a write. `before` and `after` are what it got.
+  bool stale = false;
 };
 ATOMVERIFY_MEMBERS(NarratedEvent, step, action, cell, object, before, after, failed, spurious,
-                   source, instruction, lanes, gives_value, by_lane)
+                   source, instruction, lanes, gives_value, by_lane, stale)
 
 /// Where a thread is on a GPU.
 struct Position {
@@ -140,6 +158,11 @@ struct Interleaving {
   std::optional<Latitude> latitude;
 };
 ATOMVERIFY_MEMBERS(Interleaving, schedule, events, fewest_switches, positions, latitude)
+
+/// Whether what the schedule shows rests on a memory model.
+inline bool has_stale_read(const Schedule& schedule) {
+  return std::ranges::count(schedule.choices, ChoiceKind::stale_read, &Choice::kind) > 0;
+}
 
 inline int switches_in(const std::vector<Choice>& choices) {
   int switches = 0;

@@ -86,6 +86,7 @@ std::string access_text(const Scenario& scenario, const NarratedEvent& event,
     case AccessKind::spin: return "spin on " + object;
     case AccessKind::split_read: return "split atomic: read " + at + value(event.before);
     case AccessKind::split_write: return "split atomic: write " + at + value(event.after);
+    case AccessKind::fence: return "fence";
     case AccessKind::collective:
     case AccessKind::wait: break;
   }

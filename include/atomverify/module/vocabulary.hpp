@@ -19,6 +19,8 @@ enum class Operation : std::uint8_t {
   user_binary,
 };
 
+enum class MemoryOrder : std::uint8_t { relaxed, acquire, release, acq_rel, seq_cst };
+
 enum class ValueType : std::uint8_t {
   i8,
   u8,
@@ -88,6 +90,14 @@ ATOMVERIFY_FUNCTION constexpr int size_of(ValueType type) {
 
 ATOMVERIFY_FUNCTION constexpr bool is_cas(Operation operation) {
   return operation == Operation::cas || operation == Operation::cas_weak;
+}
+
+ATOMVERIFY_FUNCTION constexpr bool acquires(MemoryOrder order) {
+  return order == MemoryOrder::acquire || order >= MemoryOrder::acq_rel;
+}
+
+ATOMVERIFY_FUNCTION constexpr bool releases(MemoryOrder order) {
+  return order >= MemoryOrder::release;
 }
 
 template <class T>
