@@ -10,7 +10,9 @@
 #include <unordered_set>
 
 #include "deadline.hpp"
+#include "explore/feedback.hpp"
 #include "findings/evidence.hpp"
+#include "findings/line_coverage.hpp"
 
 namespace atomverify {
 
@@ -83,6 +85,18 @@ class Explorer {
   /// From one-step scenarios of one entry, tells why the machine cannot see all that it does.
   virtual std::optional<NotCovered> find_blind_spot(std::span<const Scenario>, Deadline) {
     return std::nullopt;
+  }
+
+  /// From now on, `explore` tells the branches and comparisons of the subject there, unless null.
+  virtual void listen(Feedback*) {}
+
+  /// Numbers that the entry's code may compare with, in comparisons that the machine cannot tell.
+  virtual std::vector<Comparison> untold_constants(EntryIndex) { return {}; }
+
+  /// Of the code that these entries can reach, after all that this worker has run. Code ran in a
+  /// race if its scenario `has_contention`.
+  virtual LineCoverage lines_reached(std::span<const EntryIndex>) {
+    return {.unavailable = std::string("this backend does not tell which lines ran")};
   }
 
   /// Stops at the first failure.
