@@ -43,6 +43,7 @@ add_executable(end_to_end_tests
   end_to_end/backends_test.cpp
   end_to_end/cache_test.cpp
   end_to_end/campaign_test.cpp
+  end_to_end/causes_test.cpp
   end_to_end/emulation_test.cpp
   end_to_end/explore_test.cpp
   end_to_end/faults_test.cpp
@@ -76,7 +77,7 @@ set_tests_properties(unit PROPERTIES ENVIRONMENT ATOMVERIFY_CACHE=${CMAKE_CURREN
 add_test(NAME layers COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/check-layers)
 
 # These need no second core, and so can run beside each other.
-foreach(tag IN ITEMS cache explore tsan probe kill)
+foreach(tag IN ITEMS cache causes explore tsan probe kill)
   add_test(NAME ${tag} COMMAND end_to_end_tests [${tag}])
 endforeach()
 
@@ -96,7 +97,7 @@ foreach(tag IN ITEMS usage adapter examples faults replay machine backends openc
 endforeach()
 
 # ci/check-sanitizers runs these. The tsan engine's worker cannot carry a second sanitizer.
-set_tests_properties(unit explore probe kill usage adapter examples faults replay machine backends
+set_tests_properties(unit causes explore probe kill usage adapter examples faults replay machine backends
                      opencl emulation types matrix bench page campaign released PROPERTIES LABELS sanitized)
 
 # Without their device these are skipped. The bundle's test covers the subjects on OpenCL.

@@ -4,7 +4,7 @@
 #include <optional>
 #include <string>
 
-#include "findings/interleaving.hpp"
+#include "findings/mechanism.hpp"
 #include "model/names.hpp"
 #include "model/scenario.hpp"
 #include "oracle/oracle.hpp"
@@ -80,12 +80,13 @@ struct Witness {
   std::optional<Interleaving> interleaving;
   std::optional<RacingAccesses> race;
   std::optional<Unmet> unmet;
+  std::optional<Misreading> misreading;
   /// With an outcome: the first serial orders, and one more if there is one. They come from the
   /// worker, since only it can call an adapter's own meanings.
   std::vector<SerialRun> orders;
 };
 ATOMVERIFY_MEMBERS(Witness, kind, engine, scenario, outcome, seen, rounds, detail, shrunk,
-                   storm_proof, interleaving, race, unmet, orders)
+                   storm_proof, interleaving, race, unmet, misreading, orders)
 
 /// If not, it is a witness only because the user said so, and explains no other.
 inline bool breaks_atomicity(const Witness& witness) { return !witness.race && !witness.unmet; }

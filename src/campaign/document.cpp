@@ -300,6 +300,7 @@ doc::Result describe_result(const Request& request, const Result& result) {
   described.bench = describe_timings(result);
   described.evidence_text = evidence_rows(request, result, described);
   add_gone(request, result, described);
+  described.sum_up();
   return described;
 }
 

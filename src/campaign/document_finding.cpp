@@ -64,7 +64,8 @@ doc::Witness describe_witness(const Entries& entries, const Witness& witness) {
       const Step& step = scenario.steps.at(event.step);
       return doc::Event{step.thread,       notation.call(step),
                         event.action,      event_text(scenario, event, notation),
-                        event.source.file, event.source.line};
+                        event.source.file, event.source.line,
+                        event.step};
     };
     described.interleaving = {switches_in(interleaving->schedule.choices),
                               interleaving->fewest_switches,
@@ -128,6 +129,43 @@ std::vector<doc::Entries> entry_sets_of(const Entries& entries, const Finding& f
                  [&](const EntrySet& each) { return describe_entries(entries, each); });
 }
 
+std::optional<Diagnosis> diagnosis_of(const Witness& witness) {
+  if (witness.misreading) {
+    return Diagnosis{witness.misreading->mechanism};
+  }
+  return witness.kind == FindingKind::not_atomic && witness.interleaving
+             ? diagnose(witness.scenario, *witness.interleaving)
+             : std::nullopt;
+}
+
+void add_mechanism(const Result& result, const Finding& finding, doc::Finding& described) {
+  const auto shown = diagnosis_of(finding.witness);
+  if (!shown) {
+    return;
+  }
+  described.mechanism = shown->mechanism;
+  std::vector<doc::Guarded>& guards = described.guards;
+  for (const Witness& witness : result.witnesses) {
+    const auto own = std::ranges::count(finding.entry_sets, entries_in(witness.scenario)) > 0
+                         ? diagnosis_of(witness)
+                         : std::nullopt;
+    if (!own || own->mechanism != shown->mechanism) {
+      continue;
+    }
+    for (const std::pair<EntryIndex, Guard>& call : own->guards) {
+      const auto known = std::ranges::find(
+          guards, call.second, [](const doc::Guarded& each) -> const Guard& { return each.guard; });
+      doc::Entries& entries =
+          (known == guards.end() ? guards.emplace_back(doc::Guarded{{call.second}}) : *known)
+              .entries;
+      if (doc::Entry entry = describe_entry(result.description.entries, call.first);
+          std::ranges::count(entries, entry) == 0) {
+        entries.push_back(std::move(entry));
+      }
+    }
+  }
+}
+
 }  // namespace
 
 doc::Entry describe_entry(const Entries& entries, EntryIndex index) {
@@ -160,17 +198,20 @@ doc::Finding describe_finding(const Request& request, const Result& result,
                               const Finding& finding) {
   const Entries& entries = result.description.entries;
   const Witness& witness = finding.witness;
-  return {.id = finding.id,
-          .kind = witness.kind,
-          .summary = headline(entries, finding),
-          .breaks = cases_implying(finding.weakest),
-          .engine = witness.engine,
-          .witness = describe_witness(entries, witness),
-          .shown_by = entry_sets_of(entries, finding),
-          .proof = proof_text(entries, finding),
-          .provenance = descriptor_of(witness.engine).provenance(witness, result.backend),
-          .again = shell_text(command_to_repeat(request, result, finding)),
-          .expected = finding.expected};
+  doc::Finding described{
+      .id = finding.id,
+      .kind = witness.kind,
+      .summary = headline(entries, finding),
+      .breaks = cases_implying(finding.weakest),
+      .engine = witness.engine,
+      .witness = describe_witness(entries, witness),
+      .shown_by = entry_sets_of(entries, finding),
+      .proof = proof_text(entries, finding),
+      .provenance = descriptor_of(witness.engine).provenance(witness, result.backend),
+      .again = shell_text(command_to_repeat(request, result, finding)),
+      .expected = finding.expected};
+  add_mechanism(result, finding, described);
+  return described;
 }
 
 }  // namespace atomverify

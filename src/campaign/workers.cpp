@@ -7,6 +7,7 @@
 #include <list>
 
 #include "adapter/build_error.hpp"
+#include "campaign/subject_output.hpp"
 #include "system/errors.hpp"
 #include "system/files.hpp"
 #include "system/subprocess.hpp"
@@ -31,7 +32,7 @@ class SanitizerEnvironment {
   int usual_;
 };
 
-Subprocess start_worker(const Plan& plan, int state_descriptor) {
+Subprocess start_worker(const Plan& plan, int state_descriptor, SubjectOutput& output) {
   const Job& job = job_named(plan.job);
   const auto program = library_folder() / job.program;
   std::optional<SanitizerEnvironment> environment;
@@ -43,7 +44,8 @@ Subprocess start_worker(const Plan& plan, int state_descriptor) {
   }
   return Subprocess({.command = {program, std::to_string(state_descriptor)},
                      .input = encode(plan),
-                     .environment = plan.target.environment});
+                     .environment = plan.target.environment,
+                     .on_error_output = [&output](std::string_view text) { output.take(text); }});
 }
 
 /// Reads the worker state of a worker that has ended.
@@ -113,13 +115,14 @@ class Worker {
   Worker(const Plan& plan, Emit emit, Allowance allowance)
       : plan_(plan),
         emit_(std::move(emit)),
-        process_(start_worker(plan, shared_.descriptor())),
+        process_(start_worker(plan, shared_.descriptor(), output_)),
         watchdog_(allowance) {}
 
   /// Passes on the events that come within `timeout`. Returns the end, if it has come.
   std::optional<JobEnd> attend(std::chrono::milliseconds timeout) {
     const auto output = process_.read(timeout);
     if (!output) {
+      output_.show_the_rest();
       if (!is_self_inflicted(process_.status())) {
         throw MachineError("the worker was ended from outside ({})", process_.status().describe());
       }
@@ -152,6 +155,7 @@ class Worker {
   const Plan& plan_;
   Emit emit_;
   SharedWorkerState shared_;
+  SubjectOutput output_;
   Subprocess process_;
   Watchdog watchdog_;
   Stopwatch since_check_;

@@ -24,6 +24,7 @@ struct Invocation {
   /// Where `init` writes.
   std::string starter = "adapter.cpp";
   bool all_findings = false;
+  bool details = false;
 };
 
 /// Throws Error on bad usage.

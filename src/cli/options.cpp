@@ -139,7 +139,8 @@ void declare_options(CLI::App& app, Typed& typed, Invocation& invocation) {
   add_output(app, write_expect_option, "Write the findings as a file for --expect",
              invocation.outputs);
   app.add_flag("--all-findings", invocation.all_findings,
-               "Print every proof, not only the first five");
+               "Print every proof, not only one for each of the first five causes");
+  app.add_flag("--details", invocation.details, "Print all the counts that a verdict rests on");
 }
 
 [[noreturn]] void refuse_extra(const CLI::App& app, const std::string& word) {

@@ -7,36 +7,11 @@
 #include <cstdio>
 #include <fstream>
 
+#include "system/console.hpp"
 #include "system/errors.hpp"
 #include "system/files.hpp"
 
 namespace atomverify {
-namespace {
-
-bool is_on_github() {
-  const char* on_actions = std::getenv("GITHUB_ACTIONS");
-  return on_actions != nullptr && std::string_view(on_actions) == "true";
-}
-
-/// The runner obeys `::` at the start of a line, after any space, and `##[` anywhere.
-std::string without_commands(const std::string& text) {
-  std::string safe;
-  bool in_margin = true;
-  for (std::size_t i = 0; i < text.size(); ++i) {
-    const auto byte = static_cast<unsigned char>(text[i]);
-    safe += in_margin && text.compare(i, 2, "::") == 0 ? ": " : text.substr(i, 1);
-    in_margin = byte == '\n' || byte == '\r' || (in_margin && (byte <= ' ' || byte >= 0x80));
-  }
-  return boost::replace_all_copy(safe, "##[", "## [");
-}
-
-void put(const std::string& text, std::FILE* stream) {
-  std::fputs((is_on_github() ? without_commands(text) : text).c_str(), stream);
-  std::fflush(stream);
-}
-
-}  // namespace
-
 bool Outputs::takes_standard_output() const {
   return std::ranges::any_of(paths, [](const auto& each) { return each.second == "-"; });
 }

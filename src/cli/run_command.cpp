@@ -23,7 +23,7 @@ class Campaign {
   Campaign(const Invocation& invocation, doc::Report& report)
       : request_(invocation.request),
         outputs_(invocation.outputs),
-        style_{wants_colour(), invocation.all_findings},
+        style_{wants_colour(), invocation.all_findings, invocation.details},
         report_(report) {}
 
   /// `run` is `run_action` or `run_replay`, and `place` says what it is to run where.

@@ -113,12 +113,38 @@ std::string difference(const Scenario& scenario, const Outcome& seen, const Seri
   return text + "final " + notation.memory(run.outcome.final);
 }
 
+/// How the adapter could be put right, if the library is as its makers meant it.
+std::string misreading_text(const Misreading& reading, const Step& step, const Notation& notation) {
+  std::string remedy;
+  if (reading.mechanism == Mechanism::returns_new) {
+    remedy =
+        "it returns the new value.\nIf it is meant to, put atomverify::returns_new after the "
+        "lambda";
+  } else if (reading.mechanism == Mechanism::returns_old) {
+    remedy = "it returns the old value.\nIf it is meant to, take atomverify::returns_new away";
+  } else if (reading.mechanism == Mechanism::operands_swapped) {
+    remedy =
+        "its operands are swapped.\nThe lambda gets the expected value first, then the desired one";
+  } else {
+    const std::string limit =
+        reading.limit ? notation.value(step.type, *reading.limit) : "its operand";
+    remedy = fmt::format(
+        "it is a counter that {}.\nIf it is meant to be, list it as ops.{}{}",
+        reading.mechanism == Mechanism::wraps ? "wraps at " + limit : "does not wrap",
+        name_of(reading.operation), reading.limit ? ", with the limit as its operand" : "");
+  }
+  return fmt::format("\nEvery call that was tried is right if {}.\n", remedy);
+}
+
 std::string refutation(const Witness& witness, const Notation& notation) {
   const Scenario& scenario = witness.scenario;
   const Outcome& seen = witness.outcome.value();
   std::vector<SerialRun> runs = witness.orders;
   if (scenario.threads() == 1) {
-    return fmt::format("If it were right: {}\n", difference(scenario, seen, runs.at(0), notation));
+    return fmt::format("If it were right: {}\n{}", difference(scenario, seen, runs.at(0), notation),
+                       witness.misreading
+                           ? misreading_text(*witness.misreading, scenario.steps.front(), notation)
+                           : "");
   }
   const bool more = runs.size() > shown_orders;
   runs.resize(std::min(runs.size(), shown_orders));

@@ -102,6 +102,9 @@ void add_finding(Finding other, std::vector<Finding>& findings) {
   }
   kept->proof += places_text({further});
   unite(kept->shown_by, other.shown_by);
+  if (kept->mechanism == other.mechanism) {
+    kept->guards.insert(kept->guards.end(), other.guards.begin(), other.guards.end());
+  }
   kept->breaks.merge(other.breaks);
 }
 
@@ -190,6 +193,7 @@ Result united_result(Parts parts, const std::string& missing) {
   for (const Part& part : parts) {
     unite(sum.evidence_text, caveats_of(*part.result));
   }
+  sum.sum_up();
   return sum;
 }
 

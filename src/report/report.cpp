@@ -3,6 +3,7 @@
 #include <fmt/ranges.h>
 
 #include "findings/notation.hpp"
+#include "report/causes.hpp"
 
 namespace atomverify {
 
@@ -129,6 +130,14 @@ EvidenceRows Result::count_rows() const {
     }
   }
   return rows;
+}
+
+void Result::sum_up() {
+  const auto leader = leader_of(engines);
+  meaning = leader && verdict == Verdict::pass
+                ? descriptor_of(*leader).meaning_of_pass(!findings.empty(), backend)
+                : "";
+  causes = causes_of(*this);
 }
 
 std::optional<std::string> why_untested(const Sought& fault, const Result& result) {

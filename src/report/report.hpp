@@ -117,8 +117,10 @@ struct Event {
   std::string text;
   std::string file;
   int line = 0;
+  /// Which of the witness's calls made it, counted through the threads from 0.
+  std::optional<int> call_index;
 };
-ATOMVERIFY_MEMBERS(Event, thread, call, action, text, file, line)
+ATOMVERIFY_MEMBERS(Event, thread, call, action, text, file, line, call_index)
 
 struct Interleaving {
   int switches = 0;
@@ -144,6 +146,12 @@ struct Witness {
 ATOMVERIFY_MEMBERS(Witness, initial, threads, final, seen, rounds, shrunk, storm, required,
                    interleaving, detail)
 
+struct Guarded {
+  Inline<Guard> guard;
+  Entries entries;
+};
+ATOMVERIFY_MEMBERS(Guarded, guard, entries)
+
 struct Finding {
   std::string id;
   FindingKind kind{};
@@ -158,9 +166,20 @@ struct Finding {
   std::string again;
   /// Why it is tolerated, if it is.
   std::optional<std::string> expected;
+  std::optional<Mechanism> mechanism;
+  /// Of all its witnesses that show that mechanism.
+  Sparse<std::vector<Guarded>> guards;
 };
 ATOMVERIFY_MEMBERS(Finding, id, kind, summary, breaks, engine, witness, shown_by, proof, provenance,
-                   again, expected)
+                   again, expected, mechanism, guards)
+
+struct Cause {
+  /// Empty if all that is known is in its one finding.
+  Sparse<std::string> summary;
+  /// Their ids. The first one's proof stands for all.
+  Texts findings;
+};
+ATOMVERIFY_MEMBERS(Cause, summary, findings)
 
 struct Access {
   AccessKind access{};
@@ -331,11 +350,14 @@ struct Result {
   Sparse<std::vector<Replay>> replays;
   Evidence evidence;
   EvidenceRows evidence_text;
+  /// What a pass does and does not say.
+  Sparse<std::string> meaning;
   std::vector<NotCovered> not_covered;
   std::set<Unexercised> unexercised;
   /// Only if ThreadSanitizer ran.
   std::optional<std::vector<Race>> races;
   std::vector<Finding> findings;
+  Sparse<std::vector<Cause>> causes;
   Sparse<std::vector<Gone>> gone;
   std::optional<Matrix> matrix;
   Sparse<std::vector<Question>> probe;
@@ -348,16 +370,22 @@ struct Result {
   [[nodiscard]] std::span<const Race> all_races() const {
     return races ? std::span(*races) : std::span<const Race>();
   }
+  /// It has one with this id.
+  [[nodiscard]] const Finding& finding(const std::string& id) const {
+    return *std::ranges::find(findings, id, &Finding::id);
+  }
   /// Why an engine cannot speak for the entry. Without an engine, why none can.
   [[nodiscard]] const NotCovered* gap(std::optional<Engine> engine, const Entry& entry) const;
 
   /// The rows that its engines make of its counts.
   [[nodiscard]] EvidenceRows count_rows() const;
+  /// Sets what follows from the verdict and the findings: `meaning` and `causes`.
+  void sum_up();
 };
 ATOMVERIFY_MEMBERS(Result, backend, subject, verdict, error, reasons, skipped, interrupted, module,
                    adapter, device, emulated, interpreted, architecture, sources, compiler, engines,
-                   required, cases, replays, evidence, evidence_text, not_covered, unexercised,
-                   races, findings, gone, matrix, probe, bench, entries)
+                   required, cases, replays, evidence, evidence_text, meaning, not_covered,
+                   unexercised, races, findings, causes, gone, matrix, probe, bench, entries)
 
 /// A fault, by what a run must include to meet it.
 struct Sought {

@@ -58,8 +58,23 @@ class Lifeline {
 struct Subprocess::Parts {
   Lifeline lifeline;
   process::pipe output;
+  process::pipe error_output;
+  std::function<void(std::string_view)> on_error_output;
   process::child child;
   bool stopped = false;
+
+  /// One read takes all that a pipe holds.
+  void pass_on_error_output() const {
+    if (pollfd source{error_output.native_source(), POLLIN, 0}; poll(&source, 1, 0) > 0) {
+      on_error_output(read_some(source.fd));
+    }
+  }
+
+  static std::string read_some(int descriptor) {
+    std::array<char, 1 << 16> buffer;
+    const ssize_t count = ::read(descriptor, buffer.data(), buffer.size());
+    return {buffer.data(), static_cast<std::size_t>(std::max<ssize_t>(count, 0))};
+  }
 };
 
 std::string ExitStatus::describe() const {
@@ -68,11 +83,18 @@ std::string ExitStatus::describe() const {
 }
 
 Subprocess::Subprocess(const Launch& launch) : parts_(std::make_unique<Parts>()) {
+  parts_->on_error_output = launch.on_error_output;
+  // We keep the writing end too, so the pipe is readable only when it holds something.
+  for (const int end : {parts_->error_output.native_source(), parts_->error_output.native_sink()}) {
+    fcntl(end, F_SETFD, FD_CLOEXEC);
+  }
   const auto tie_to_parent = [&](auto&) {
     // Its own group keeps Ctrl-C from the child, and lets `stop` reach the child's children.
     setpgid(0, 0);
     parts_->lifeline.take_hold();
-    if (!launch.log.empty()) {
+    if (launch.on_error_output) {
+      dup2(parts_->error_output.native_sink(), STDERR_FILENO);
+    } else if (!launch.log.empty()) {
       dup2(open(launch.log.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666), STDERR_FILENO);
     }
   };
@@ -101,12 +123,13 @@ Subprocess::~Subprocess() { stop(); }
 std::optional<std::string> Subprocess::read(std::chrono::milliseconds timeout) {
   throw_if_interrupted();
   const bool running = parts_->child.running();
-  pollfd source{parts_->output.native_source(), POLLIN, 0};
-  if (poll(&source, 1, running ? static_cast<int>(timeout.count()) : 0) > 0) {
-    std::array<char, 1 << 16> buffer;
-    const ssize_t count = ::read(source.fd, buffer.data(), buffer.size());
-    if (count > 0) {
-      return std::string(buffer.data(), static_cast<std::size_t>(count));
+  std::array sources{pollfd{parts_->output.native_source(), POLLIN, 0},
+                     pollfd{parts_->error_output.native_source(), POLLIN, 0}};
+  poll(sources.data(), sources.size(), running ? static_cast<int>(timeout.count()) : 0);
+  parts_->pass_on_error_output();
+  if (sources[0].revents != 0) {
+    if (std::string text = Parts::read_some(sources[0].fd); !text.empty()) {
+      return text;
     }
     std::this_thread::sleep_for(std::chrono::milliseconds(running ? 1 : 0));
   }
@@ -130,6 +153,7 @@ void Subprocess::stop() {
   }
   kill(-parts_->child.id(), SIGKILL);
   parts_->child.wait(ignored);
+  parts_->pass_on_error_output();
 }
 
 std::chrono::duration<double> Subprocess::main_thread_time() const {

@@ -3,6 +3,7 @@
 
 #include <chrono>
 #include <filesystem>
+#include <functional>
 #include <map>
 #include <memory>
 #include <optional>
@@ -31,6 +32,8 @@ struct Launch {
   std::filesystem::path directory;
   /// Variables that it gets beside ours, or in their place.
   std::map<std::string, std::string> environment;
+  /// If set, is given standard error during `read` and `stop`, in the place of the log.
+  std::function<void(std::string_view)> on_error_output;
 };
 
 class Subprocess {

@@ -113,10 +113,12 @@ struct EvidenceRow {
   /// Empty if the row continues the one before.
   std::string label;
   std::string text;
+  /// The terminal shows it only with --details. The other rows are plain enough for a newcomer.
+  Flag detail;
 
   bool operator==(const EvidenceRow&) const = default;
 };
-ATOMVERIFY_MEMBERS(EvidenceRow, label, text)
+ATOMVERIFY_MEMBERS(EvidenceRow, label, text, detail)
 
 using EvidenceRows = std::vector<EvidenceRow>;
 

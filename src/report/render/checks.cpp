@@ -2,6 +2,8 @@
 
 #include <fmt/ranges.h>
 
+#include "report/causes.hpp"
+
 namespace atomverify::doc {
 namespace {
 
@@ -45,6 +47,27 @@ Check finding_check(const Result& result, const Finding& finding) {
                     expected ? Verdict::pass : Verdict::violation, finding.id,
                     finding.summary + (expected ? ": " + *expected : ""),
                     fmt::format("{}\nAgain: {}", finding.proof, finding.again), places);
+}
+
+/// Not from the report's own causes, since an earlier release wrote none.
+void add_findings(const Result& result, Checks& checks) {
+  for (const Cause& cause : causes_of(result)) {
+    for (const std::string& id : cause.findings) {
+      Check& check = checks.emplace_back(finding_check(result, result.finding(id)));
+      check.follows_another = id != cause.findings.front();
+      if (!cause.summary.empty()) {
+        check.detail.insert(0, printable("Cause: " + cause.summary + ".\n\n"));
+      }
+      if (!check.follows_another && cause.findings.size() > 1) {
+        check.detail += printable("\n\n" + further_findings_text(cause));
+      }
+    }
+  }
+  for (const Finding& finding : result.findings) {
+    if (finding.expected) {
+      checks.push_back(finding_check(result, finding));
+    }
+  }
 }
 
 void add_warnings(const Run& run, const Result& result, Checks& checks) {
@@ -98,9 +121,7 @@ Suite suite_of(const Run& run, const Result& result) {
   for (const Replay& replay : result.replays) {
     checks.push_back(make_check(CheckKind::contract, replay.verdict, "replay " + replay.id, ""));
   }
-  for (const Finding& finding : result.findings) {
-    checks.push_back(finding_check(result, finding));
-  }
+  add_findings(result, checks);
   add_reasons(result.verdict, result.error, result.reasons, checks);
   if (checks.empty() || (result.verdict != Verdict::pass && !explains_failure(suite))) {
     checks.push_back(run_check(CheckKind::run, result.verdict, ""));

@@ -22,13 +22,16 @@ struct Check {
   std::string detail;
   /// The most telling first.
   std::vector<Place> places;
+  /// A finding whose cause an earlier check has told and proven.
+  bool follows_another = false;
 
   /// The verdict, or why there is none: "expected", "gone", "warning" or "skipped".
   [[nodiscard]] std::string_view label() const;
 
   /// Whether its detail is worth showing in a summary.
   [[nodiscard]] bool has_proof() const {
-    return (kind == CheckKind::finding || kind == CheckKind::run) && !detail.empty();
+    return (kind == CheckKind::finding || kind == CheckKind::run) && !detail.empty() &&
+           !follows_another;
   }
 };
 

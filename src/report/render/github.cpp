@@ -72,7 +72,7 @@ std::string annotation(const Suite& suite, const Check& check) {
 
 /// A case only repeats what its findings and reasons say.
 bool is_worth_marking(const Check& check) {
-  return check.kind != CheckKind::contract &&
+  return check.kind != CheckKind::contract && !check.follows_another &&
          (check.kind != CheckKind::run || check.verdict != Verdict::pass);
 }
 

@@ -31,8 +31,10 @@ std::string github_summary(const Report& report);
 
 struct TextStyle {
   bool colour = false;
-  /// Whether every finding gets its proof, not only the first few.
+  /// Whether every finding gets its proof, not only one for each of the first few causes.
   bool all_findings = false;
+  /// Whether all rows of the evidence are shown.
+  bool details = false;
 };
 
 /// Findings, verdicts and evidence. A result's error is left to the caller, for standard error.

@@ -5,6 +5,7 @@
 #include <boost/algorithm/string/case_conv.hpp>
 
 #include "findings/notation.hpp"
+#include "report/causes.hpp"
 #include "report/render/checks.hpp"
 
 namespace atomverify::doc {
@@ -36,28 +37,41 @@ Case weakest_of(const std::set<Case>& cases) {
   return *std::ranges::min_element(cases, [](Case a, Case b) { return a != b && implies(b, a); });
 }
 
+std::string proof_block(const Result& result, const Finding& finding, const std::string& cause,
+                        TextStyle style) {
+  const Case contract =
+      result.cases.size() == 1 ? result.cases.front().case_ : weakest_of(finding.breaks);
+  return fmt::format("{}  case {}  {}\n{}{}\n\n{}\n{}Again: {}\n\n",
+                     badge(Verdict::violation, style), name_of(contract), heading(result),
+                     cause.empty() ? "" : "Cause: " + cause + ".\n", finding.summary, finding.proof,
+                     finding.provenance.empty() ? "" : finding.provenance + '\n', finding.again);
+}
+
 std::string findings_text(const Run& run, const Result& result, TextStyle style) {
   const std::size_t proofs_by_default = run.action == Action::matrix ? 0 : 5;
-  std::vector<Finding> unexpected = result.findings;
-  std::erase_if(unexpected, [](const Finding& finding) { return finding.expected.has_value(); });
-  const std::span findings(unexpected);
+  const std::span causes(result.causes);
   const std::size_t proofs =
-      style.all_findings ? findings.size() : std::min(findings.size(), proofs_by_default);
+      style.all_findings ? causes.size() : std::min(causes.size(), proofs_by_default);
   std::string text;
-  for (const Finding& finding : findings.first(proofs)) {
-    const Case contract =
-        result.cases.size() == 1 ? result.cases.front().case_ : weakest_of(finding.breaks);
-    text +=
-        fmt::format("{}  case {}  {}\n{}\n\n{}\n{}Again: {}\n\n", badge(Verdict::violation, style),
-                    name_of(contract), heading(result), finding.summary, finding.proof,
-                    finding.provenance.empty() ? "" : finding.provenance + '\n', finding.again);
+  for (const Cause& cause : causes.first(proofs)) {
+    for (const std::string& id :
+         std::span(cause.findings).first(style.all_findings ? cause.findings.size() : 1)) {
+      text +=
+          proof_block(result, result.finding(id),
+                      id == cause.findings.front() ? cause.summary : Sparse<std::string>(), style);
+    }
+    if (!style.all_findings && cause.findings.size() > 1) {
+      text += further_findings_text(cause) + "--all-findings prints their proofs.\n\n";
+    }
   }
-  if (proofs < findings.size()) {
-    text +=
-        fmt::format("{}, whose proofs --all-findings and --json give:\n",
-                    counted(findings.size() - proofs, proofs == 0 ? "finding" : "more finding"));
-    for (const Finding& finding : findings.subspan(proofs)) {
-      text += fmt::format("  {}\n", finding.summary);
+  if (proofs < causes.size()) {
+    text += fmt::format("{}, whose proofs --all-findings and --json give:\n",
+                        counted(causes.size() - proofs, proofs == 0 ? "cause" : "more cause"));
+    for (const Cause& cause : causes.subspan(proofs)) {
+      text += cause.findings.size() == 1
+                  ? fmt::format("  {}\n", result.finding(cause.findings.front()).summary)
+                  : fmt::format("  {} ({})\n", cause.summary.c_str(),
+                                counted(cause.findings.size(), "finding"));
     }
     text += '\n';
   }
@@ -93,12 +107,19 @@ std::string warnings_text(const Result& result) {
 }
 
 std::string case_text(const Result& result, const CaseVerdict& each, TextStyle style) {
-  const auto broken_by = static_cast<std::uint64_t>(
-      std::ranges::count_if(result.findings, [&](const Finding& finding) {
-        return !finding.expected && finding.breaks.contains(each.case_);
-      }));
-  return fmt::format("{}  case {}  {}{}\n", badge(each.verdict, style), name_of(each.case_),
-                     heading(result), broken_by > 0 ? ": " + counted(broken_by, "finding") : "");
+  const auto breaks = [&](const std::string& id) {
+    return result.finding(id).breaks.contains(each.case_);
+  };
+  std::uint64_t causes = 0;
+  std::uint64_t findings = 0;
+  for (const Cause& cause : result.causes) {
+    const auto own = static_cast<std::uint64_t>(std::ranges::count_if(cause.findings, breaks));
+    causes += own > 0 ? 1 : 0;
+    findings += own;
+  }
+  return fmt::format("{}  case {}  {}{}{}\n", badge(each.verdict, style), name_of(each.case_),
+                     heading(result), findings > 0 ? ": " + counted(findings, "finding") : "",
+                     causes < findings ? " with " + counted(causes, "cause") : "");
 }
 
 std::string replay_text(const Result& result, const Replay& replay, TextStyle style) {
@@ -118,7 +139,7 @@ std::string replay_text(const Result& result, const Replay& replay, TextStyle st
 
 std::string rows_text(const EvidenceRows& rows) {
   std::string text;
-  for (const auto& [label, content] : rows) {
+  for (const auto& [label, content, detail] : rows) {
     text += fmt::format("  {:<11} {}\n", label, content);
   }
   return printable(text);
@@ -146,10 +167,9 @@ std::string result_text(const Run& run, const Result& result, TextStyle style) {
   for (const Replay& replay : result.replays) {
     text += replay_text(result, replay, style);
   }
-  text += rows_text(result.evidence_text);
-  if (const auto leader = leader_of(result.engines); leader && result.verdict == Verdict::pass) {
-    text += descriptor_of(*leader).meaning_of_pass(!result.findings.empty(), result.backend) + '\n';
-  }
+  EvidenceRows rows = result.evidence_text;
+  std::erase_if(rows, [&](const EvidenceRow& row) { return row.detail && !style.details; });
+  text += rows_text(rows) + (result.meaning.empty() ? "" : result.meaning + '\n');
   for (const std::string& reason : result.reasons) {
     text += reason + '\n';
   }

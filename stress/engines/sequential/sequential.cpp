@@ -2,6 +2,7 @@
 
 #include "engines/engine.hpp"
 #include "engines/judging.hpp"
+#include "engines/sequential/misreading.hpp"
 #include "findings/notation.hpp"
 #include "generators/scenarios.hpp"
 #include "model/fields.hpp"
@@ -46,7 +47,9 @@ void run_sequential(Executor& executor, const Plan& plan, const Emit& emit) {
     }
     if (const auto witness = check_alone(executor, scenarios)) {
       emit(*witness);
-      emit(Shrunk{shrink_witness(executor, *witness, rng, Deadline(plan.time_left))});
+      Witness shrunk = shrink_witness(executor, *witness, rng, Deadline(plan.time_left));
+      shrunk.misreading = find_misreading(executor, shrunk, scenarios);
+      emit(Shrunk{shrunk});
     } else if (entries[entry].operation == Operation::cas_weak) {
       if (const auto stuck = check_weak_cas_succeeds(executor, matching_cas(entries, entry))) {
         emit(*stuck);

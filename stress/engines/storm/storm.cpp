@@ -298,10 +298,13 @@ class StormEngine : public EngineDescriptor {
         {"storm",
          fmt::format("{} checked in {}; the largest had {} from {}",
                      counted(totals.operations, "operation"), counted(totals.scenarios, "storm"),
-                     counted(storm.most_calls, "call"), counted(storm.most_threads, "thread"))},
-        {"", fmt::format("{} of {} pairs that a storm can check; {} of {} controls caught",
-                         grouped(storm.pairs_stormed), grouped(storm.pairs),
-                         grouped(totals.control_catches), grouped(totals.control_rounds))}};
+                     counted(storm.most_calls, "call"), counted(storm.most_threads, "thread")),
+         counts.evidence.stress.has_value()},
+        {"",
+         fmt::format("{} of {} pairs that a storm can check; {} of {} controls caught",
+                     grouped(storm.pairs_stormed), grouped(storm.pairs),
+                     grouped(totals.control_catches), grouped(totals.control_rounds)),
+         true}};
   }
 
   [[nodiscard]] std::string meaning_of_pass(bool, Backend) const override {

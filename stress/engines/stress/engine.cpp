@@ -28,10 +28,16 @@ void add_pair_rows(const Counts& counts, const Coverage& pairs, const std::strin
       (pairs.without_evidence == 0 || !counts.violation)) {
     rows.push_back(
         {"controls",
-         fmt::format("each pair's non-atomic twin was caught at least {} ({:.0f}% of their rounds)",
-                     counted(pairs.fewest_control_catches, "time"),
-                     100.0 * static_cast<double>(totals.control_catches) /
-                         static_cast<double>(totals.control_rounds))});
+         pairs.without_evidence == 0
+             ? "a deliberately broken twin of each pair raced beside it, and every twin was caught"
+             : "a deliberately broken twin of each pair raced beside it, and some were caught too "
+               "rarely"});
+    rows.push_back({"",
+                    fmt::format("each at least {}; in {:.0f}% of their rounds in all",
+                                counted(pairs.fewest_control_catches, "time"),
+                                100.0 * static_cast<double>(totals.control_catches) /
+                                    static_cast<double>(totals.control_rounds)),
+                    true});
   }
 }
 
@@ -84,11 +90,14 @@ class StressEngine : public EngineDescriptor {
 
   [[nodiscard]] EvidenceRows rows(const Counts& counts) const override {
     const StressEvidence& stress = counts.evidence.stress.value();
-    EvidenceRows rows{{"stress", fmt::format("{} checked in {}, on up to {} threads, in {:.1f} s",
-                                             counted(stress.totals.operations, "operation"),
-                                             counted(stress.totals.scenarios, "scenario"),
-                                             std::max<std::uint64_t>(stress.most_threads, 2),
-                                             stress.totals.seconds)}};
+    EvidenceRows rows{
+        {"stress", fmt::format("{} raced on up to {} threads, and each result checked",
+                               counted(stress.totals.operations, "call"),
+                               std::max<std::uint64_t>(stress.most_threads, 2))},
+        {"",
+         fmt::format("{} in {:.1f} s", counted(stress.totals.scenarios, "scenario"),
+                     stress.totals.seconds),
+         true}};
     // A case's pairs include those of the cases that it implies.
     std::map<Case, Coverage> strongest = counts.pairs;
     std::erase_if(strongest, [&](const auto& weak) {
@@ -106,7 +115,8 @@ class StressEngine : public EngineDescriptor {
   [[nodiscard]] std::string meaning_of_pass(bool with_expected_findings, Backend) const override {
     return with_expected_findings
                ? "Only expected findings showed. Any pair left out for them was not tested."
-               : "A fault like the controls' would have shown; a much rarer one might not.";
+               : "No fault showed. One that needs rarer timing or values than these could still "
+                 "hide.";
   }
 
   [[nodiscard]] std::string provenance(const Witness& witness, Backend) const override {

@@ -14,7 +14,7 @@ function evidenceCounts(evidence = {}) {
 
 function evidenceTopic(result) {
   return topic("Evidence", result.evidence_text ?? evidenceCounts(result.evidence),
-    (rows) => facts(rows.map(({ label, text }) => [label, text])));
+    (rows) => facts(rows.map(({ label, text }) => [label, withWholeLineNumbers(text)])));
 }
 
 function notCoveredTopic(result) {

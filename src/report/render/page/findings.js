@@ -1,38 +1,51 @@
 // Findings with their proofs, replayed witnesses, and data-race warnings.
 
 const findingAnchor = (scope, id) => `${scope}-${encodeURIComponent(id)}`;
-const proofBlock = (proof) => proof && html("pre", { class: "proof" }, proof.trimEnd());
 
 function findingDetails(finding, scope, isOpen) {
-  const { interleaving, seen, rounds } = finding.witness ?? {};
+  const { interleaving } = finding.witness ?? {};
   const details = html("details", { class: "finding", id: findingAnchor(scope, finding.id) },
     html("summary", {}, finding.summary, " ", html("code", { class: "faint" }, finding.id),
       finding.expected && html("strong", {}, ` Expected: ${finding.expected}`)),
     html("div", { class: "panel finding-body" },
-      proofBlock(finding.proof),
-      interleaving && timeline(interleaving),
+      proofBlock(finding.proof, interleaving),
+      finding.provenance && html("p", {}, finding.provenance),
       html("div", { class: "small" }, facts([
         ["Breaks", finding.breaks?.map((number) => `case ${number}`).join(", ")],
         ["Found by", finding.engine],
-        ["Seen", rounds > 1 && `in ${grouped(seen)} of ${counted(rounds, "round")}`],
         ["Again", code(finding.again)],
       ]))));
   details.open = isOpen;
   return details;
 }
 
-/** A link that also unfolds the finding that it leads to. */
+/** Unfolds the finding that the address names, if it names one. */
+function unfoldLinkedFinding(hash) {
+  const linked = document.getElementById(hash.slice(1));
+  linked?.setAttribute("open", "");
+  linked?.scrollIntoView();
+}
+
 function findingLink(scope, id) {
-  const anchor = findingAnchor(scope, id);
-  const link = html("a", { href: `#${anchor}` }, code(id));
-  link.addEventListener("click", () => document.getElementById(anchor)?.setAttribute("open", ""));
+  const link = html("a", { href: `#${findingAnchor(scope, id)}` }, code(id));
+  // A second click changes no address, yet the finding may have been folded again.
+  link.addEventListener("click", () => unfoldLinkedFinding(link.hash));
   return link;
 }
 
 /** `scope` is the result's anchor, which keeps the ids of different results apart. */
-function findingsTopic(result, scope) {
-  return topic("Findings", result.findings, (findings) => findings.map(
-    (finding, index) => findingDetails(finding, scope, index === 0 || findings.length <= 3)));
+function findingsTopic({ findings = [], causes = [] }, scope) {
+  const withCause = new Set(causes.flatMap((cause) => cause.findings));
+  const groups = causes.concat(
+    findings.filter(({ id }) => !withCause.has(id)).map(({ id }) => ({ findings: [id] })));
+  const details = (id, isOpen) =>
+    findingDetails(findings.find((each) => each.id === id), scope, isOpen);
+  return topic("Findings", groups, () => groups.map(
+    ({ summary, findings: [first, ...others] }, index) => html("div", { class: "cause" },
+      summary && html("p", {}, html("strong", {}, "Cause: "), withWholeLineNumbers(`${summary}.`)),
+      details(first, index === 0 || groups.length <= 3),
+      others.length > 0 && aside(`The same cause gives ${counted(others.length, "more finding")}:`),
+      others.map((id) => details(id, false)))));
 }
 
 function goneTopic(result) {
@@ -51,10 +64,11 @@ function replaysTopic(result) {
 
 function racesTopic(result) {
   return topic("Data-race warnings", result.races, (races) => [
-    aside("A data race is undefined behaviour, but by itself no proof of a wrong outcome."),
+    aside("A data race is undefined behaviour, but by itself no proof of a wrong outcome. " +
+      "It counts only with --fail-on-race."),
     races.map((race) => html("div", { class: "warning" },
       html("p", {}, race.summary),
       race.accesses?.map((each) => html("p", {}, code(`${each.access} ${placeText(each)}`))),
-      aside(entriesText(race.entries)))),
+      aside(entriesText(race.entries), race.scenario && `, in ${race.scenario}`))),
   ]);
 }

@@ -16,11 +16,28 @@ const lookOf = (state) => CELL_STATES.get(state) ?? { symbol: "?", word: state }
 function gridLegend() {
   return html("ul", { class: "legend faint" },
     [...CELL_STATES].map(([state, { symbol, word }]) => html("li", {},
-      html("span", { class: "cell", "data-state": state, "aria-hidden": true }, symbol), word)),
+      html("span", { class: "cell", "data-state": state, "aria-hidden": true }, symbol),
+      state === "no-evidence" ? `${word}, or left out for a simpler finding` : word)),
     html("li", {}, "The stronger the shade, the more of a cell's pairs broke."));
 }
 
-function cellAccount(title, cell, scope) {
+/** A finding shows one witness for all of its pairs, so only some cells can link to their own. */
+function cellFindings(cell, { scope, findings, axis }, labels) {
+  const isOwn = (finding) => {
+    const names = new Set(finding.witness.threads.flat().map((step) => step[axis]));
+    return names.size === new Set(labels).size && labels.every((label) => names.has(label));
+  };
+  return cell.findings?.map((id) => {
+    const finding = findings?.find((each) => each.id === id);
+    if (finding && isOwn(finding)) {
+      return aside("Finding: ", findingLink(scope, id));
+    }
+    return aside(cell.state === "broken" ? "It also comes under " : "Pairs were left out for ",
+      code(id), ", whose witness is of another pair.");
+  });
+}
+
+function cellAccount(title, cell, context, labels) {
   return [
     html("h4", {}, title),
     aside(cell.state === "absent"
@@ -28,13 +45,12 @@ function cellAccount(title, cell, scope) {
       : `Of ${counted(cell.pairs, "pair")}, ${grouped(cell.broken)} broke and ` +
         `${grouped(cell.held)} held.`),
     proofBlock(cell.proof),
-    cell.findings?.length > 0 &&
-      aside(cell.findings.map((id, index) => [index > 0 && ", ", findingLink(scope, id)])),
+    cellFindings(cell, context, labels),
   ];
 }
 
 /** The map is one tab stop, and the arrow keys move within it. It opens on a broken cell. */
-function heatMap(name, { labels, cells }, scope) {
+function heatMap(name, { labels, cells }, context) {
   const panel = html("div", { class: "panel", "aria-live": "polite" });
   let chosen;
   const cellButton = (cell, row, column) => {
@@ -50,7 +66,8 @@ function heatMap(name, { labels, cells }, scope) {
         fill(chosen, { tabindex: -1, "aria-pressed": false }, []);
       }
       chosen = fill(button, { tabindex: 0, "aria-pressed": true }, []);
-      panel.replaceChildren(html("div", {}, cellAccount(title, cell, scope)));
+      panel.replaceChildren(
+        html("div", {}, cellAccount(title, cell, context, [labels[row], labels[column]])));
     });
     button.addEventListener("keydown", (event) => {
       const move = ARROW_MOVES.get(event.key);

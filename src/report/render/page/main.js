@@ -18,6 +18,9 @@ function reportPage(report) {
       html("h1", { "data-verdict": report.verdict }, verdictText(report.verdict)),
       html("p", { class: "faint" }, code(report.command)),
       report.error && notice("error", code(report.error)),
+      report.complete === false && notice("inconclusive", "The run did not finish."),
+      report.reasons?.filter((reason) => !results.some((each) => each.reasons?.includes(reason)))
+        .map((reason) => notice("inconclusive", reason)),
       overview(results)),
     benchSection(results),
     results.map(resultSection),
@@ -27,6 +30,8 @@ function reportPage(report) {
 
 try {
   fill(document.querySelector("main"), {}, reportPage(embeddedReport()));
+  unfoldLinkedFinding(location.hash);
+  addEventListener("hashchange", () => unfoldLinkedFinding(location.hash));
 } catch (error) {
   document.querySelector("main").append(notice("error", `Cannot show this report: ${error.message}`));
 }

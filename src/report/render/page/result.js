@@ -22,6 +22,7 @@ function resultSection(result, index) {
       notice(result.verdict === "unavailable" ? "unavailable" : "inconclusive", reason)),
     result.skipped && aside("A skipped backend has no effect on the verdict."),
     caseTiles(result),
+    result.meaning && html("p", {}, result.meaning),
     matrixTopics(result, scope),
     probeTopic(result),
     replaysTopic(result),

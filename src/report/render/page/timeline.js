@@ -5,17 +5,19 @@ function timelineStep(step, startsCall) {
   return [
     startsCall && html("div", { class: "call" }, step.call),
     html("div", { class: "step", "data-action": step.action }, step.text,
-      place && [" ", html("span", { class: "faint", title: placeText(step) }, place)]),
+      place && [" ",
+        html("span", { class: "faint", title: placeText(step) }, withWholeLineNumbers(place))]),
   ];
 }
 
-function timeline({ steps, switches, fewest }) {
+function timeline({ steps }) {
   const threads = [...new Set(steps.map((step) => step.thread))].sort((a, b) => a - b);
   const currentCalls = new Map();
   const rows = steps.map((step, index) => {
     const previous = steps[index - 1]?.thread ?? step.thread;
-    const startsCall = currentCalls.get(step.thread) !== step.call;
-    currentCalls.set(step.thread, step.call);
+    const call = step.call_index ?? step.call;
+    const startsCall = currentCalls.get(step.thread) !== call;
+    currentCalls.set(step.thread, call);
     const lane = (thread) => {
       const cell = html("td", {}, thread === step.thread && timelineStep(step, startsCall));
       cell.classList.toggle("running", thread === step.thread);
@@ -26,13 +28,8 @@ function timeline({ steps, switches, fewest }) {
     };
     return html("tr", {}, html("th", { scope: "row" }, index + 1), threads.map(lane));
   });
-  return [
-    html("h4", {}, "Interleaving ", html("span", { class: "faint" },
-      counted(switches, "switch", "switches"), fewest && ", the fewest that show it")),
-    scrolling(html("table", { class: "timeline" },
-      html("thead", {}, html("tr", {}, html("th", { "aria-label": "step" }),
-        threads.map((thread) => html("th", { scope: "col" }, `thread ${thread}`)))),
-      html("tbody", {}, rows))),
-    steps.at(-1)?.action === "wait" && aside("The threads that end in a wait never go on."),
-  ];
+  return html("table", { class: "timeline" },
+    html("thead", {}, html("tr", {}, html("th", { "aria-label": "step" }),
+      threads.map((thread) => html("th", { scope: "col" }, `thread ${thread}`)))),
+    html("tbody", {}, rows));
 }
