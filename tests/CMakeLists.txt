@@ -25,6 +25,7 @@ else()
 endif()
 
 add_executable(unit_tests
+  unit/axioms_test.cpp
   unit/contract_test.cpp
   unit/device_test.cpp
   unit/diff_test.cpp

@@ -1,5 +1,7 @@
 #include "model/entry.hpp"
 
+#include <fmt/format.h>
+
 #include <stdexcept>
 
 #include "model/names.hpp"
@@ -28,6 +30,16 @@ std::string user_name(const char* given) {
 Entry entry_of(const EntryDescription& given) {
   Entry entry{given.operation, given.type, given.form, given.cxx_type, given.file, given.line};
   entry.whole_warp = given.whole_warp;
+  entry.order = given.order;
+  entry.further_order = given.further_order;
+  // Only an OpenCL adapter gets this far with one.
+  if (!is_valid_for(entry.operation, entry.order)) {
+    throw std::invalid_argument(fmt::format("{}:{}: a {} cannot be {}", entry.file, entry.line,
+                                            name_of(entry.operation), name_of(entry.order)));
+  }
+  if (entry.is_fence()) {
+    entry.cxx_type = "void";
+  }
   if (const UserDefinition* definition = given.definition) {
     entry.custom = {user_name(definition->operation_name),
                     user_name(definition->type_name),
@@ -41,10 +53,16 @@ Entry entry_of(const EntryDescription& given) {
 }
 
 Label operation_label(const Entry& entry) {
+  if (entry.is_fence()) {
+    return label_for(entry.operation, "fence");
+  }
   return label_for(entry.operation, entry.custom ? entry.custom->operation_name : "");
 }
 
 Label type_label(const Entry& entry) {
+  if (entry.is_fence()) {
+    return label_for(entry.type, entry.cxx_type);
+  }
   return label_for(entry.type, entry.custom ? entry.custom->type_name : "");
 }
 

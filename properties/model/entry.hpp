@@ -38,10 +38,17 @@ struct Entry {
   std::optional<Custom> custom;
   /// All lanes of a warp must make the call together.
   bool whole_warp = false;
+  MemoryOrder order = MemoryOrder::relaxed;
+  /// One of the orders of an `every_order` line after the first, which stands for them in pairs.
+  bool further_order = false;
 
+  [[nodiscard]] bool is_fence() const { return operation == Operation::fence; }
+  /// Whether the cases' engines take it. The others are left to the tests of claimed orders.
+  [[nodiscard]] bool forms_pairs() const { return !is_fence() && !further_order; }
   [[nodiscard]] bool has_user_type() const { return custom && !custom->type_name.empty(); }
 };
-ATOMVERIFY_MEMBERS(Entry, operation, type, form, cxx_type, file, line, custom, whole_warp)
+ATOMVERIFY_MEMBERS(Entry, operation, type, form, cxx_type, file, line, custom, whole_warp, order,
+                   further_order)
 
 Entry entry_of(const EntryDescription& given);
 

@@ -56,6 +56,11 @@ struct Naming<ValueType> {
 };
 
 template <>
+struct Naming<MemoryOrder> {
+  static constexpr std::array names{"relaxed", "acquire", "release", "acq_rel", "seq_cst"};
+};
+
+template <>
 struct Naming<Form> {
   static constexpr std::array names{"old", "new", "void", "bool", "cas_result"};
 };

@@ -29,7 +29,8 @@ Step step_of(const Entries& entries, EntryIndex index, int thread, int offset) {
           .thread = static_cast<std::uint8_t>(thread),
           .offset = static_cast<std::uint8_t>(offset),
           .custom = entry.custom ? &*entry.custom : nullptr,
-          .operands = {}};
+          .operands = {},
+          .order = entry.order};
 }
 
 void attach(const Entries& entries, Scenario& scenario) {
@@ -90,7 +91,7 @@ bool is_well_formed(const Scenario& scenario) {
   int thread = -1;
   int steps_on_thread = 0;
   for (const Step& step : scenario.steps) {
-    if (step.type > ValueType::u128 || step.operation > Operation::user_binary ||
+    if (step.type > ValueType::u128 || step.operation > Operation::fence ||
         step.form > Form::swapped_and_seen) {
       return false;
     }

@@ -28,21 +28,37 @@ struct Step {
   /// That of its entry, in the process that has loaded the module. Null elsewhere.
   const Custom* custom = nullptr;
   Operands operands;
+  /// What its entry claims, or what the bystander's access has.
+  MemoryOrder order = MemoryOrder::relaxed;
 
   [[nodiscard]] Cell cell() const { return {offset, size_of(type)}; }
 };
 ATOMVERIFY_MEMBERS(Step, entry, operation, type, form, thread, offset, result_unused, custom,
-                   operands)
+                   operands, order)
+
+/// The litmus tests that tell a claimed order from a weaker one; see orders/shapes.hpp.
+enum class Shape : std::uint8_t { message_passing, release_sequence, store_buffering, write_race };
+
+struct Litmus {
+  Shape shape{};
+  /// Its steps do not order the outcome that it looks for, so seeing that proves the means.
+  bool is_control = false;
+  /// Whether PTX's axioms must forbid an outcome too.
+  bool on_ptx = false;
+};
+ATOMVERIFY_MEMBERS(Litmus, shape, is_control, on_ptx)
 
 struct Scenario {
   Bits initial = 0;
   /// By thread, numbered from 0 without gaps, and in program order within a thread.
   std::vector<Step> steps;
   Setting setting;
+  /// If set, the axioms of the memory model judge its outcomes, and it cannot be shrunk.
+  std::optional<Litmus> litmus;
 
   [[nodiscard]] int threads() const { return steps.empty() ? 0 : steps.back().thread + 1; }
 };
-ATOMVERIFY_MEMBERS(Scenario, initial, steps, setting)
+ATOMVERIFY_MEMBERS(Scenario, initial, steps, setting, litmus)
 
 struct Outcome {
   /// One for each step.

@@ -84,9 +84,11 @@ AtomverifyResult atomverify_call(Call call, Bits a, Bits b, unsigned char* addre
   if (call.performer > atomverify_by_subject_unused) {
     const auto control = static_cast<Control>(call.performer - atomverify_by_lost_update);
     const HostFunction function = call.performer == atomverify_by_bystander
-                                      ? bystander_function(step.type)
+                                      ? bystander_function(step)
                                       : control_function(control, step);
     function.perform(function.closure, address, &step.operands, &reply);
+  } else if (step.operation == Operation::fence) {
+    ATOMVERIFY_PUBLISH();
   } else {
     reply = with_type(step.type, [&]<class T>(T) {
       const std::atomic_ref cell(*reinterpret_cast<T*>(address));

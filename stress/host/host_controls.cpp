@@ -54,6 +54,27 @@ void store_plainly(void*, void* cell, const Operands* operands, Reply* reply) {
   *reply = {};
 }
 
+/// What the bystander does in the test of a claim, on 4 bytes.
+template <int order>
+decltype(HostFunction::perform) ordered_access(Operation operation) {
+  if (operation == Operation::load) {
+    return [](void*, void* cell, const Operands*, Reply* reply) {
+      *reply = {__atomic_load_n(static_cast<std::uint32_t*>(cell), order)};
+    };
+  }
+  if (operation == Operation::store) {
+    return [](void*, void* cell, const Operands* operands, Reply* reply) {
+      __atomic_store_n(static_cast<std::uint32_t*>(cell), from_bits<std::uint32_t>(operands->a),
+                       order);
+      *reply = {};
+    };
+  }
+  return [](void*, void*, const Operands*, Reply* reply) {
+    ATOMVERIFY_PUBLISH();
+    *reply = {};
+  };
+}
+
 }  // namespace
 
 HostFunction control_function(Control control, const Step& step) {
@@ -68,8 +89,14 @@ HostFunction control_function(Control control, const Step& step) {
   });
 }
 
-HostFunction bystander_function(ValueType type) {
-  return with_type(type, []<class T>(T) { return HostFunction{&store_plainly<T>, nullptr}; });
+HostFunction bystander_function(const Step& step) {
+  if (step.order == MemoryOrder::seq_cst) {
+    return {ordered_access<__ATOMIC_SEQ_CST>(step.operation), nullptr};
+  }
+  if (step.operation == Operation::load) {
+    return {ordered_access<__ATOMIC_RELAXED>(step.operation), nullptr};
+  }
+  return with_type(step.type, []<class T>(T) { return HostFunction{&store_plainly<T>, nullptr}; });
 }
 
 }  // namespace atomverify

@@ -14,6 +14,6 @@ constexpr unsigned char performer_of(Control control) {
 HostFunction control_function(Control control, const Step& step);
 
 /// A plain store.
-HostFunction bystander_function(ValueType type);
+HostFunction bystander_function(const Step& step);
 
 }  // namespace atomverify

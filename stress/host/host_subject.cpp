@@ -21,7 +21,7 @@ HostSubject::HostSubject(const std::string& path)
 
 HostFunction HostSubject::function_for(const Step& step, std::optional<Control> control) const {
   if (step.entry == bystander) {
-    return bystander_function(step.type);
+    return bystander_function(step);
   }
   return control ? control_function(*control, step) : functions_.at(step.entry);
 }

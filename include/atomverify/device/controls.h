@@ -12,7 +12,10 @@
 
 // clang-format off
 #define ATOMVERIFY_NUMBER(name, operands, domain, stored) atomverify_op_##name,
-enum AtomverifyOperation { ATOMVERIFY_OPERATIONS(ATOMVERIFY_NUMBER) };
+enum AtomverifyOperation { ATOMVERIFY_OPERATIONS(ATOMVERIFY_NUMBER) atomverify_op_user_nullary,
+                           atomverify_op_user_unary, atomverify_op_user_binary, atomverify_op_fence };
+enum AtomverifyOrder { atomverify_relaxed, atomverify_acquire, atomverify_release,
+                       atomverify_acq_rel, atomverify_seq_cst };
 enum AtomverifyType { atomverify_i8, atomverify_u8, atomverify_i16, atomverify_u16, atomverify_i32,
                       atomverify_u32, atomverify_i64, atomverify_u64, atomverify_f32, atomverify_f64,
                       atomverify_f16, atomverify_bf16, atomverify_u128 };
@@ -153,9 +156,9 @@ ATOMVERIFY_OUTLINE AtomverifyResult atomverify_control(AtomverifyCall call, Atom
   }
   // NOLINTEND
   if (call.performer == atomverify_by_bystander) {
-    const AtomverifyResult nothing = {0, 0};
-    atomverify_write(cell, size, a_bits);
-    return nothing;
+    const AtomverifyResult seen = {call.operation == atomverify_op_load ? old_bits : 0, 0};
+    if (call.operation != atomverify_op_load) atomverify_write(cell, size, a_bits);
+    return seen;
   }
   return atomverify_finish_control(call, cell, size, old_bits, effect);
 }

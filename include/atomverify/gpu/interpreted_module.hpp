@@ -1,5 +1,5 @@
 // Turns an adapter into a module for the PTX interpreter, which starts its lanes in two device
-// functions. With no kernel, no controls and no standard library, nvcc has little to do but the
+// functions. With no kernel, no controls and little of the standard library, nvcc has little to do but the
 // user's own code.
 #pragma once
 
@@ -16,6 +16,23 @@ ATOMVERIFY_INLINE void store_if_sized(const InterpretedCall& call) {
   }
 }
 
+/// In PTX a volatile access is a relaxed one, and a fence before it makes it seq_cst.
+ATOMVERIFY_INLINE Bits stand_by(const InterpretedCall& call) {
+  if (call.order == MemoryOrder::seq_cst) {
+    __threadfence_system();
+  }
+  if (call.operation == Operation::load) {
+    return *static_cast<volatile std::uint32_t*>(call.cell);
+  }
+  if (call.operation == Operation::store) {
+    store_if_sized<std::uint8_t>(call);
+    store_if_sized<std::uint16_t>(call);
+    store_if_sized<std::uint32_t>(call);
+    store_if_sized<std::uint64_t>(call);
+  }
+  return 0;
+}
+
 extern "C" __device__ AtomverifyResult atomverify_call(InterpretedCall call) {
   auto* cell = static_cast<unsigned char*>(call.cell);
   if (call.performer == atomverify_by_subject) {
@@ -23,13 +40,9 @@ extern "C" __device__ AtomverifyResult atomverify_call(InterpretedCall call) {
   }
   if (call.performer == atomverify_by_subject_unused) {
     atomverify_perform(call.entry, cell, call.operands.a, call.operands.b);
-  } else {
-    store_if_sized<std::uint8_t>(call);
-    store_if_sized<std::uint16_t>(call);
-    store_if_sized<std::uint32_t>(call);
-    store_if_sized<std::uint64_t>(call);
+    return {};
   }
-  return {};
+  return {stand_by(call), 0};
 }
 
 extern "C" __device__ void atomverify_describe(CatalogRow* catalog, unsigned* count) {

@@ -6,7 +6,7 @@
 
 /// Raise the number with any change to what a module and the worker expect of each other: this
 /// file, device/, the hooks. A module that exports no version is of version 1.
-#define ATOMVERIFY_INTERFACE_VERSION 2
+#define ATOMVERIFY_INTERFACE_VERSION 3
 
 #define ATOMVERIFY_EXPORT_INTERFACE_VERSION                                          \
   extern "C" [[gnu::visibility("default")]] const int atomverify_interface_version = \
@@ -43,6 +43,9 @@ struct EntryDescription {
   /// Null if both operation and type are built in.
   const UserDefinition* definition;
   bool whole_warp;
+  MemoryOrder order;
+  /// Whether the entry before it is the same line and type, with another order.
+  bool further_order;
 };
 
 struct HostFunction {

@@ -2,6 +2,7 @@
 // meaning of one that the adapter defines.
 #pragma once
 
+#include "atomverify/module/markers.hpp"
 #include "atomverify/module/types.hpp"
 
 namespace atomverify {
@@ -17,19 +18,6 @@ cas_result(Flag, T) -> cas_result<T, Flag>;
 
 namespace detail {
 
-/// What may follow a lambda. Markers combine with `|`.
-template <bool marked_new, bool marked_whole_warp>
-struct Markers {
-  static constexpr bool returns_new = marked_new;
-  static constexpr bool whole_warp = marked_whole_warp;
-
-  template <class Other>
-  friend ATOMVERIFY_FUNCTION constexpr auto operator|(Markers, Other) {
-    return Markers<returns_new || Other::returns_new, whole_warp || Other::whole_warp>{};
-  }
-};
-using Unmarked = Markers<false, false>;
-
 template <class Result>
 inline constexpr bool is_cas_result = false;
 template <class T, class Flag>
@@ -37,9 +25,11 @@ inline constexpr bool is_cas_result<cas_result<T, Flag>> = true;
 
 /// `first` is the cell for an operation, and its old value for a meaning.
 template <Operation operation, class Function, class First, class T>
-ATOMVERIFY_INLINE auto invoke(Function& function, First first, [[maybe_unused]] T a,
-                              [[maybe_unused]] T b) {
-  if constexpr (operand_count(operation) == 0) {
+ATOMVERIFY_INLINE auto invoke(Function& function, [[maybe_unused]] First first,
+                              [[maybe_unused]] T a, [[maybe_unused]] T b) {
+  if constexpr (operation == Operation::fence) {
+    static_cast<void>(function());
+  } else if constexpr (operand_count(operation) == 0) {
     return function(first);
   } else if constexpr (operand_count(operation) == 1) {
     return function(first, a);
@@ -138,11 +128,4 @@ UserDefinition definition_of(const char* operation_name, UserMeaning meaning) {
 }
 
 }  // namespace detail
-
-/// Marks an operation that returns the value it stored.
-inline constexpr detail::Markers<true, false> returns_new{};
-
-/// Marks an operation that all lanes of a warp must call together.
-inline constexpr detail::Markers<false, true> whole_warp{};
-
 }  // namespace atomverify

@@ -46,6 +46,13 @@ class BasicOperations {
                                            Defined<Meaning>{name, meaning}, {file, line});
   }
 
+  /// A fence: `function` takes nothing, or the order.
+  template <class Function, class Marker = Unmarked>
+  ATOMVERIFY_INLINE void fence(Function function, Marker = {}, const char* file = __builtin_FILE(),
+                               int line = __builtin_LINE()) {
+    describe<Operation::fence, Marker, unsigned char>(function, {file, line}, nullptr);
+  }
+
  private:
   template <Operation operation, class Marker, class Function, class Origin, class... Types>
   ATOMVERIFY_INLINE void offer(types<Types...>*, Function& function, Origin origin,
@@ -91,6 +98,33 @@ class BasicOperations {
   template <Operation operation, class Marker, class T, class Function>
   ATOMVERIFY_INLINE void describe(Function& function, AdapterLine line,
                                   const UserDefinition* definition) {
+    static_assert(is_marker<Marker>,
+                  "atomverify: only markers, such as atomverify::release, may follow the lambda");
+    describe_if_listed<operation, Marker, T, MemoryOrder::relaxed>(function, line, definition);
+    describe_if_listed<operation, Marker, T, MemoryOrder::acquire>(function, line, definition);
+    describe_if_listed<operation, Marker, T, MemoryOrder::release>(function, line, definition);
+    describe_if_listed<operation, Marker, T, MemoryOrder::acq_rel>(function, line, definition);
+    describe_if_listed<operation, Marker, T, MemoryOrder::seq_cst>(function, line, definition);
+  }
+
+  template <Operation operation, class Marker, class T, MemoryOrder order, class Function>
+  ATOMVERIFY_INLINE void describe_if_listed([[maybe_unused]] Function& function,
+                                            [[maybe_unused]] AdapterLine line,
+                                            [[maybe_unused]] const UserDefinition* definition) {
+    if constexpr (!lists<operation, Marker>(order)) {
+      return;
+    } else if constexpr (Marker::orders == 0) {
+      describe_entry<operation, Marker, T, order>(function, line, definition);
+    } else {
+      WithOrder<Function, order, Marker::orders == every_order_bit> ordered{function};
+      describe_entry<operation, Marker, T, order>(ordered, line, definition);
+    }
+  }
+
+  template <Operation operation, class Marker, class T, MemoryOrder order, class Function>
+  ATOMVERIFY_INLINE void describe_entry(Function& function, AdapterLine line,
+                                        const UserDefinition* definition) {
+    constexpr bool further = Marker::orders == every_order_bit && order != MemoryOrder::relaxed;
     using Result = decltype(invoke<operation>(function, static_cast<T*>(nullptr), T{}, T{}));
     constexpr Form form = form_of<operation, T, Result, Marker>();
     constexpr ValueType type = TypeName<T>::type;
@@ -99,7 +133,7 @@ class BasicOperations {
                   "atomverify: the class has not the size of the type that it stands for");
     listing_.template offer<operation, T>(
         function, EntryDescription{operation, type, form, line.line, cxx_name, line.file,
-                                   definition, Marker::whole_warp});
+                                   definition, Marker::whole_warp, order, further});
   }
 
   Listing& listing_;

@@ -17,6 +17,8 @@ enum class Operation : std::uint8_t {
   user_nullary,
   user_unary,
   user_binary,
+  /// It has no cell, and takes part only in the tests of claimed orders.
+  fence,
 };
 
 enum class MemoryOrder : std::uint8_t { relaxed, acquire, release, acq_rel, seq_cst };
@@ -66,12 +68,12 @@ struct Reply {
 };
 
 ATOMVERIFY_FUNCTION constexpr bool is_user_defined(Operation operation) {
-  return operation >= Operation::user_nullary;
+  return operation >= Operation::user_nullary && operation <= Operation::user_binary;
 }
 
 ATOMVERIFY_FUNCTION constexpr int operand_count(Operation operation) {
 #define ATOMVERIFY_ROW(name, operands, domain, stored) operands,
-  constexpr int counts[] = {ATOMVERIFY_OPERATIONS(ATOMVERIFY_ROW) 0, 1, 2};
+  constexpr int counts[] = {ATOMVERIFY_OPERATIONS(ATOMVERIFY_ROW) 0, 1, 2, 0};
 #undef ATOMVERIFY_ROW
   return counts[static_cast<int>(operation)];
 }
@@ -80,7 +82,7 @@ ATOMVERIFY_FUNCTION constexpr Domain domain_of(Operation operation) {
 #define ATOMVERIFY_ROW(name, operands, domain, stored) Domain::domain,
   constexpr Domain domains[] = {ATOMVERIFY_OPERATIONS(ATOMVERIFY_ROW)};
 #undef ATOMVERIFY_ROW
-  return is_user_defined(operation) ? Domain::numbers : domains[static_cast<int>(operation)];
+  return operation >= Operation::user_nullary ? Domain::numbers : domains[static_cast<int>(operation)];
 }
 
 ATOMVERIFY_FUNCTION constexpr int size_of(ValueType type) {
@@ -98,6 +100,11 @@ ATOMVERIFY_FUNCTION constexpr bool acquires(MemoryOrder order) {
 
 ATOMVERIFY_FUNCTION constexpr bool releases(MemoryOrder order) {
   return order >= MemoryOrder::release;
+}
+
+ATOMVERIFY_FUNCTION constexpr bool is_valid_for(Operation operation, MemoryOrder order) {
+  return order == MemoryOrder::seq_cst || (!(operation == Operation::load && releases(order)) &&
+                                           !(operation == Operation::store && acquires(order)));
 }
 
 template <class T>

@@ -207,9 +207,10 @@ class Driver {
     for (const cl_uint4& row : rows) {
       const auto& [operation, type, form, line] = row.s;
       const auto value_type = static_cast<ValueType>(type);
-      const EntryDescription entry{static_cast<Operation>(operation), value_type,
-                                   static_cast<Form>(form),           static_cast<int>(line),
-                                   Naming<ValueType>::names.at(type), source_.c_str()};
+      EntryDescription entry{static_cast<Operation>(operation), value_type,
+                             static_cast<Form>(form & 0xFF),    static_cast<int>(line),
+                             Naming<ValueType>::names.at(type), source_.c_str()};
+      entry.order = static_cast<MemoryOrder>(form >> 8);
       if (line != 0) {
         offer(context, &entry, nullptr);
       }

@@ -58,7 +58,7 @@ void LaneStates::start_call(LaneState& state) {
   const detail::InterpretedCall request{
       call.operands, bytes_at(block_ + step.offset), step.entry,
       static_cast<AtomverifyPerformer>(atomverify::call_of(step).performer),
-      static_cast<unsigned>(step.cell().size)};
+      static_cast<unsigned>(step.cell().size), step.operation, step.order};
   const void* argument = &request;
   interpreter_.start(state.thread, subject_.call, &argument);
 }
