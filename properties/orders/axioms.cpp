@@ -83,7 +83,7 @@ struct EventGraph {
     const EventRelation head = only([](auto& each) { return releases(each.order); });
     const EventRelation onward = only(&GraphEvent::is_fence) * po;
     return head * (later_writes ? onward | (po & same_location) : onward).maybe() *
-           only([](auto& each) { return each.writes() && each.is_atomic(); }) &
+               only([](auto& each) { return each.writes() && each.is_atomic(); }) &
            pairs([](auto& a, auto&) { return !a.reads(); });
   }
 

@@ -56,9 +56,13 @@ void LaneStates::start_call(LaneState& state) {
   const LaneCall& call = lanes_[state.lane].calls[state.calls_started++];
   const Step& step = scenario_.steps[call.step];
   const detail::InterpretedCall request{
-      call.operands, bytes_at(block_ + step.offset), step.entry,
+      call.operands,
+      bytes_at(block_ + step.offset),
+      step.entry,
       static_cast<AtomverifyPerformer>(atomverify::call_of(step).performer),
-      static_cast<unsigned>(step.cell().size), step.operation, step.order};
+      static_cast<unsigned>(step.cell().size),
+      step.operation,
+      step.order};
   const void* argument = &request;
   interpreter_.start(state.thread, subject_.call, &argument);
 }
