@@ -186,7 +186,8 @@ std::optional<Axiom> broken_in_ptx(const EventGraph& graph, const EventRelation&
 }
 
 CoherenceJudge ptx_judge(const EventGraph& graph) {
-  const EventRelation observation = ((graph.rf & graph.in_scope) | graph.rmw).closure();
+  const EventRelation observation =
+      graph.only(&GraphEvent::writes) * ((graph.rf & graph.in_scope) | graph.rmw).closure();
   const EventRelation sync =
       graph.release_pattern(true) * observation * graph.acquire_pattern(true) & graph.in_scope;
   const auto cause_from = [&](const EventRelation& base) {

@@ -54,18 +54,17 @@ void store_plainly(void*, void* cell, const Operands* operands, Reply* reply) {
   *reply = {};
 }
 
-/// What the bystander does in the test of a claim, on 4 bytes.
-template <int order>
+/// What the bystander does in the test of a claim.
+template <class Word, int order>
 decltype(HostFunction::perform) ordered_access(Operation operation) {
   if (operation == Operation::load) {
     return [](void*, void* cell, const Operands*, Reply* reply) {
-      *reply = {__atomic_load_n(static_cast<std::uint32_t*>(cell), order)};
+      *reply = {__atomic_load_n(static_cast<Word*>(cell), order)};
     };
   }
   if (operation == Operation::store) {
     return [](void*, void* cell, const Operands* operands, Reply* reply) {
-      __atomic_store_n(static_cast<std::uint32_t*>(cell), from_bits<std::uint32_t>(operands->a),
-                       order);
+      __atomic_store_n(static_cast<Word*>(cell), from_bits<Word>(operands->a), order);
       *reply = {};
     };
   }
@@ -73,6 +72,16 @@ decltype(HostFunction::perform) ordered_access(Operation operation) {
     ATOMVERIFY_PUBLISH();
     *reply = {};
   };
+}
+
+template <int order>
+HostFunction ordered_function(const Step& step) {
+  switch (step.cell().size) {
+    case 1: return {ordered_access<std::uint8_t, order>(step.operation)};
+    case 2: return {ordered_access<std::uint16_t, order>(step.operation)};
+    case 4: return {ordered_access<std::uint32_t, order>(step.operation)};
+    default: return {ordered_access<std::uint64_t, order>(step.operation)};
+  }
 }
 
 }  // namespace
@@ -91,10 +100,10 @@ HostFunction control_function(Control control, const Step& step) {
 
 HostFunction bystander_function(const Step& step) {
   if (step.order == MemoryOrder::seq_cst) {
-    return {ordered_access<__ATOMIC_SEQ_CST>(step.operation), nullptr};
+    return ordered_function<__ATOMIC_SEQ_CST>(step);
   }
   if (step.operation == Operation::load) {
-    return {ordered_access<__ATOMIC_RELAXED>(step.operation), nullptr};
+    return ordered_function<__ATOMIC_RELAXED>(step);
   }
   return with_type(step.type, []<class T>(T) { return HostFunction{&store_plainly<T>, nullptr}; });
 }

@@ -13,7 +13,8 @@ constexpr unsigned char performer_of(Control control) {
 
 HostFunction control_function(Control control, const Step& step);
 
-/// A plain store.
+/// A plain store. In the test of a claim also a load, or a seq_cst access or fence, on up to 8
+/// bytes.
 HostFunction bystander_function(const Step& step);
 
 }  // namespace atomverify

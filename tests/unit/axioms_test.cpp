@@ -125,6 +125,15 @@ TEST_CASE("Updates are atomic, in PTX only within their scope", "[axioms]") {
   CHECK_FALSE(objection(adds(Reach::block), Model::ptx, {0, 0}));
 }
 
+TEST_CASE("In PTX a plain write is observed by no other thread", "[axioms]") {
+  Program program = program_of({{load(cell_y, acquire), store(cell_x, 1, relaxed)},
+                                {fetch_add(cell_x, 1, relaxed)},
+                                {load(cell_x, relaxed), store(cell_y, 1, release)}});
+  CHECK(objection(program, Model::ptx, {1, 0, 1, 2, 0}));
+  program.threads[0].code[1].plain = true;
+  CHECK_FALSE(objection(program, Model::ptx, {1, 0, 1, 2, 0}));
+}
+
 TEST_CASE("Only RC11 forbids load buffering", "[axioms]") {
   const Program program = program_of({{load(cell_x, relaxed), store(cell_y, 1, relaxed)},
                                       {load(cell_y, relaxed), store(cell_x, 1, relaxed)}});

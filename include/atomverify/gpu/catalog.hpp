@@ -32,7 +32,7 @@ struct InterpretedCall {
   AtomverifyPerformer performer;
   /// Of the cell.
   unsigned size;
-  /// What the bystander does: a store, or in the test of a claim also a load of 4 bytes or a fence.
+  /// What the bystander does: a store, or in the test of a claim also a load or a fence.
   Operation operation;
   /// Relaxed or seq_cst.
   MemoryOrder order;

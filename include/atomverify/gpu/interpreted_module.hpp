@@ -10,27 +10,27 @@ static_assert(__CUDACC_VER_MAJOR__ >= 12, "atomverify: --backend ptx needs nvcc 
 namespace atomverify::detail {
 
 template <class T>
-ATOMVERIFY_INLINE void store_if_sized(const InterpretedCall& call) {
-  if (call.size == sizeof(T)) {
-    *static_cast<volatile T*>(call.cell) = static_cast<T>(call.operands.a);
+ATOMVERIFY_INLINE std::uint64_t access_as(const InterpretedCall& call) {
+  auto* cell = static_cast<volatile T*>(call.cell);
+  if (call.operation == Operation::load) {
+    return *cell;
   }
+  *cell = static_cast<T>(call.operands.a);
+  return 0;
 }
 
 /// In PTX a volatile access is a relaxed one, and a fence before it makes it seq_cst.
-ATOMVERIFY_INLINE Bits stand_by(const InterpretedCall& call) {
+ATOMVERIFY_INLINE std::uint64_t stand_by(const InterpretedCall& call) {
   if (call.order == MemoryOrder::seq_cst) {
     __threadfence_system();
   }
-  if (call.operation == Operation::load) {
-    return *static_cast<volatile std::uint32_t*>(call.cell);
+  switch (call.operation == Operation::fence ? 0 : call.size) {
+    case 1: return access_as<std::uint8_t>(call);
+    case 2: return access_as<std::uint16_t>(call);
+    case 4: return access_as<std::uint32_t>(call);
+    case 8: return access_as<std::uint64_t>(call);
+    default: return 0;
   }
-  if (call.operation == Operation::store) {
-    store_if_sized<std::uint8_t>(call);
-    store_if_sized<std::uint16_t>(call);
-    store_if_sized<std::uint32_t>(call);
-    store_if_sized<std::uint64_t>(call);
-  }
-  return 0;
 }
 
 extern "C" __device__ AtomverifyResult atomverify_call(InterpretedCall call) {
