@@ -27,6 +27,14 @@ bool is_cache_hint(std::string_view word) {
          std::ranges::count(hints, word) > 0;
 }
 
+/// A fence between proxies, or one for the set-up of an `mbarrier`, orders no ordinary accesses.
+bool is_idle_fence(const Statement& statement) {
+  return (statement.opcode == "fence" || statement.opcode == "membar") &&
+         std::ranges::any_of(statement.qualifiers, [](std::string_view word) {
+           return word == "proxy" || word == "mbarrier_init";
+         });
+}
+
 /// They come in any order.
 Qualifiers qualifiers_of(const Statement& statement) {
   Qualifiers found;
@@ -41,7 +49,8 @@ Qualifiers qualifiers_of(const Statement& statement) {
     } else if (const auto modifier = index_in<modifier_names>(word)) {
       found.modifiers.insert(*modifier);
     } else {
-      insist(is_cache_hint(word));
+      // A fence that is restricted to shared memory is taken for a whole one.
+      insist(is_cache_hint(word) || word.starts_with("sync_restrict::"));
     }
   }
   return found;
@@ -104,6 +113,10 @@ class Decoder {
         {"barrier", &Decoder::bar}};
     if (statement_.guard) {
       out_.guard = operand(*statement_.guard);
+    }
+    if (is_idle_fence(statement_)) {
+      hint();
+      return;
     }
     q_ = qualifiers_of(statement_);
     if (!statement_.arguments) {
@@ -274,8 +287,12 @@ class Decoder {
     insist(!q_.has("cas") || sources(take(Shape::single)) == registers);
   }
 
-  /// Accesses take effect in one order that all threads see, so a fence has nothing left to do.
-  void fence() { is(Opcode::nothing, "none", orders | scopes | "sc gl"); }
+  void fence() {
+    is(Opcode::fence, "none", scopes | "acquire release acq_rel sc gl");
+    if (!q_.has("acquire release acq_rel sc")) {
+      q_.modifiers = q_.modifiers | (statement_.opcode == "membar" ? Modifiers("sc") : "acq_rel");
+    }
+  }
 
   void hint() {
     out_.opcode = Opcode::nothing;

@@ -40,6 +40,7 @@ enum class Opcode : std::uint8_t {
   load,
   store,
   update,  ///< `atom` and `red`.
+  fence,   ///< And `membar`, which is `fence.sc`.
   active_mask,
   shuffle,
   vote,

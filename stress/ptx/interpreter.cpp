@@ -83,6 +83,7 @@ class Interpreter::Run {
       case Opcode::load:
       case Opcode::store:
       case Opcode::update: return access(instruction);
+      case Opcode::fence: return stop(instruction, {EventKind::fence});
       case Opcode::active_mask: return stop(instruction, {EventKind::active_mask});
       case Opcode::block_barrier: {
         const Inputs in = inputs(instruction);

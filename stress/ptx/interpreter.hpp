@@ -22,6 +22,7 @@ struct Grid {
 
 enum class EventKind : std::uint8_t {
   access,  ///< To global or shared memory.
+  fence,
   active_mask,
   collective,
   block_barrier,

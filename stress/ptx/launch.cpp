@@ -76,6 +76,7 @@ class Block {
     switch (events[lane]->kind) {
       case EventKind::access: return Response{perform(*events[lane])};
       case EventKind::active_mask: return Response{lanes_beside(events, lane)};
+      case EventKind::fence:
       case EventKind::long_loop: return Response{};
       case EventKind::collective:
         if (const Attendance attendance = attendance_of(events, lane); attendance.awaited == 0) {

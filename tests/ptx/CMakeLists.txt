@@ -1,5 +1,5 @@
-add_executable(ptx_tests interpreter_test.cpp)
-target_link_libraries(ptx_tests PRIVATE test_support atomverify_ptx)
+add_executable(ptx_tests interpreter_test.cpp memory_model_test.cpp)
+target_link_libraries(ptx_tests PRIVATE test_support atomverify_ptx atomverify_stress)
 target_compile_options(ptx_tests PRIVATE -O0)
 add_test(NAME ptx-interpreter COMMAND ptx_tests ~[nvcc]~[cuda-module]~[backend])
 set_tests_properties(ptx-interpreter PROPERTIES LABELS sanitized)

@@ -48,7 +48,7 @@ class PtxExecutor final : public Executor {
     const bool shared = target.device.memory == Memory::shared;
     explorer_.emplace(
         ptx::Subject{device_.program(), function("atomverify_call"), entries_, place_blocks(shared),
-                     shared || target.device.scope == Scope::block},
+                     shared || target.device.scope == Scope::block, target.memory_model},
         worker_state);
   }
 

@@ -1,7 +1,9 @@
 #include "explore/ptx/explorer.hpp"
 
+#include <utility>
+
 #include "executor.hpp"
-#include "explore/ptx/state_graph.hpp"
+#include "explore/ptx/stale_reads.hpp"
 #include "explore/ptx/story.hpp"
 #include "oracle/oracle.hpp"
 #include "ptx/diagnosis.hpp"
@@ -9,6 +11,7 @@
 namespace atomverify::ptx {
 namespace {
 
+constexpr std::size_t max_model_bytes = std::size_t{32} << 20;
 constexpr const char* unjudged_companions =
     "a whole_warp call with no neutral operand, on a value that the calls do not trace";
 
@@ -28,38 +31,27 @@ class PtxExplorer::Search {
 
   /// Finds any failure, or else the simplest of one kind.
   std::optional<Witness> run(Deadline deadline, std::optional<FindingKind> wanted = std::nullopt) {
-    std::vector<bool> goals;
-    end_ = graph_.expand(deadline, explorer_.effort_for(scenario_), [&](Id id) {
-      ++explorer_.totals_.schedules;
-      const std::optional<Witness> failure = failure_at(id);
-      if (failure && failure->kind == wanted.value_or(failure->kind)) {
-        goals.resize(id + 1);
-        goals[id] = true;
-      }
-      return failure && !wanted;
-    });
-    explorer_.totals_.states += space_.size();
-    explorer_.worker_state_.move_on();
-    const bool stuck = goals.empty();
-    if (stuck) {
-      goals = graph_.stuck_states();
-    }
-    if (std::ranges::find(goals, true) == goals.end()) {
+    return find(deadline, wanted, [&](const auto& goals) { return graph_.path_to(goals); });
+  }
+
+  /// After a `run` that found nothing, goes on to the failures that need a stale read.
+  std::optional<Witness> run_weak(Deadline deadline,
+                                  std::optional<FindingKind> wanted = std::nullopt) {
+    if (end_ != StateGraph::End::exhausted || has_goals_ || space_.moves().empty()) {
       return std::nullopt;
     }
-    goals.resize(space_.size());
-    StateGraph::Path path = graph_.path_to(goals);
-    const int switches = switches_in(path.choices);
-    if (stuck) {
-      graph_.run_into_wait(path, scenario_.threads());
+    if (explorer_.model_states_.bytes() > max_model_bytes) {
+      explorer_.model_states_ = {};
     }
-    std::optional<Witness> failure = stuck ? wait_at(path.end) : failure_at(path.end);
-    if (!failure || failure->kind != wanted.value_or(failure->kind)) {
-      return std::nullopt;
+    StaleReads reads(space_, explorer_.model_states_);
+    const StateGraph::End added = reads.add_to(graph_, deadline, explorer_.effort_for(scenario_));
+    std::optional<Witness> failure;
+    if (space_.size() > counted_) {
+      setup_.model = explorer_.subject_.model;
+      failure =
+          find(deadline, wanted, [&](const auto& goals) { return reads.path_to(graph_, goals); });
     }
-    failure->interleaving = {.schedule = {setup_, path.choices},
-                             .fewest_switches = end_ == StateGraph::End::exhausted &&
-                                                switches == switches_in(path.choices)};
+    end_ = added == StateGraph::End::exhausted ? end_ : added;
     return failure;
   }
 
@@ -107,6 +99,45 @@ class PtxExplorer::Search {
   [[nodiscard]] const std::string& unsupported() const { return unsupported_; }
 
  private:
+  /// Expands the states that are new.
+  std::optional<Witness> find(
+      Deadline deadline, std::optional<FindingKind> wanted,
+      const std::function<StateGraph::Path(const std::vector<bool>& goals)>& path_to) {
+    std::vector<bool> goals;
+    end_ = graph_.expand(deadline, explorer_.effort_for(scenario_), [&](Id id) {
+      ++explorer_.totals_.schedules;
+      const std::optional<Witness> failure = failure_at(id);
+      if (failure && failure->kind == wanted.value_or(failure->kind)) {
+        goals.resize(id + 1);
+        goals[id] = true;
+      }
+      return failure && !wanted;
+    });
+    explorer_.totals_.states += space_.size() - std::exchange(counted_, space_.size());
+    explorer_.worker_state_.move_on();
+    const bool stuck = goals.empty();
+    if (stuck) {
+      goals = graph_.stuck_states();
+    }
+    has_goals_ = std::ranges::find(goals, true) != goals.end();
+    if (!has_goals_) {
+      return std::nullopt;
+    }
+    StateGraph::Path path = path_to(goals);
+    const int switches = switches_in(path.choices);
+    if (stuck) {
+      graph_.run_into_wait(path, scenario_.threads());
+    }
+    std::optional<Witness> failure = stuck ? wait_at(path.end) : failure_at(path.end);
+    if (!failure || failure->kind != wanted.value_or(failure->kind)) {
+      return std::nullopt;
+    }
+    failure->interleaving = {.schedule = {setup_, path.choices},
+                             .fewest_switches = end_ == StateGraph::End::exhausted &&
+                                                switches == switches_in(path.choices)};
+    return failure;
+  }
+
   PtxExplorer& explorer_;
   const Scenario& scenario_;
   RunSetup setup_;
@@ -114,6 +145,9 @@ class PtxExplorer::Search {
   StateGraph graph_;
   Judge judge_;
   StateGraph::End end_{};
+  /// The states that are in the explorer's totals.
+  Id counted_ = 0;
+  bool has_goals_ = false;
   std::string unsupported_;
 };
 
@@ -144,6 +178,8 @@ Exploration PtxExplorer::explore(const Scenario& scenario, int place, Deadline d
     if (std::optional<Witness> candidate = search.run(deadline)) {
       return {.candidate = std::move(candidate)};
     }
+    // It stands only if no layout has a failure that needs no model.
+    found.candidate = found.candidate ? found.candidate : search.run_weak(deadline);
     unsupported = unsupported.empty() ? search.unsupported() : unsupported;
     found.exhausted = found.exhausted && search.end() == StateGraph::End::exhausted;
     if (search.end() == StateGraph::End::too_large) {
@@ -157,6 +193,9 @@ Exploration PtxExplorer::explore(const Scenario& scenario, int place, Deadline d
       break;
     }
   }
+  if (found.candidate) {
+    return {.candidate = std::move(found.candidate)};
+  }
   if (!unsupported.empty()) {
     give_up(scenario, unsupported);
   }
@@ -165,16 +204,21 @@ Exploration PtxExplorer::explore(const Scenario& scenario, int place, Deadline d
 
 /// A failure that needs none of the ISA's rarer freedoms is the better proof, in any layout.
 Witness PtxExplorer::with_fewest_switches(Witness candidate, Deadline deadline) {
-  const Placement found = Placement::of(candidate.interleaving.value().schedule.setup.place);
+  const Schedule& known = candidate.interleaving.value().schedule;
+  const Placement found = Placement::of(known.setup.place);
+  const auto simplest_in = [&](Placement placement) {
+    Search search(*this, candidate.scenario, placement);
+    std::optional<Witness> failure = search.run(deadline, candidate.kind);
+    return failure || !has_stale_read(known) ? failure : search.run_weak(deadline, candidate.kind);
+  };
   std::optional<Witness> simplest;
   for (const Layout layout : layouts_for(subject_, candidate.scenario)) {
     if (!simplest) {
-      simplest = Search(*this, candidate.scenario, {layout, found.variant, Freedom::usual})
-                     .run(deadline, candidate.kind);
+      simplest = simplest_in({layout, found.variant, Freedom::usual});
     }
   }
   if (!simplest) {
-    simplest = Search(*this, candidate.scenario, found).run(deadline, candidate.kind);
+    simplest = simplest_in(found);
   }
   if (simplest) {
     simplest->shrunk = candidate.shrunk;
@@ -192,15 +236,11 @@ std::optional<Witness> PtxExplorer::rerun(const Witness& candidate, Deadline dea
   StateSpace::Story story;
   Search search(*this, candidate.scenario, placement, &story);
   StateSpace& space = search.space();
-  Id id = 0;
-  std::vector<Choice> offered;
-  for (const Choice choice : known.schedule.choices) {
-    space.choices(id, offered);
-    if (space.status(id) != Status::running || std::ranges::count(offered, choice) == 0) {
-      return std::nullopt;
-    }
-    id = space.after(id, choice);
+  const std::optional<Id> reached = follow_schedule(space, model_states_, known.schedule.choices);
+  if (!reached) {
+    return std::nullopt;
   }
+  const Id id = *reached;
   space.end_story();
   std::optional<Witness> shown;
   if (space.status(id) != Status::running) {

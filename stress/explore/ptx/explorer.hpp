@@ -34,6 +34,7 @@ class PtxExplorer final : public Explorer {
   Subject subject_;
   WorkerState& worker_state_;
   Interpreter interpreter_;
+  ModelStates model_states_;
   Totals totals_;
   std::set<EntrySet> unbounded_;
 };

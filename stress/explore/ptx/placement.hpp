@@ -1,7 +1,7 @@
 // Where in a grid a scenario's threads sit, and which calls each lane makes.
 #pragma once
 
-#include "model/scenario.hpp"
+#include "findings/interleaving.hpp"
 #include "ptx/interpreter.hpp"
 
 namespace atomverify::ptx {
@@ -23,6 +23,7 @@ struct Subject {
   std::array<Word, variants> addresses{};
   /// Whether all threads must be in one thread block.
   bool one_block = false;
+  MemoryModel model = MemoryModel::sc;
 };
 
 enum class Layout : std::uint8_t {

@@ -5,6 +5,12 @@
 
 namespace atomverify::ptx {
 
+StateGraph::Edge StateGraph::take(StateSpace& space, Id id, Choice choice) {
+  const auto first_move = static_cast<std::uint32_t>(space.moves().size());
+  const Id to = space.after(id, choice);
+  return {choice, to, first_move, static_cast<std::uint32_t>(space.moves().size())};
+}
+
 StateGraph::End StateGraph::expand(Deadline deadline, Effort effort,
                                    const std::function<bool(Id)>& visit) {
   std::vector<Choice> choices;
@@ -19,7 +25,7 @@ StateGraph::End StateGraph::expand(Deadline deadline, Effort effort,
     choices.clear();
     may_end_.push_back(!running || !space_.choices(id, choices));
     for (const Choice choice : choices) {
-      edges_.push_back({choice, space_.after(id, choice)});
+      edges_.push_back(take(space_, id, choice));
     }
     edge_ends_.push_back(edges_.size());
     if (!running && visit(id)) {
@@ -54,39 +60,53 @@ std::vector<bool> StateGraph::stuck_states() const {
   return stuck;
 }
 
-/// Dijkstra's search, over pairs of a state and the thread that moved last.
-StateGraph::Path StateGraph::path_to(const std::vector<bool>& goals) const {
+/// Dijkstra's search, over pairs of a node and the thread that moved last.
+std::vector<StateGraph::Edge> cheapest_path(
+    std::size_t nodes, const std::function<std::vector<StateGraph::Edge>(Id)>& edges_of,
+    const std::vector<bool>& goals) {
   constexpr Word switch_cost = Word{1} << 32;
   struct Arrival {
     Word cost = UINT64_MAX;
     std::size_t from = 0;
-    const Edge* edge = nullptr;
+    Choice choice;
   };
-  std::vector<Arrival> arrivals(std::size_t{space_.size()} * max_threads);
+  std::vector<Arrival> arrivals(nodes * max_threads);
   using Pending = std::pair<Word, std::size_t>;
   std::priority_queue<Pending, std::vector<Pending>, std::greater<>> pending;
   for (std::size_t thread = 0; thread < max_threads; ++thread) {
     arrivals[thread].cost = 0;
     pending.emplace(0, thread);
   }
-  while (!goals[pending.top().second / max_threads]) {
-    const auto [cost, node] = pending.top();
+  const auto id_of = [](std::size_t pair) { return static_cast<Id>(pair / max_threads); };
+  const auto is_goal = [&](Id id) { return id < goals.size() && goals[id]; };
+  while (!is_goal(id_of(pending.top().second))) {
+    const auto [cost, pair] = pending.top();
     pending.pop();
-    for (const Edge& edge : edges_of(static_cast<Id>(node / max_threads))) {
+    for (const StateGraph::Edge& edge : edges_of(id_of(pair))) {
       const std::size_t next = std::size_t{edge.to} * max_threads + edge.choice.who;
-      const Word total = cost + 1 + (edge.choice.who == node % max_threads ? 0 : switch_cost);
+      const Word total = cost + 1 + (edge.choice.who == pair % max_threads ? 0 : switch_cost);
       if (total < arrivals[next].cost) {
-        arrivals[next] = {total, node, &edge};
+        arrivals[next] = {total, pair, edge.choice};
         pending.emplace(total, next);
       }
     }
   }
-  Path path{.end = static_cast<Id>(pending.top().second / max_threads)};
-  for (std::size_t node = pending.top().second; arrivals[node].edge != nullptr;
-       node = arrivals[node].from) {
-    path.choices.push_back(arrivals[node].edge->choice);
+  std::vector<StateGraph::Edge> path;
+  for (std::size_t pair = pending.top().second; arrivals[pair].cost != 0;
+       pair = arrivals[pair].from) {
+    path.push_back({arrivals[pair].choice, id_of(pair)});
   }
-  std::ranges::reverse(path.choices);
+  std::ranges::reverse(path);
+  return path;
+}
+
+StateGraph::Path StateGraph::path_to(const std::vector<bool>& goals) const {
+  const auto listed = [&](Id id) { return std::vector(edges_of(id).begin(), edges_of(id).end()); };
+  Path path;
+  for (const Edge& edge : cheapest_path(space_.size(), listed, goals)) {
+    path.choices.push_back(edge.choice);
+    path.end = edge.to;
+  }
   return path;
 }
 

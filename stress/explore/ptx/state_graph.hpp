@@ -14,6 +14,16 @@ class StateGraph {
  public:
   enum class End : std::uint8_t { exhausted, stopped, too_large, out_of_time };
 
+  struct Edge {
+    Choice choice;
+    Id to = 0;
+    /// Its part of the space's moves.
+    std::uint32_t first_move = 0;
+    std::uint32_t end_move = 0;
+  };
+
+  static Edge take(StateSpace& space, Id id, Choice choice);
+
   explicit StateGraph(StateSpace& space) : space_(space) {}
 
   /// `visit` is shown each state that is not running, and returns whether to stop.
@@ -27,21 +37,15 @@ class StateGraph {
     Id end = 0;
   };
 
-  /// From the first state to the nearest of the goals, by switches and then by length. There must
-  /// be one.
+  /// The `cheapest_path` from the first state.
   [[nodiscard]] Path path_to(const std::vector<bool>& goals) const;
 
   /// Lets each thread of a stuck state run on until it has finished, waits or repeats itself.
   void run_into_wait(Path& path, int threads) const;
 
- private:
-  struct Edge {
-    Choice choice;
-    Id to = 0;
-  };
-
   [[nodiscard]] std::span<const Edge> edges_of(Id id) const;
 
+ private:
   StateSpace& space_;
   std::vector<Edge> edges_;
   /// For each expanded state, where its edges end.
@@ -49,5 +53,11 @@ class StateGraph {
   /// For each expanded state, whether it ends a path, or lacks a choice that might.
   std::vector<bool> may_end_;
 };
+
+/// In any graph of so many nodes: from node 0 to the nearest of the goals, by switches and then by
+/// length. There must be one.
+std::vector<StateGraph::Edge> cheapest_path(
+    std::size_t nodes, const std::function<std::vector<StateGraph::Edge>(Id)>& edges_of,
+    const std::vector<bool>& goals);
 
 }  // namespace atomverify::ptx

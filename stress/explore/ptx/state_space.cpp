@@ -27,6 +27,10 @@ Bits as_set_up(Word location) {
   return bytes;
 }
 
+bool orders_everything(MemoryModel model, const Instruction& access) {
+  return model == MemoryModel::native && access.qualifiers.has("volatile");
+}
+
 AccessKind action_of(const Instruction& access) {
   const bool strong = access.qualifiers.has("relaxed acquire release mmio");
   switch (access.opcode) {
@@ -46,6 +50,7 @@ StateSpace::StateSpace(const Subject& subject, Interpreter& interpreter, const S
       lanes_(subject, interpreter, scenario, lanes_for(subject, scenario, placement),
              subject.addresses.at(placement.variant)),
       threads_(static_cast<unsigned>(scenario.threads())),
+      model_(threads_ > 1 ? subject.model : MemoryModel::sc),
       counts_at_start_(interpreter.counts()) {
   const std::vector<Lane>& lanes = lanes_.lanes();
   State state;
@@ -96,6 +101,12 @@ WarpEvents StateSpace::events_of(const State& state, const Warp& warp) const {
   return events;
 }
 
+Location StateSpace::bytes_accessed(const State& state, unsigned lane) const {
+  const Thread& thread = lanes_[state.lanes[lane]].thread;
+  return {location_of(thread.event.address, thread.block),
+          static_cast<std::uint32_t>(thread.event.instruction->width() / 8)};
+}
+
 bool StateSpace::can_access(const State& state, unsigned lane) const {
   const Thread& own = lanes_[state.lanes[lane]].thread;
   if (own.event.kind != EventKind::access) {
@@ -131,6 +142,7 @@ Lanes StateSpace::forced_lanes(const State& state, unsigned lane) const {
   const Warp& warp = warp_of(lane);
   const Lanes own = 1U << number_of(lane);
   switch (event(state, lane).kind) {
+    case EventKind::fence:
     case EventKind::long_loop: return own;
     case EventKind::active_mask: return warp.members.size() == 1 ? own : 0;
     case EventKind::collective: {
@@ -169,7 +181,7 @@ bool StateSpace::choices(Id id, std::vector<Choice>& into) const {
   bool complete = true;
   for (unsigned lane = 0; lane < state.lanes.size(); ++lane) {
     const Warp& warp = warp_of(lane);
-    const auto who = static_cast<std::uint16_t>(warp.in_step ? warp.members[0] : lane);
+    const auto who = static_cast<std::uint16_t>(thread_of(lane));
     const bool reads_mask = can_read_mask(state, lane);
     complete = complete && (reads_mask || event(state, lane).kind != EventKind::active_mask);
     if (reads_mask && !warp.in_step) {
@@ -196,6 +208,7 @@ bool StateSpace::choices(Id id, std::vector<Choice>& into) const {
 
 Id StateSpace::after(Id id, Choice choice) {
   State state = states_[id];
+  first_move_ = moves_.size();
   if (choice.kind == ChoiceKind::active_mask) {
     move_together(state, choice.who, choice.which);
   } else if (choice.kind == ChoiceKind::access && warp_of(choice.who).in_step) {
@@ -203,6 +216,48 @@ Id StateSpace::after(Id id, Choice choice) {
   } else if (choice.kind == ChoiceKind::access) {
     access(state, choice.who);
   }
+  return settle(state);
+}
+
+std::optional<unsigned> StateSpace::loading_lane(const State& state, unsigned thread) const {
+  for (const unsigned lane : warp_of(thread).members) {
+    if (thread_of(lane) == thread && can_access(state, lane) &&
+        event(state, lane).instruction->opcode == Opcode::load) {
+      return lane;
+    }
+  }
+  return std::nullopt;
+}
+
+std::optional<Location> StateSpace::next_load(Id id, unsigned thread) const {
+  const std::optional<unsigned> lane = loading_lane(states_[id], thread);
+  if (!lane || orders_everything(model_, *event(states_[id], *lane).instruction)) {
+    return std::nullopt;
+  }
+  return bytes_accessed(states_[id], *lane);
+}
+
+std::optional<Id> StateSpace::after_stale_read(Id id, unsigned thread, Id memory) {
+  State state = states_[id];
+  const std::optional<unsigned> lane = loading_lane(state, thread);
+  if (!lane) {
+    return std::nullopt;
+  }
+  const Location location = bytes_accessed(state, *lane);
+  const Bits found = read(memory, location);
+  if (found == read(state.memory, location)) {
+    return std::nullopt;
+  }
+  if (story_ != nullptr) {
+    const LaneState& own = lanes_[state.lanes[*lane]];
+    story_->push_back({.lane = &own,
+                       .action = action_of(*own.thread.event.instruction),
+                       .location = location.address,
+                       .before = found,
+                       .after = found,
+                       .stale = true});
+  }
+  resume(state, *lane, {found});
   return settle(state);
 }
 
@@ -246,8 +301,15 @@ void StateSpace::move_in_step(State& state, const Warp& warp) {
 
 /// Anything but an access.
 void StateSpace::move_together(State& state, unsigned lane, Lanes together) {
-  const WarpEvents events = events_of(state, warp_of(lane));
   const EventKind kind = event(state, lane).kind;
+  if (kind == EventKind::fence) {
+    pass_fence(state, lane);
+    return;
+  }
+  if (kind == EventKind::collective) {
+    record_meeting(state, lane, together);
+  }
+  const WarpEvents events = events_of(state, warp_of(lane));
   const bool diverges =
       story_ != nullptr && kind == EventKind::active_mask &&
       (!has_reconverged(state, lane) || together != lanes_beside(events, number_of(lane)));
@@ -267,7 +329,7 @@ void StateSpace::move_together(State& state, unsigned lane, Lanes together) {
       story_->push_back({&lanes_[state.lanes[member]], AccessKind::collective, 0, 0, response.value,
                          together, diverges});
     }
-    state.lanes[member] = lanes_.next(state.lanes[member], response);
+    resume(state, member, response);
   }
 }
 
@@ -289,20 +351,74 @@ void StateSpace::access(State& state, unsigned lane) {
   const bool writes =
       instruction.opcode != Opcode::load && (action != AccessKind::cas || found == access.control);
   Bits stored = found;
+  const Id replaced = state.memory;
   if (writes && narrow && several_blocks_ && freedom_ == Freedom::all && !own.half_done) {
     action = AccessKind::split_read;
-    state.lanes[lane] = lanes_.halfway(state.lanes[lane], found);
-  } else {
-    if (writes) {
-      stored = stored_by(access, found);
-      state.memory = write(state.memory, aligned, cell.write(around, stored));
-    }
-    state.lanes[lane] =
-        lanes_.next(state.lanes[lane], {instruction.destinations.empty() ? 0 : found});
+  } else if (writes) {
+    stored = stored_by(access, found);
+    state.memory = write(state.memory, aligned, cell.write(around, stored));
   }
+  record_access(state, lane, replaced);
   if (story_ != nullptr) {
     const bool overtaken = found != cell.read(around);
     story_->push_back({&own, action, location, found, stored, 0, overtaken});
+  }
+  if (action == AccessKind::split_read) {
+    state.lanes[lane] = lanes_.halfway(state.lanes[lane], found);
+  } else {
+    resume(state, lane, {instruction.destinations.empty() ? 0 : found});
+  }
+}
+
+/// Where a fence falls between two accesses makes no difference to the model, so it is no choice.
+void StateSpace::resume(State& state, unsigned lane, const Response& response) {
+  state.lanes[lane] = lanes_.next(state.lanes[lane], response);
+  for (int i = 0; i < max_forced_steps && event(state, lane).kind == EventKind::fence; ++i) {
+    pass_fence(state, lane);
+  }
+}
+
+void StateSpace::pass_fence(State& state, unsigned lane) {
+  record(lane, {.kind = MoveKind::fence, .ordering = ordering_of(*event(state, lane).instruction)});
+  if (story_ != nullptr) {
+    story_->push_back({&lanes_[state.lanes[lane]], AccessKind::fence});
+  }
+  state.lanes[lane] = lanes_.next(state.lanes[lane], {});
+}
+
+/// The lanes of a warp in step mostly repeat each other's moves.
+void StateSpace::record(unsigned lane, Move move) {
+  move.thread = static_cast<std::uint8_t>(thread_of(lane));
+  if (model_ != MemoryModel::sc && (moves_.size() == first_move_ || moves_.back() != move)) {
+    moves_.push_back(move);
+  }
+}
+
+void StateSpace::record_access(const State& state, unsigned lane, Id replaced) {
+  const Instruction& instruction = *event(state, lane).instruction;
+  record(lane, {.kind = instruction.opcode == Opcode::load ? MoveKind::load : MoveKind::write,
+                .ordering = ordering_of(instruction),
+                .replaced = replaced == state.memory ? std::nullopt : std::optional(replaced),
+                .location = bytes_accessed(state, lane)});
+  if (orders_everything(model_, instruction)) {
+    record(lane, {MoveKind::order_everything});
+  }
+}
+
+void StateSpace::record_meeting(const State& state, unsigned lane, Lanes together) {
+  if (warp_of(lane).in_step || std::has_single_bit(together)) {
+    return;
+  }
+  // No memory lies so low.
+  const Move move{.kind = MoveKind::write,
+                  .ordering = ordering_of(*event(state, lane).instruction),
+                  .location = {warp_indices_[lane], 1}};
+  for (int round = 0; round < 2; ++round) {
+    for (const unsigned member : warp_of(lane).members) {
+      if ((together >> number_of(member) & 1) != 0) {
+        record(member, move);
+      }
+    }
   }
 }
 
@@ -332,6 +448,12 @@ Bits StateSpace::read(Id memory, Word location) const {
   return found == writes.end() ? as_set_up(location) : found->second;
 }
 
+Bits StateSpace::read(Id memory, Location location) const {
+  const Word offset = location.address % block_size;
+  const Cell cell{static_cast<int>(offset), static_cast<int>(location.size)};
+  return cell.read(read(memory, location.address - offset));
+}
+
 Id StateSpace::write(Id memory, Word location, Bits bytes) {
   Writes writes = memories_[memory];
   auto position = std::ranges::lower_bound(writes, location, {}, &Writes::value_type::first);
@@ -350,6 +472,25 @@ Id StateSpace::write(Id memory, Word location, Bits bytes) {
   const Id id = memories_.intern(writes, hasher);
   bytes_ += id == known ? sizeof writes + writes.size() * sizeof writes[0] : 0;
   return id;
+}
+
+WeakMemory::Blocks StateSpace::blocks() const {
+  const std::vector<Lane>& lanes = lanes_.lanes();
+  WeakMemory::Blocks blocks{};
+  for (unsigned thread = 0; thread < threads_; ++thread) {
+    blocks.at(thread) = static_cast<std::uint8_t>(
+        std::ranges::find(lanes, lanes[thread].block, &Lane::block) - lanes.begin());
+  }
+  return blocks;
+}
+
+unsigned StateSpace::unfinished(Id id) const {
+  unsigned threads = 0;
+  for (unsigned lane = 0; const Id each : states_[id].lanes) {
+    threads |= lanes_.has_finished(lanes_[each]) ? 0 : 1U << thread_of(lane);
+    ++lane;
+  }
+  return threads;
 }
 
 Outcome StateSpace::outcome(Id id) const {
@@ -400,11 +541,12 @@ bool StateSpace::depends_on_layout() const {
          interpreter_.counts().positions_read != counts_at_start_.positions_read;
 }
 
-bool StateSpace::is_too_large(Effort effort) const {
+bool StateSpace::is_too_large(Effort effort, std::size_t more) const {
   const std::size_t share = effort == Effort::full ? 1 : 64;
   // With the search's own edges and marks.
   const std::size_t each_state = 160 + sizeof(Id) * lanes_.lanes().size();
-  return bytes_ + lanes_.bytes() + each_state * size() > max_state_bytes / share ||
+  more += bytes_ + lanes_.bytes() + moves_.size() * sizeof(Move);
+  return more + each_state * size() > max_state_bytes / share ||
          interpreter_.counts().instructions - counts_at_start_.instructions >
              max_instructions / share;
 }

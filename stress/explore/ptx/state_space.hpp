@@ -3,7 +3,8 @@
 //
 // Only executions that the PTX ISA allows are produced:
 //
-// - Accesses happen one at a time, in any order, and each reads the latest write.
+// - Accesses happen one at a time, in any order, and each reads the latest write. stale_reads.hpp
+//   adds the states in which one load has not.
 // - `activemask` takes any set of the lanes that wait at that instruction, and gives all of them
 //   that same set. A lane that got a mask which the others in it do not share would wait for ever.
 // - A `.sync` instruction waits for every lane of its mask. Idle and finished lanes are alive and
@@ -21,6 +22,7 @@
 #include <boost/container/small_vector.hpp>
 
 #include "explore/ptx/lane_states.hpp"
+#include "explore/ptx/moves.hpp"
 #include "explore/ptx/whole_warp.hpp"
 #include "findings/interleaving.hpp"
 #include "ptx/warp.hpp"
@@ -44,6 +46,7 @@ struct Happening {
   Lanes lanes = 0;
   /// Whether `Freedom::usual` would have ruled it out.
   bool unusual = false;
+  bool stale = false;
 };
 
 class StateSpace {
@@ -63,6 +66,17 @@ class StateSpace {
   Id after(Id id, Choice choice);
   void end_story() { story_ = nullptr; }
 
+  /// Of all the choices taken so far, in that order. None if no read can be stale.
+  [[nodiscard]] const std::vector<Move>& moves() const { return moves_; }
+  [[nodiscard]] WeakMemory::Blocks blocks() const;
+  [[nodiscard]] Bits read(Id memory, Location location) const;
+  /// A bit for each thread.
+  [[nodiscard]] unsigned unfinished(Id id) const;
+  /// What the thread could load next.
+  [[nodiscard]] std::optional<Location> next_load(Id id, unsigned thread) const;
+  /// That load gets what it would have found in `memory`. Nothing if that is the same.
+  std::optional<Id> after_stale_read(Id id, unsigned thread, Id memory);
+
   /// Of a completed state.
   [[nodiscard]] Outcome outcome(Id id) const;
   [[nodiscard]] std::vector<CompanionReply> companion_replies(Id id) const;
@@ -76,7 +90,8 @@ class StateSpace {
   [[nodiscard]] Word block_location() const { return block_location_; }
   /// If not, every other layout has the same states as those reached so far.
   [[nodiscard]] bool depends_on_layout() const;
-  [[nodiscard]] bool is_too_large(Effort effort) const;
+  /// `more` is the bytes that a search of its states has taken.
+  [[nodiscard]] bool is_too_large(Effort effort, std::size_t more = 0) const;
 
  private:
   struct State {
@@ -104,6 +119,13 @@ class StateSpace {
     return lanes_.lanes()[lane].index % warp_size;
   }
 
+  /// The scenario's thread that it moves as.
+  [[nodiscard]] unsigned thread_of(unsigned lane) const {
+    return warp_of(lane).in_step ? warp_of(lane).members[0] : lane;
+  }
+  [[nodiscard]] Location bytes_accessed(const State& state, unsigned lane) const;
+
+  [[nodiscard]] std::optional<unsigned> loading_lane(const State& state, unsigned thread) const;
   [[nodiscard]] bool can_access(const State& state, unsigned lane) const;
   [[nodiscard]] bool has_reconverged(const State& state, unsigned lane) const;
   [[nodiscard]] bool can_read_mask(const State& state, unsigned lane) const;
@@ -114,6 +136,11 @@ class StateSpace {
   void move_in_step(State& state, const Warp& warp);
   void move_together(State& state, unsigned lane, Lanes together);
   void access(State& state, unsigned lane);
+  void resume(State& state, unsigned lane, const Response& response);
+  void pass_fence(State& state, unsigned lane);
+  void record(unsigned lane, Move move);
+  void record_access(const State& state, unsigned lane, Id replaced);
+  void record_meeting(const State& state, unsigned lane, Lanes together);
   void take_forced_steps(State& state);
   Id settle(State& state);
 
@@ -125,6 +152,7 @@ class StateSpace {
   Story* story_;
   LaneStates lanes_;
   unsigned threads_;
+  MemoryModel model_;
   std::vector<Warp> warps_;
   std::vector<std::size_t> warp_indices_;
   Word block_location_ = 0;
@@ -133,6 +161,9 @@ class StateSpace {
   Interpreter::Counts counts_at_start_;
   Interner<Writes> memories_;
   Interner<State> states_;
+  std::vector<Move> moves_;
+  /// Where the moves of the current choice begin.
+  std::size_t first_move_ = 0;
   std::size_t bytes_ = 0;
 };
 

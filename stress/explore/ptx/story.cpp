@@ -34,16 +34,20 @@ StateSpace::Story abridged(const StateSpace& space, const StateSpace::Story& sto
   const bool in_step = space.lane_states().lanes().size() > threads;
   std::set<std::tuple<const LaneState*, Bits, Bits>> told;
   std::set<const Instruction*> waits;
+  const auto stale = std::ranges::find(story, true, &Happening::stale);
   StateSpace::Story kept;
   for (const Happening& each : story) {
     const bool new_wait =
         each.action == AccessKind::wait && waits.insert(each.lane->thread.event.instruction).second;
+    const bool may_be_missed =
+        stale != story.end() && each.location / block_size == stale->location / block_size;
     const bool changes_block =
-        each.location - space.block_location() < block_size && each.before != each.after;
+        each.before != each.after &&
+        (each.location - space.block_location() < block_size || may_be_missed);
     const bool repeats = !told.emplace(each.lane, each.before, each.after).second &&
                          each.action != AccessKind::wait &&
                          (in_step || each.action == AccessKind::collective);
-    if ((each.lane->lane < threads && !repeats) || changes_block || new_wait) {
+    if ((each.lane->lane < threads && !repeats) || changes_block || new_wait || each.stale) {
       kept.push_back(each);
     }
   }
@@ -58,7 +62,8 @@ MemoryEvent event_of(const Happening& happening, const LaneStates& lanes, unsign
                    .action = happening.action,
                    .before = happening.before,
                    .after = happening.after,
-                   .lanes = happening.lanes}};
+                   .lanes = happening.lanes,
+                   .stale = happening.stale}};
   NarratedEvent& narrated = event.narrated;
   if (happening.lane->lane >= threads) {
     narrated.by_lane = static_cast<std::uint8_t>(thread.lane());
