@@ -13,6 +13,7 @@ add_library(atomverify_ptx STATIC
   names.cpp
   parser.cpp
   program.cpp
+  reachability.cpp
   tokens.cpp
   warp.cpp)
 target_include_directories(atomverify_ptx PUBLIC ..)

@@ -10,19 +10,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// A toolkit may be installed anywhere, so its headers are known by their company.
-bool is_users(const fs::path& file) {
-  std::error_code ignored;
-  for (fs::path folder = file.parent_path(); folder.has_relative_path();
-       folder = folder.parent_path()) {
-    if (fs::exists(folder / "crt" / "host_runtime.h", ignored) ||
-        fs::exists(folder / "gpu" / "listing.hpp", ignored) || folder.filename() == "c++") {
-      return false;
-    }
-  }
-  return true;
-}
-
 std::string readable(std::string_view symbol) {
   // With -rdc, nvcc puts the file's name in front of a static variable's.
   if (const std::size_t start = symbol.find("__Z");
@@ -57,6 +44,21 @@ std::string fault_text(const Event& event) {
 
 }  // namespace
 
+/// A toolkit may be installed anywhere, so its headers are known by their company.
+Author author_of(const std::string& file) {
+  std::error_code ignored;
+  for (fs::path folder = fs::path(file).parent_path(); folder.has_relative_path();
+       folder = folder.parent_path()) {
+    if (fs::exists(folder / "gpu" / "listing.hpp", ignored)) {
+      return Author::harness;
+    }
+    if (fs::exists(folder / "crt" / "host_runtime.h", ignored) || folder.filename() == "c++") {
+      return Author::toolkit;
+    }
+  }
+  return Author::user;
+}
+
 SourceLine line_of(const Thread& thread) {
   for (auto frame = thread.frames.rbegin(); frame != thread.frames.rend(); ++frame) {
     const LineTable& table = *frame->function->lines;
@@ -64,7 +66,8 @@ SourceLine line_of(const Thread& thread) {
          index = table.locations[index].inlined_at) {
       const LineTable::Location& location = table.locations[index];
       const auto file = table.files.find(location.file);
-      if (location.line != 0 && file != table.files.end() && is_users(file->second)) {
+      if (location.line != 0 && file != table.files.end() &&
+          author_of(file->second) == Author::user) {
         return {fs::path(file->second).lexically_normal(), location.line};
       }
     }

@@ -6,6 +6,11 @@
 
 namespace atomverify::ptx {
 
+enum class Author : std::uint8_t { user, toolkit, harness };
+
+/// It looks at the disk.
+Author author_of(const std::string& file);
+
 /// The innermost line, through inlined and real calls, that is neither the toolkit's nor ours.
 SourceLine line_of(const Thread& thread);
 

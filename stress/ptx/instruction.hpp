@@ -94,10 +94,18 @@ struct Instruction {
   /// If a thread can stop here, the registers that it will still need.
   std::vector<Register> kept;
   std::uint32_t location = 0;
+  /// Counted through the whole program.
+  std::uint32_t number = 0;
   /// Such as "atom.add.u32". An unsupported instruction may add what about it is unknown.
   std::string spelling;
 
   [[nodiscard]] bool is_guarded() const { return guard.base != zero_register || guard.offset != 1; }
+  /// Whether the next instruction can follow it.
+  [[nodiscard]] bool falls_through() const {
+    constexpr std::array enders{Opcode::branch, Opcode::ret, Opcode::exit, Opcode::trap,
+                                Opcode::unsupported};
+    return is_guarded() || std::ranges::count(enders, opcode) == 0;
+  }
   /// How many bits an access or a move carries.
   [[nodiscard]] int width() const { return width_of(qualifiers.type) * qualifiers.vector_length(); }
 };

@@ -24,6 +24,7 @@ class Interpreter::Run {
   Run(Interpreter& interpreter, Thread& thread)
       : program_(interpreter.program_),
         grid_(interpreter.grid_),
+        observer_(interpreter.observer_),
         registers_(interpreter.registers_),
         counts_(interpreter.counts_),
         thread_(thread) {}
@@ -57,6 +58,9 @@ class Interpreter::Run {
   void run() {
     for (bool goes_on = true; goes_on; ++counts_.instructions) {
       const Instruction& instruction = code_[next_++];
+      if (observer_ != nullptr) {
+        observer_->see(*thread_.frames.back().function, instruction, registers_);
+      }
       goes_on = (value(instruction.guard) & 1) == 0 || execute(instruction);
     }
   }
@@ -352,6 +356,7 @@ class Interpreter::Run {
 
   const Program& program_;
   const Grid& grid_;
+  Observer* observer_;
   std::vector<Word>& registers_;
   Counts& counts_;
   Thread& thread_;

@@ -96,9 +96,18 @@ struct Thread {
   bool operator==(const Thread&) const = default;
 };
 
+/// Is shown each instruction that a thread comes to, before it runs and even if its guard is off.
+class Observer {
+ public:
+  virtual ~Observer() = default;
+  virtual void see(const Function& function, const Instruction& instruction,
+                   std::span<const Word> registers) = 0;
+};
+
 class Interpreter {
  public:
-  Interpreter(const Program& program, const Grid& grid) : program_(program), grid_(grid) {}
+  Interpreter(const Program& program, const Grid& grid, Observer* observer = nullptr)
+      : program_(program), grid_(grid), observer_(observer) {}
 
   /// Takes a pointer to each of the function's arguments.
   void start(Thread& thread, const Function& function, const void* const* arguments);
@@ -118,6 +127,7 @@ class Interpreter {
 
   const Program& program_;
   Grid grid_;
+  Observer* observer_;
   std::vector<Word> registers_;
   Counts counts_;
 };

@@ -13,12 +13,6 @@ namespace {
 
 using Indices = std::vector<std::uint32_t>;
 
-bool falls_through(const Instruction& instruction) {
-  constexpr std::array enders{Opcode::branch, Opcode::ret, Opcode::exit, Opcode::trap,
-                              Opcode::unsupported};
-  return instruction.is_guarded() || std::ranges::count(enders, instruction.opcode) == 0;
-}
-
 bool can_stop_at(const Instruction& instruction, std::uint32_t index) {
   return instruction.opcode == Opcode::call || instruction.opcode >= Opcode::load ||
          std::ranges::any_of(instruction.targets, [&](std::uint32_t to) { return to <= index; });
@@ -34,7 +28,7 @@ void find_live_registers(Function& function) {
     for (const std::uint32_t target : code[i].targets) {
       predecessors[target].push_back(i);
     }
-    if (falls_through(code[i])) {
+    if (code[i].falls_through()) {
       predecessors[i + 1].push_back(i);
     }
     uses[code[i].guard.base].push_back(i);

@@ -257,8 +257,11 @@ class Parser {
     }
     auto& locations = module_.lines.locations;
     location_ = static_cast<std::uint32_t>(locations.size());
-    const Word line = std::min<Word>(std::get<1>(own), std::numeric_limits<int>::max());
-    locations.push_back({std::get<0>(own), static_cast<int>(line), caller});
+    const auto clamped = [](Word number) {
+      return static_cast<int>(std::min<Word>(number, std::numeric_limits<int>::max()));
+    };
+    const auto [file, line, column] = own;
+    locations.push_back({file, clamped(line), clamped(column), caller});
     latest_at_[own] = location_;
   }
 

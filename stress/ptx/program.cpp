@@ -65,7 +65,12 @@ class Program::Linking {
       Function& function =
           program_.functions_.emplace_back(Function{.name = source.name, .lines = &module.lines});
       if (source.defined) {
-        second_pass_.emplace_back([&] { decode(source, function, linker_for(module)); });
+        second_pass_.emplace_back([&] {
+          decode(source, function, linker_for(module));
+          for (Instruction& instruction : function.code) {
+            instruction.number = program_.instructions_++;
+          }
+        });
       }
     }
   }

@@ -21,6 +21,7 @@ class Program {
   /// Null if the image defines no such function.
   [[nodiscard]] const Function* function(Image image, std::string_view name) const;
   [[nodiscard]] const std::deque<Function>& functions() const { return functions_; }
+  [[nodiscard]] std::size_t instructions() const { return instructions_; }
 
   /// The highest that any file was compiled for: 75 for sm_75.
   [[nodiscard]] int architecture() const { return architecture_; }
@@ -47,6 +48,7 @@ class Program {
   Memory memory_;
   std::deque<LinkedImage> images_;
   std::deque<Function> functions_;
+  std::uint32_t instructions_ = 0;
   int architecture_ = 0;
 };
 

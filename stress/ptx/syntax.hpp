@@ -99,6 +99,7 @@ struct LineTable {
     Word file = 0;
     /// 0 if unknown.
     int line = 0;
+    int column = 0;
     /// The location of the call that was inlined, which has a lower index; 0 if there is none.
     std::uint32_t inlined_at = 0;
   };

@@ -38,7 +38,8 @@ class Litmus {
         ".func (.param .align 16 .b8 out[{}]) call(.param .align 16 .b8 in[{}]) {{\n"
         ".reg .b64 p, wide; .reg .b32 e, r; .reg .pred q;\n"
         "ld.param.u64 p, [in+{}]; ld.param.u32 e, [in+{}]; mov.u32 r, 0;\n{}"
-        "cvt.u64.u32 wide, r; st.param.v2.u64 [out], {{wide, 0}}; st.param.u64 [out+16], 0; ret;\n}}",
+        "cvt.u64.u32 wide, r; st.param.v2.u64 [out], {{wide, 0}}; st.param.u64 [out+16], 0; "
+        "ret;\n}}",
         sizeof(AtomverifyResult), sizeof(detail::InterpretedCall),
         offsetof(detail::InterpretedCall, cell), offsetof(detail::InterpretedCall, entry), cases)});
     const Word block = program_.memory().allocate({.size = block_size});
@@ -207,9 +208,8 @@ bool loses_message(const std::string& release, const std::string& acquire, Layou
                    MemoryModel model = MemoryModel::cpp) {
   const Listing listing{{"st.u32 [p], 1", release, "st.volatile.u32 [p+4], 1"},
                         {"ld.volatile.u32 r, [p+4]", acquire + "; mov.u32 r, 0", "ld.u32 r, [p]"}};
-  return std::ranges::any_of(Litmus(listing, model).outcomes(layout), [](const Observed& each) {
-    return each[3] == 1 && each[5] == 0;
-  });
+  return std::ranges::any_of(Litmus(listing, model).outcomes(layout),
+                             [](const Observed& each) { return each[3] == 1 && each[5] == 0; });
 }
 
 }  // namespace

@@ -2,7 +2,7 @@ add_subdirectory(../../ptx ptx)
 
 add_library(atomverify_ptx_explorer OBJECT)
 foreach(name IN ITEMS explorer lane_states moves placement stale_reads state_graph state_space story
-                      whole_warp)
+                      tracer whole_warp)
   target_sources(atomverify_ptx_explorer PRIVATE ../../explore/ptx/${name}.cpp)
 endforeach()
 target_link_libraries(atomverify_ptx_explorer PRIVATE atomverify_ptx Boost::headers)

@@ -13,10 +13,17 @@ class PtxExplorer final : public Explorer {
   PtxExplorer(const Subject& subject, WorkerState& worker_state)
       : subject_(subject),
         worker_state_(worker_state),
-        interpreter_(subject.program, scenario_grid) {}
+        tracer_(subject.program),
+        interpreter_(subject.program, scenario_grid, &tracer_) {
+    subject_.tracer = &tracer_;
+  }
 
   [[nodiscard]] int places() const override { return variants; }
   [[nodiscard]] Totals totals() const override { return totals_; }
+  void listen(Feedback* feedback) override { tracer_.listen(feedback); }
+  LineCoverage lines_reached(std::span<const EntryIndex> entries) override {
+    return tracer_.lines_reached(subject_.call, entries);
+  }
   Exploration explore(const Scenario& scenario, int place, Deadline deadline) override;
   Witness with_fewest_switches(Witness candidate, Deadline deadline) override;
   void confirm(const Confirmation& confirmation) override;
@@ -33,6 +40,7 @@ class PtxExplorer final : public Explorer {
 
   Subject subject_;
   WorkerState& worker_state_;
+  Tracer tracer_;
   Interpreter interpreter_;
   ModelStates model_states_;
   Totals totals_;

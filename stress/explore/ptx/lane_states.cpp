@@ -13,7 +13,11 @@ LaneStates::LaneStates(const Subject& subject, Interpreter& interpreter, const S
       interpreter_(interpreter),
       scenario_(scenario),
       lanes_(std::move(lanes)),
-      block_(block) {}
+      block_(block) {
+  if (subject.tracer != nullptr) {
+    subject.tracer->enter(scenario);
+  }
+}
 
 const LaneCall& LaneStates::call_of(const LaneState& state) const {
   return lanes_[state.lane].calls[std::max(state.calls_started, 1U) - 1];
@@ -39,6 +43,10 @@ Id LaneStates::next(Id id, const Response& response) {
   if (scratch_.thread.frames.empty()) {
     start_call(scratch_);
   } else {
+    const Event& event = scratch_.thread.event;
+    const bool has_read =
+        event.kind == EventKind::access && !event.instruction->destinations.empty();
+    trace(scratch_, has_read ? std::optional(response.value) : std::nullopt);
     interpreter_.resume(scratch_.thread, response);
   }
   const Id successor = settle(scratch_);
@@ -50,6 +58,15 @@ Id LaneStates::halfway(Id id, Bits found) {
   scratch_ = states_[id];
   scratch_.half_done = found;
   return intern(scratch_);
+}
+
+void LaneStates::trace(const LaneState& state, std::optional<Bits> found) const {
+  if (subject_.tracer != nullptr) {
+    subject_.tracer->enter_step(call_of(state).step);
+    if (found) {
+      subject_.tracer->see_found(state.thread, *found);
+    }
+  }
 }
 
 void LaneStates::start_call(LaneState& state) {
@@ -64,6 +81,7 @@ void LaneStates::start_call(LaneState& state) {
       step.operation,
       step.order};
   const void* argument = &request;
+  trace(state);
   interpreter_.start(state.thread, subject_.call, &argument);
 }
 

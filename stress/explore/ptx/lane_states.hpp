@@ -43,6 +43,7 @@ class LaneStates {
   [[nodiscard]] std::size_t bytes() const { return bytes_; }
 
  private:
+  void trace(const LaneState& state, std::optional<Bits> found = std::nullopt) const;
   void start_call(LaneState& state);
   Id settle(LaneState& state);
   Id intern(const LaneState& state);

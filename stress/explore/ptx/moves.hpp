@@ -1,7 +1,7 @@
 // What the lanes of a PTX run do, in the terms of the memory model (explore/memory/weak.hpp).
 //
-// That model is C++'s. Where PTX differs, the lanes are given the stronger meaning, which loses weak
-// outcomes but adds none:
+// That model is C++'s. Where PTX differs, the lanes are given the stronger meaning, which loses
+// weak outcomes but adds none:
 //
 // - Every write counts as an update, so it never ends a release sequence. In PTX a release also
 //   reaches through a later store of its thread, and an acquire through an earlier load (ISA 8.8).

@@ -1,8 +1,7 @@
 // Where in a grid a scenario's threads sit, and which calls each lane makes.
 #pragma once
 
-#include "findings/interleaving.hpp"
-#include "ptx/interpreter.hpp"
+#include "explore/ptx/tracer.hpp"
 
 namespace atomverify::ptx {
 
@@ -24,6 +23,8 @@ struct Subject {
   /// Whether all threads must be in one thread block.
   bool one_block = false;
   MemoryModel model = MemoryModel::sc;
+  /// The interpreter's observer, if it has one.
+  Tracer* tracer = nullptr;
 };
 
 enum class Layout : std::uint8_t {

@@ -21,7 +21,8 @@ std::vector<LocationUse> uses_in(const std::vector<Move>& moves, const std::opti
   for (const Move& move : moves) {
     if (move.kind == MoveKind::load || move.kind == MoveKind::write) {
       const auto known = std::ranges::find(uses, move.location, &LocationUse::location);
-      LocationUse& use = known == uses.end() ? uses.emplace_back(LocationUse{move.location}) : *known;
+      LocationUse& use =
+          known == uses.end() ? uses.emplace_back(LocationUse{move.location}) : *known;
       use.loaders |= move.kind == MoveKind::load ? 1U << move.thread : 0;
       use.changers |= move.replaced ? 1U << move.thread : 0;
     }
@@ -213,8 +214,9 @@ std::optional<Id> StaleReads::after(StateSpace& space, ModelStates& model,
   if (!location) {
     return std::nullopt;
   }
-  StaleReads reads(space, model,
-                   Move{.thread = static_cast<std::uint8_t>(stale_read.who), .location = *location});
+  StaleReads reads(
+      space, model,
+      Move{.thread = static_cast<std::uint8_t>(stale_read.who), .location = *location});
   // The load that is yet to come is listed first.
   if (reads.loaded_.empty() || reads.loaded_.front().location != *location) {
     return std::nullopt;

@@ -5,8 +5,8 @@
 // starts at each write that changes what another thread loads somewhere. It runs along all paths,
 // until no thread can miss that write any more.
 //
-// After the stale read the run is sequentially consistent again, so it goes on in an ordinary state.
-// In correct code that is nearly always one that the graph already has.
+// After the stale read the run is sequentially consistent again, so it goes on in an ordinary
+// state. In correct code that is nearly always one that the graph already has.
 #pragma once
 
 #include <map>
@@ -26,7 +26,8 @@ class StaleReads {
   /// earlier the write was made that it misses.
   StateGraph::Path path_to(const StateGraph& graph, const std::vector<bool>& goals);
 
-  /// Where such a choice leads at the end of this path from the first state, if the model allows it.
+  /// Where such a choice leads at the end of this path from the first state, if the model allows
+  /// it.
   static std::optional<Id> after(StateSpace& space, ModelStates& model,
                                  std::span<const StateGraph::Edge> path, Choice stale_read);
 
