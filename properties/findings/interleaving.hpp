@@ -58,7 +58,7 @@ enum class ChoiceKind : std::uint16_t {
   spurious_failure,  ///< Its weak CAS fails for no reason.
   spin,              ///< It spins on, instead of waiting for another thread.
   active_mask,       ///< The lanes of `which` read their mask together.
-  stale_read,        ///< Its read gets an older value: the one at `which` among those on offer.
+  stale_read,        ///< Its read gets an older value, which the machine knows by `which`.
 };
 
 /// One decision of the scheduler.

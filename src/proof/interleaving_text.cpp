@@ -26,6 +26,9 @@ std::string bits_text(Bits bits) {
 }
 
 std::string instruction_text(const NarratedEvent& event) {
+  if (event.action == AccessKind::fence) {
+    return event.instruction;
+  }
   if (event.action == AccessKind::wait) {
     return event.lanes == 0 ? "stay forever at " + event.instruction
                             : fmt::format("wait forever at {} for {}", event.instruction,

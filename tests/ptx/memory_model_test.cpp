@@ -216,7 +216,7 @@ bool loses_message(const std::string& release, const std::string& acquire, Layou
 
 TEST_CASE("Random PTX programs show no outcome that the axioms forbid", "[memory-model]") {
   int with_weak_outcomes = 0;
-  constexpr unsigned programs = 600 / ATOMVERIFY_THINNING;
+  constexpr unsigned programs = 2000 / ATOMVERIFY_THINNING;
   for (unsigned seed = 0; seed < programs; ++seed) {
     RandomProgram random(seed);
     const std::array layouts{Layout::blocks, Layout::warps, Layout::two_in_a_warp};
