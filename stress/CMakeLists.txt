@@ -12,6 +12,7 @@ add_library(atomverify_stress STATIC
   device/device_executor.cpp
   device/launch_plan.cpp
   device/placement.cpp
+  device/remote_meanings.cpp
   ${engines}
   executor.cpp
   explore/explorer.cpp
@@ -28,6 +29,7 @@ add_library(atomverify_stress STATIC
   host/host_controls.cpp
   host/host_executor.cpp
   host/host_subject.cpp
+  host/launcher_team.cpp
   host/reply_log.cpp
   host/race_loop.cpp
   host/symbols.cpp
@@ -42,7 +44,7 @@ add_subdirectory(backends)
 
 # What an instrumented module calls. Nothing in a program refers to the hooks, so they are objects.
 set(hooks_folder ${CMAKE_CURRENT_SOURCE_DIR}/explore/native/hooks)
-set(call_hooks ${hooks_folder}/library_hooks.cpp ${hooks_folder}/lock_hooks.cpp)
+set(call_hooks ${hooks_folder}/library_hooks.cpp ${hooks_folder}/lock_hooks.cpp ${hooks_folder}/struct_hooks.cpp)
 add_library(atomverify_call_hooks OBJECT ${call_hooks})
 add_library(atomverify_access_hooks OBJECT ${hooks_folder}/access_hooks.cpp)
 add_library(atomverify_serve OBJECT worker/serve.cpp)

@@ -8,6 +8,7 @@
 #include <nlohmann/json.hpp>
 
 #include "findings/evidence.hpp"
+#include "model/codes.hpp"
 
 namespace atomverify {
 
@@ -125,23 +126,8 @@ struct nlohmann::adl_serializer<atomverify::Case> {
 
 /// A string, because many JSON readers round integers above 2^53.
 template <>
-struct nlohmann::adl_serializer<atomverify::Bits> {
-  static void to_json(atomverify::OrderedJson& json, atomverify::Bits bits) {
-    json = fmt::format("0x{:x}", bits);
-  }
-  static void from_json(const atomverify::OrderedJson& json, atomverify::Bits& bits) {
-    const auto text = json.get<std::string>();
-    if (!text.starts_with("0x") || text.size() < 3 || text.size() > 2 + 2 * sizeof bits ||
-        text.find_first_not_of("0123456789abcdefABCDEF", 2) != std::string::npos) {
-      throw std::runtime_error(
-          fmt::format("'{:.50}' is not a hexadecimal value of up to 16 bytes", text));
-    }
-    bits = 0;
-    for (const char digit : text.substr(2)) {
-      bits = bits << 4 | std::stoul(std::string(1, digit), nullptr, 16);
-    }
-  }
-};
+ATOMVERIFY_AS_JSON(atomverify::Bits, atomverify::hexadecimal_of(value),
+                   atomverify::from_hexadecimal(json.get<std::string>()));
 
 template <class T>
 ATOMVERIFY_AS_JSON(std::optional<T>, value ? atomverify::OrderedJson(*value) : nullptr,

@@ -9,15 +9,17 @@
 #include <cstdint>
 
 #include "findings/interleaving.hpp"
-#include "model/scenario.hpp"
+#include "model/codes.hpp"
+#include "model/frame.hpp"
 
 namespace atomverify {
 
 enum class Activity : std::uint8_t {
   harness,  ///< No subject code is running.
   setup,    ///< The module's initialisers and ATOMVERIFY_SETUP.
-  warm_up,  ///< An entry's first call, on the main thread.
-  alone,    ///< One-thread scenario, on the main thread.
+  launch,   ///< ATOMVERIFY_LAUNCHER, before its workers have met and after they have finished.
+  warm_up,  ///< An entry's first call, on the lone thread.
+  alone,    ///< One-thread scenario, on the lone thread.
   race,     ///< On several threads, or on a device.
   timing,   ///< A benchmark's calls.
   explore,  ///< One access at a time.
@@ -32,12 +34,22 @@ class WorkerState {
     setting_ = scenario.setting;
     size_ = scenario.steps.size();
     std::ranges::copy(scenario.steps, steps_.begin());
+    if (is_coded(scenario)) {
+      for_each_code(initial_, steps_, size_, [&](std::size_t i, Code code) {
+        values_.at(i) = bytes_of(code);
+        return code;
+      });
+    }
     announce(activity);
   }
   void leave() {
     announce(Activity::harness);
     entries_.reset();
   }
+
+  /// The id of the thread that makes the calls alone; 0 for the main one.
+  void set_lone_thread(int id) { lone_thread_ = id; }
+  [[nodiscard]] int lone_thread() const { return lone_thread_; }
 
   /// Tells the watchdog that all is well.
   void move_on() {
@@ -85,10 +97,25 @@ class WorkerState {
     for (Step& step : scenario.steps) {
       step.custom = nullptr;
     }
+    if (is_coded(scenario)) {
+      for_each_code(scenario.initial, scenario.steps, scenario.steps.size(),
+                    [&](std::size_t i, Code) { return code_of(values_.at(i)); });
+    }
     return scenario;
   }
 
  private:
+  /// Replaces each by `change(index, code)`.
+  template <class Steps, class Change>
+  static void for_each_code(Bits& initial, Steps& steps, std::size_t size, Change change) {
+    initial = block_of(change(0, code_at(initial, 0)), change(1, code_at(initial, 1)));
+    for (std::size_t i = 0; i < size; ++i) {
+      Operands& operands = steps[i].operands;
+      operands = {change(2 * i + 2, code_at(operands.a, 0)),
+                  change(2 * i + 3, code_at(operands.b, 0))};
+    }
+  }
+
   void announce(Activity activity) {
     move_on();
     activity_.store(activity, std::memory_order_release);
@@ -100,6 +127,9 @@ class WorkerState {
   Setting setting_;
   std::size_t size_ = 0;
   std::array<Step, max_steps> steps_{};
+  /// What the codes of the scenario stand for, which another process cannot look up.
+  std::array<ValueBytes, 2 + 2 * max_steps> values_{};
+  std::atomic<int> lone_thread_ = 0;
   std::bitset<max_entries> entries_;
   RunSetup setup_;
   std::size_t choice_count_ = 0;

@@ -63,8 +63,12 @@ function(_atomverify_instrumenting_options result family)
   # Behind -Wp the driver does not see the sanitizer, and so links no runtime: the worker is one.
   # The header is to take the branches that it takes in the ordinary build.
   set(common -w -g1 -fno-lto -U_FORTIFY_SOURCE -U__SANITIZE_THREAD__ -Wp,-fsanitize=thread)
+  # Expanded in place, these would copy or compare a struct unseen.
+  list(APPEND common -fno-builtin-memcpy -fno-builtin-memmove -fno-builtin-memcmp -fno-builtin-memset)
   # g++ overlooks the CAS of an `omp atomic` loop; this makes it a call.
   set(gcc -fno-inline-atomics)
+  # It also overlooks a struct that is passed by value, unless it may inline the call.
+  list(APPEND gcc -fno-semantic-interposition)
   # Without these, clang leaves out the index of lines, and a read that a write follows.
   set(clang -gdwarf-aranges -mllvm -tsan-instrument-read-before-write)
   # It also leaves out float arithmetic, min and max. This sanitizer runs later, and is told to

@@ -119,11 +119,13 @@ struct NarratedEvent {
   bool gives_value = false;
   /// Set if another lane of the thread's warp made it, in a `whole_warp` call.
   std::optional<std::uint8_t> by_lane;
+  /// Set if it touched only these bytes of a coded struct. `before` and `after` are their codes.
+  std::optional<Cell> part;
   /// A read that missed a write. `before` and `after` are what it got.
   bool stale = false;
 };
 ATOMVERIFY_MEMBERS(NarratedEvent, step, action, cell, object, before, after, failed, spurious,
-                   source, instruction, lanes, gives_value, by_lane, stale)
+                   source, instruction, lanes, gives_value, by_lane, part, stale)
 
 /// Where a thread is on a GPU.
 struct Position {

@@ -6,11 +6,33 @@
 #include <algorithm>
 #include <map>
 #include <set>
+#include <span>
 
 #include "model/fields.hpp"
 #include "oracle/semantics.hpp"
 
 namespace atomverify {
+namespace {
+
+/// The fields within `part`; none if it cuts through one.
+std::span<const Field> fields_in(const Custom& custom, Cell part) {
+  const auto is_touched = [&](const Field& field) {
+    return part.overlaps({field.offset, size_of(field.type)});
+  };
+  const auto first = std::ranges::find_if(custom.fields, is_touched);
+  const std::span fields(first, std::find_if_not(first, custom.fields.end(), is_touched));
+  const bool whole = !fields.empty() && fields.front().offset >= part.offset &&
+                     fields.back().offset + size_of(fields.back().type) <= part.offset + part.size;
+  return fields.first(whole ? fields.size() : 0);
+}
+
+std::string coded_bytes_text(Bits code, Cell part) {
+  const ValueBytes bytes = bytes_of(code, true);
+  const auto* first = bytes.data() + part.offset;
+  return fmt::format("{:02x}", fmt::join(first, first + part.size, " "));
+}
+
+}  // namespace
 
 std::string grouped(std::uint64_t number) { return fmt::format("{}", fmt::group_digits(number)); }
 
@@ -34,10 +56,24 @@ std::string bytes_text(Bits block, Cell cell) {
   return text;
 }
 
+std::string part_name(const Custom& custom, Cell part) {
+  const std::span fields = fields_in(custom, part);
+  if (fields.empty()) {
+    return fmt::format("bytes {}..{}", part.offset, part.offset + part.size - 1);
+  }
+  const auto first = fields.data() - custom.fields.data() + 1;
+  return fields.size() == 1 ? fmt::format("field {}", first)
+                            : fmt::format("fields {}-{}", first, first + std::ssize(fields) - 1);
+}
+
 Notation::Notation(const Entries& entries, const Scenario& scenario, std::optional<Bits> final)
     : entries_(entries), hexadecimal_(mixes_types(scenario)) {
   for (const EntryIndex index : entries_in(scenario)) {
     user_type_ = entries.at(index).has_user_type() ? &*entries[index].custom : user_type_;
+  }
+  if (user_type_ != nullptr && user_type_->is_coded) {
+    show_structs(scenario, final);
+    return;
   }
   const Bits relevant =
       touched_bytes(scenario) | (scenario.initial ^ final.value_or(scenario.initial));
@@ -65,14 +101,66 @@ Notation::Notation(const Entries& entries, const Scenario& scenario, std::option
   }
 }
 
+void Notation::show_structs(const Scenario& scenario, std::optional<Bits> final) {
+  const Step& first = *std::ranges::min_element(scenario.steps, {}, &Step::offset);
+  used_ = touched_bytes(scenario);
+  address_ = first.bytes().offset;
+  shown_ = first.cell();
+  if (used_ != shown_.mask()) {
+    return;
+  }
+  const std::size_t unused = first.offset == 0 ? 1 : 0;
+  const ValueBytes before = bytes_of(code_at(scenario.initial, unused));
+  const ValueBytes after = bytes_of(code_at(final.value_or(scenario.initial), unused));
+  // From the struct to the farthest byte that changed.
+  const int size = user_type_->size;
+  for (int distance = 1; distance <= size; ++distance) {
+    const int at = unused == 1 ? distance - 1 : size - distance;
+    if (before.at(static_cast<std::size_t>(at)) != after.at(static_cast<std::size_t>(at))) {
+      neighbour_ = {unused == 1 ? 0 : at, distance};
+    }
+  }
+  common_type_ = first.type;
+}
+
+std::string Notation::structs(Bits block) const {
+  std::vector<std::string> texts;
+  for (std::size_t slot = 0; slot < 2; ++slot) {
+    if (code_at(used_, slot) != 0) {
+      texts.push_back(value(ValueType::u64, code_at(block, slot)));
+    } else if (neighbour_.size > 0) {
+      texts.push_back(coded_bytes_text(code_at(block, slot), neighbour_));
+    }
+  }
+  return fmt::format("{}", fmt::join(texts, " | "));
+}
+
+std::string Notation::field_text(const Field& field, Bits bits) const {
+  if (field.kind == FieldKind::pointer) {
+    return bits == 0 ? "null" : fmt::format("{:#x}", bits);
+  }
+  return field.kind == FieldKind::boolean && bits <= 1 ? fmt::format("{}", bits == 1)
+                                                       : number(field.type, bits);
+}
+
 std::string Notation::value(ValueType type, Bits bits) const {
   if (user_type_ == nullptr) {
     return number(type, bits);
   }
   std::vector<std::string> fields;
   for_each_field(*user_type_, bits,
-                 [&](ValueType field, Bits part) { fields.push_back(number(field, part)); });
-  return fmt::format("{{{}}}", fmt::join(fields, ", "));
+                 [&](const Field& field, Bits part) { fields.push_back(field_text(field, part)); });
+  return user_type_->is_struct ? fmt::format("{{{}}}", fmt::join(fields, ", ")) : fields.front();
+}
+
+std::string Notation::part(Cell part, Bits code) const {
+  std::vector<std::string> texts;
+  for (Field field : fields_in(*user_type_, part)) {
+    field.offset = static_cast<std::uint8_t>(field.offset - part.offset);
+    texts.push_back(field_text(field, field_in(bytes_of(code, true), field)));
+  }
+  return texts.empty() ? coded_bytes_text(code, {0, part.size})
+                       : fmt::format("{}", fmt::join(texts, ", "));
 }
 
 std::string Notation::number(ValueType type, Bits bits) const {
@@ -93,10 +181,23 @@ std::string Notation::number(ValueType type, Bits bits) const {
 }
 
 std::string Notation::memory(Bits block) const {
+  if (used_ != 0) {
+    return structs(block);
+  }
   return common_type_ ? value(*common_type_, shown_.read(block)) : bytes_text(block, shown_);
 }
 
 std::string Notation::memory_legend() const {
+  if (used_ != 0 && !common_type_) {
+    return "two structs side by side; @ gives a step's offset from a multiple of 64";
+  }
+  if (used_ != 0) {
+    const std::string place = address_ == 0 ? "" : fmt::format("at address 64n + {}", address_);
+    return neighbour_.size == 0
+               ? place
+               : fmt::format("the struct{}{}, and the bytes {} it", place.empty() ? "" : " ", place,
+                             shown_.offset == 0 ? "after" : "before");
+  }
   return common_type_ ? "" : "bytes, lowest address first; @ gives a step's offset";
 }
 
@@ -107,12 +208,16 @@ std::string Notation::name(const Step& step) const {
              ? operation
              : fmt::format("{}.{}@{}", operation,
                            user_type_ != nullptr ? user_type_->type_name : name_of(step.type),
-                           step.offset);
+                           step.bytes().offset);
 }
 
 std::string Notation::call(const Step& step) const {
   std::vector<std::string> operands{value(step.type, step.operands.a),
                                     value(step.type, step.operands.b)};
+  if (step.entry != bystander &&
+      entries_.at(step.entry).custom.value_or(Custom{}).element_size != 0) {
+    operands.front() = number(ValueType::i64, step.operands.a);
+  }
   operands.resize(static_cast<std::size_t>(operand_count(step.operation)));
   return fmt::format("{}{}({})", step.result_unused ? "(void)" : "", name(step),
                      fmt::join(operands, ", "));

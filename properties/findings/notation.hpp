@@ -30,6 +30,9 @@ std::string in_words(const std::vector<std::string>& items);
 /// The bytes of `cell` in the order of their addresses: "05 00 00 00".
 std::string bytes_text(Bits block, Cell cell = {0, block_size});
 
+/// Of some bytes of a struct: "field 2", "fields 1-2", or "bytes 4..7" if they cut through one.
+std::string part_name(const Custom& custom, Cell part);
+
 /// Writes the parts of one scenario. If all its steps share one cell and type, values are plain
 /// numbers. If not, steps carry their type and offset, and memory is shown as bytes.
 class Notation {
@@ -50,17 +53,27 @@ class Notation {
   /// "cas(0, 5) -> 0"
   [[nodiscard]] std::string call(const Step& step, const Reply& given) const;
   [[nodiscard]] std::string value(ValueType type, Bits bits) const;
+  /// What some bytes of a coded struct hold, given as their code.
+  [[nodiscard]] std::string part(Cell part, Bits code) const;
 
  private:
+  void show_structs(const Scenario& scenario, std::optional<Bits> final);
+  [[nodiscard]] std::string structs(Bits block) const;
+  [[nodiscard]] std::string field_text(const Field& field, Bits bits) const;
   [[nodiscard]] std::string number(ValueType type, Bits bits) const;
 
   const Entries& entries_;
-  /// Set if the steps are on a type of the adapter's own, which meets no other.
+  /// Set if the steps are on a bool, a pointer or a struct, which meets no other.
   const Custom* user_type_ = nullptr;
   Cell shown_;
   /// Set if memory is shown as a number.
   std::optional<ValueType> common_type_;
   bool hexadecimal_;
+  /// For a coded type: the bytes of the block that steps use, where the first of those lies in
+  /// memory, and which bytes of an unused neighbour are shown.
+  Bits used_ = 0;
+  int address_ = 0;
+  Cell neighbour_;
 };
 
 /// "adapter.cpp:12"

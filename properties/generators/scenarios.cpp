@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 
+#include "generators/custom_values.hpp"
 #include "generators/shrinking.hpp"
 #include "generators/suitability.hpp"
 #include "generators/values.hpp"
@@ -48,8 +49,8 @@ int adjacent_offset(Rng& rng, Cell cell) {
 }
 
 /// Floats come last and widest first, so that each starts as an ordinary number.
-Bits draw_initial(Rng& rng, const std::vector<Step>& steps, Palette palette) {
-  Bits block = draw_guard(rng);
+Bits draw_initial(Rng& rng, std::vector<Step>& steps, Palette palette) {
+  Bits block = steps.front().is_coded() ? place_structs(rng, steps) : draw_guard(rng);
   Bits set = 0;
   const auto draw_into = [&](const Step& step) {
     block = step.cell().write(block, draw_value(rng, step.type, palette));
@@ -69,7 +70,7 @@ Bits draw_initial(Rng& rng, const std::vector<Step>& steps, Palette palette) {
   }
   for (const Step& step : steps) {
     if (step.custom != nullptr) {
-      block = step.cell().write(block, draw_custom(rng, *step.custom, palette));
+      block = step.cell().write(block, draw_custom(rng, step, palette));
     }
   }
   return block;
@@ -84,9 +85,12 @@ bool changes(const Step& step, Bits block) { return block_after(step, block) != 
 /// Each step's operands suit what its thread would find if it ran alone, or what it would find if
 /// the threads ran one after the other, so that chains of CAS can succeed.
 Scenario with_values(Rng& rng, std::vector<Step> steps, Palette palette) {
-  // What the other steps leave in the cell reaches the adapter's meaning too.
-  if (std::ranges::any_of(steps, [](const Step& step) {
-        return is_user_defined(step.operation) && !step.custom->meaning.checks_its_domain;
+  // What the other steps leave in the cell reaches the adapter's meaning too. Where that is costly
+  // to ask, the many orders of a long scenario must meet values that it has answered before.
+  if (std::ranges::any_of(steps, [&](const Step& step) {
+        return is_user_defined(step.operation) &&
+               (!step.custom->meaning.checks_its_domain ||
+                (step.custom->cost == Cost::kernel_launch && steps.size() > 2));
       })) {
     palette = Palette::small;
   }

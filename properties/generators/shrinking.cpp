@@ -76,6 +76,14 @@ void move_to_start(const Scenario& scenario, Candidates& candidates) {
   }
 }
 
+void align_structs(const Scenario& scenario, Candidates& candidates) {
+  if (scenario.steps.front().coding.start != 0) {
+    for (Step& step : candidates.emplace_back(scenario).steps) {
+      step.coding.start = 0;
+    }
+  }
+}
+
 void clear_guard(const Scenario& scenario, Candidates& candidates) {
   const Bits cleared = scenario.initial & touched_bytes(scenario);
   if (cleared != scenario.initial) {
@@ -129,7 +137,8 @@ void simplify_values(const Scenario& scenario, Candidates& candidates) {
     const std::array operands{&Operands::a, &Operands::b};
     for (const auto operand :
          std::span(operands).first(static_cast<std::size_t>(operand_count(step.operation)))) {
-      for (const Bits plain : plainer_than(step, step.operands.*operand)) {
+      const Step counted = moves_pointer(step) ? Step{.type = ValueType::i64} : step;
+      for (const Bits plain : plainer_than(counted, step.operands.*operand)) {
         candidates.push_back(scenario);
         candidates.back().steps[i].operands.*operand = plain;
       }
@@ -150,6 +159,7 @@ rc::Seq<Scenario> simpler_scenarios(const Scenario& scenario) {
   drop_threads_and_steps(scenario, candidates);
   absorb_steps(scenario, candidates);
   move_to_start(scenario, candidates);
+  align_structs(scenario, candidates);
   clear_guard(scenario, candidates);
   simplify_values(scenario, candidates);
   // `cas(0, 0)` is plainer than `cas(0, 1)`, but shows a reader less.

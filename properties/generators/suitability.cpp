@@ -6,6 +6,7 @@
 #include <cmath>
 #include <limits>
 
+#include "generators/custom_values.hpp"
 #include "model/contract.hpp"
 #include "model/fields.hpp"
 #include "oracle/oracle.hpp"
@@ -83,20 +84,28 @@ bool product_is_exact(T old, T factor) {
          std::fma(double{old}, double{factor}, -double{product}) == 0;
 }
 
-/// Whether an adapter's meaning and its library cannot differ on the value for a reason of their
-/// own.
 bool is_ordinary(const Custom& custom, Bits value, double limit) {
   bool ordinary = true;
-  for_each_field(custom, value, [&](ValueType type, Bits field) {
-    const double number = as_double(type, field);
-    ordinary = ordinary && std::abs(number) <= limit && !is_subnormal(type, field) &&
-               !(number == 0 && std::signbit(number));
+  for_each_field(custom, value, [&](const Field& field, Bits part) {
+    ordinary = ordinary && is_ordinary(field, part, limit);
   });
   return ordinary;
 }
 
+/// A pointer that is moved is not null, and stays among the addresses that a program can have.
+bool stays_an_address(const Step& step, Bits old) {
+  const auto distance = static_cast<double>(from_bits<std::int64_t>(step.operands.a)) *
+                        static_cast<double>(step.custom->element_size);
+  const double moved =
+      static_cast<double>(old) + (step.operation == Operation::add ? distance : -distance);
+  return old != 0 && moved > 0 && moved < std::ldexp(1.0, address_bits);
+}
+
 bool custom_step_is_defined(const Step& step, Bits old) {
   const Custom& custom = *step.custom;
+  if (moves_pointer(step)) {
+    return stays_an_address(step, old);
+  }
   const bool any_size = !is_user_defined(step.operation) || custom.meaning.checks_its_domain;
   const double limit = any_size ? std::numeric_limits<double>::max() : 1 << 12;
   if (!is_ordinary(custom, old, limit) || !is_ordinary(custom, step.operands.a, limit) ||
@@ -124,10 +133,10 @@ class OrderWalk {
       }
       const Step& step = scenario_.steps[i];
       const Bits old = step.cell().read(block);
-      if (step.custom != nullptr ? !custom_step_is_defined(step, old)
-                                 : !with_type(step.type, [&]<class T>(T) {
-                                     return allows(step, from_bits<T>(old));
-                                   })) {
+      if (step.custom != nullptr
+              ? step.coding != scenario_.steps.front().coding || !custom_step_is_defined(step, old)
+              : !with_type(step.type,
+                           [&]<class T>(T) { return allows(step, from_bits<T>(old)); })) {
         return false;
       }
       for (const Effect effect : permitted_effects(step, old, company_)) {

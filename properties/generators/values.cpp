@@ -4,7 +4,7 @@
 #include <cmath>
 #include <limits>
 
-#include "model/fields.hpp"
+#include "generators/custom_values.hpp"
 #include "model/names.hpp"
 
 namespace atomverify {
@@ -166,22 +166,11 @@ Bits draw_value(Rng& rng, ValueType type, Palette palette) {
   return with_type(type, [&]<class T>(T) { return draw_number<T>(rng); });
 }
 
-Bits draw_custom(Rng& rng, const Custom& custom, Palette palette) {
-  const bool small = palette == Palette::small || !custom.meaning.checks_its_domain;
-  return from_fields(custom, [&](ValueType type) {
-    return small ? small_number(rng, type, Palette::small) : draw_value(rng, type, palette);
-  });
-}
-
 Operands draw_operands(Rng& rng, const Step& step, Bits old, Palette palette) {
-  Operands operands;
   if (step.custom != nullptr) {
-    // The first of two operands is often one to compare with.
-    const int count = operand_count(step.operation);
-    operands.a = count == 2 && !rng.one_in(4) ? old : draw_custom(rng, *step.custom, palette);
-    operands.b = draw_custom(rng, *step.custom, palette);
-    return {count >= 1 ? operands.a : 0, count == 2 ? operands.b : 0};
+    return draw_custom_operands(rng, step, old, palette);
   }
+  Operands operands;
   if (operand_count(step.operation) >= 1) {
     operands.a = draw_operand(rng, step, old, palette);
   }

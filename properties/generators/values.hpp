@@ -16,9 +16,6 @@ const std::vector<Bits>& edge_values(ValueType type);
 
 Bits draw_value(Rng& rng, ValueType type, Palette palette);
 
-/// Each field from 1 to 9, unless the adapter's meaning can refuse a value.
-Bits draw_custom(Rng& rng, const Custom& custom, Palette palette);
-
 /// Operands that are likely to change a cell that holds `old`.
 Operands draw_operands(Rng& rng, const Step& step, Bits old, Palette palette);
 

@@ -18,7 +18,7 @@ bool writes_blindly(const Step& step) {
 /// A lost update of such a CAS looks like a spurious failure.
 template <class Call>
 bool may_fail_silently(const Call& call) {
-  return call.operation == Operation::cas_weak && !reveals_swap(call.form);
+  return may_fail_freely(call) && !reveals_swap(call.form);
 }
 
 /// Whether any outcome of the two on one cell could tell that they are not atomic.

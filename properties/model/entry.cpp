@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <bit>
+#include <boost/algorithm/string/replace.hpp>
 #include <stdexcept>
 
 #include "model/names.hpp"
@@ -25,6 +27,30 @@ std::string user_name(const char* given) {
   return given == nullptr ? "" : given;
 }
 
+Custom custom_of(const UserDefinition& definition) {
+  const TypeLayout& layout = definition.layout;
+  // As for std::atomic_ref, a struct that has the size of a machine word is aligned like one.
+  const bool is_word = std::has_single_bit(layout.size) && layout.size <= sizeof(Bits);
+  return {.operation_name = user_name(definition.operation_name),
+          .type_name = user_name(definition.type_name),
+          .fields = {layout.fields, layout.fields + layout.field_count},
+          .meaning = definition.meaning,
+          .size = static_cast<std::uint8_t>(layout.size),
+          .alignment = static_cast<std::uint8_t>(is_word ? layout.size : layout.alignment),
+          .is_struct = layout.is_struct,
+          .is_padded = has_padding(layout),
+          .is_coded = is_coded(layout),
+          .element_size = definition.element_size};
+}
+
+/// "int*" of "... [with T = int*]" or "... [T = int *]".
+std::string pointer_name(std::string_view signature) {
+  constexpr std::string_view lead = "T = ";
+  signature.remove_prefix(std::min(signature.find(lead) + lead.size(), signature.size()));
+  signature.remove_suffix(signature.ends_with(']') ? 1 : 0);
+  return boost::replace_all_copy(std::string(signature), " *", "*");
+}
+
 }  // namespace
 
 Entry entry_of(const EntryDescription& given) {
@@ -41,12 +67,9 @@ Entry entry_of(const EntryDescription& given) {
     entry.cxx_type = "void";
   }
   if (const UserDefinition* definition = given.definition) {
-    entry.custom = {user_name(definition->operation_name),
-                    user_name(definition->type_name),
-                    {definition->fields, definition->fields + definition->field_count},
-                    definition->meaning};
-    if (entry.custom->fields.empty()) {
-      entry.custom->fields = {entry.type};
+    entry.custom = custom_of(*definition);
+    if (!definition->layout.is_struct && definition->layout.fields[0].kind == FieldKind::pointer) {
+      entry.cxx_type = pointer_name(given.cxx_type);
     }
   }
   return entry;

@@ -13,22 +13,43 @@
 
 namespace atomverify {
 
-/// What an adapter has defined for itself.
+ATOMVERIFY_MEMBERS(Field, type, kind, offset)
+
+/// Of applying a meaning.
+enum class Cost : std::uint8_t { call, kernel_launch };
+
+/// What is to know of an entry on a bool, a pointer or a struct, or of one that the adapter
+/// defined.
 struct Custom {
   /// Empty if built in.
   std::string operation_name;
   std::string type_name;
-  /// In the order of their addresses. A built-in type is its own one field.
-  std::vector<ValueType> fields;
+  /// In the order of their addresses. A type that is no struct is its own one field.
+  std::vector<Field> fields;
   /// Only in the process that has loaded the module.
   UserMeaning meaning{};
+  Cost cost{};
+  std::uint8_t size = 0;
+  /// Its addresses are the multiples of this.
+  std::uint8_t alignment = 0;
+  bool is_struct = false;
+  bool is_padded = false;
+  /// See model/codes.hpp.
+  bool is_coded = false;
+  /// For an add or a sub on a pointer, the size of what it points to. Otherwise 0.
+  std::uint64_t element_size = 0;
+
+  [[nodiscard]] bool is_bool() const {
+    return !is_struct && fields.front().kind == FieldKind::boolean;
+  }
 };
-ATOMVERIFY_MEMBERS(Custom, operation_name, type_name, fields, meaning)
+ATOMVERIFY_MEMBERS(Custom, operation_name, type_name, fields, meaning, cost, size, alignment,
+                   is_struct, is_padded, is_coded, element_size)
 
 /// One operation on one C++ type, from one line of the adapter.
 struct Entry {
   Operation operation{};
-  /// For a type of the adapter's own, the unsigned integer that holds it.
+  /// For a bool, a pointer or a struct, the unsigned integer that holds it or its code.
   ValueType type{};
   Form form{};
   /// "Same type" in a contract means this name, so `long` and `long long` differ.
@@ -45,6 +66,7 @@ struct Entry {
   [[nodiscard]] bool is_fence() const { return operation == Operation::fence; }
   /// Whether the cases' engines take it. The others are left to the tests of claimed orders.
   [[nodiscard]] bool forms_pairs() const { return !is_fence() && !further_order; }
+  [[nodiscard]] bool is_coded() const { return custom && custom->is_coded; }
   [[nodiscard]] bool has_user_type() const { return custom && !custom->type_name.empty(); }
 };
 ATOMVERIFY_MEMBERS(Entry, operation, type, form, cxx_type, file, line, custom, whole_warp, order,

@@ -30,12 +30,16 @@ Step step_of(const Entries& entries, EntryIndex index, int thread, int offset) {
           .offset = static_cast<std::uint8_t>(offset),
           .custom = entry.custom ? &*entry.custom : nullptr,
           .operands = {},
-          .order = entry.order};
+          .order = entry.order,
+          .coding = {entry.custom && entry.is_coded() ? entry.custom->size : std::uint8_t{0}}};
 }
 
 void attach(const Entries& entries, Scenario& scenario) {
   for (Step& step : scenario.steps) {
-    step.custom = step.entry == bystander ? nullptr : step_of(entries, step.entry, 0, 0).custom;
+    // A struct's neighbour is one of its own type.
+    const EntryIndex entry =
+        step.entry == bystander && step.is_coded() ? entries_in(scenario).at(0) : step.entry;
+    step.custom = entry == bystander ? nullptr : step_of(entries, entry, 0, 0).custom;
   }
 }
 
@@ -93,6 +97,11 @@ bool is_well_formed(const Scenario& scenario) {
   for (const Step& step : scenario.steps) {
     if (step.type > ValueType::u128 || step.operation > Operation::fence ||
         step.form > Form::swapped_and_seen) {
+      return false;
+    }
+    const Coding coding = step.coding;
+    if (coding != scenario.steps.front().coding || coding.size > max_type_size ||
+        (step.is_coded() && (step.type != ValueType::u64 || coding.start >= coding.size))) {
       return false;
     }
     if (step.thread == thread + 1) {

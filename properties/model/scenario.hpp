@@ -14,6 +14,20 @@ inline constexpr int max_threads = 4;
 inline constexpr int max_steps_per_thread = 4;
 inline constexpr int max_steps = max_threads * max_steps_per_thread;
 
+/// How the structs of a coded type lie in their frame; see model/frame.hpp. All steps of a scenario
+/// agree on it.
+struct Coding {
+  /// Of one struct. 0 for a type that is not coded.
+  std::uint8_t size = 0;
+  /// Of the first struct, and less than its size.
+  std::uint8_t start = 0;
+  /// Whether the first struct's padding holds other bytes than zeros, which operands have there.
+  bool dirty_padding = false;
+
+  bool operator==(const Coding&) const = default;
+};
+ATOMVERIFY_MEMBERS(Coding, size, start, dirty_padding)
+
 /// One call. It repeats its entry's signature, so that an outcome can be judged on its own.
 struct Step {
   EntryIndex entry = 0;
@@ -30,11 +44,17 @@ struct Step {
   Operands operands;
   /// What its entry claims, or what the bystander's access has.
   MemoryOrder order = MemoryOrder::relaxed;
+  Coding coding;
 
   [[nodiscard]] Cell cell() const { return {offset, size_of(type)}; }
+  [[nodiscard]] bool is_coded() const { return coding.size != 0; }
+  /// Its cell in real memory, from the start of the frame.
+  [[nodiscard]] Cell bytes() const {
+    return is_coded() ? Cell{coding.start + (offset == 0 ? 0 : coding.size), coding.size} : cell();
+  }
 };
 ATOMVERIFY_MEMBERS(Step, entry, operation, type, form, thread, offset, result_unused, custom,
-                   operands, order)
+                   operands, order, coding)
 
 /// The litmus tests that tell a claimed order from a weaker one; see orders/shapes.hpp.
 enum class Shape : std::uint8_t { message_passing, release_sequence, store_buffering, write_race };
@@ -79,6 +99,14 @@ constexpr bool reveals_value(Form form) { return form != Form::nothing && form !
 
 constexpr bool reveals_swap(Form form) {
   return form == Form::swapped || form == Form::swapped_and_seen;
+}
+
+/// Of a step or an entry: whether it is a CAS that may fail although it finds the value that it
+/// expects. One on a padded type may be comparing the padding, which no caller can control.
+template <class Call>
+bool may_fail_freely(const Call& call) {
+  return call.operation == Operation::cas_weak ||
+         (call.operation == Operation::cas && call.custom && call.custom->is_padded);
 }
 
 /// A step of `entries[index]` with zero operands.

@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
+#include "model/fields.hpp"
+#include "model/frame.hpp"
+
 namespace atomverify {
 namespace {
 
@@ -120,14 +123,17 @@ void Effects::add(Effect effect) {
 
 std::optional<Bits> user_result(const Step& step, Bits old) {
   const UserMeaning& meaning = step.custom->meaning;
-  Bits stored = 0;
-  return meaning.apply(meaning.closure, &old, &step.operands, &stored) ? std::optional(stored)
-                                                                       : std::nullopt;
+  CallBytes call = call_bytes(step, step.operands, old);
+  meaning.apply(meaning.closure, &call);
+  return call.succeeded ? std::optional(value_of(step, call.value)) : std::nullopt;
 }
 
 Effect textbook_effect(const Step& step, Bits old) {
   if (is_user_defined(step.operation)) {
     return {user_result(step, old).value_or(old), false};
+  }
+  if (step.custom != nullptr) {
+    return textbook_effect(on_integer(step), old);
   }
   return with_type(step.type, [&]<class T>(T) {
     const T value = from_bits<T>(old);
@@ -145,7 +151,7 @@ Effects permitted_effects(const Step& step, Bits old, Company company) {
       add_float_freedoms<T>(effects, step, old, company);
     }
   });
-  if (step.operation == Operation::cas_weak) {
+  if (may_fail_freely(step)) {
     effects.add({old, false});
   }
   return effects;

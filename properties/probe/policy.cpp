@@ -92,6 +92,7 @@ Side side_of(Policy policy, const std::vector<Observation>& seen) {
         return Side::kept;
       }
       return as_double(step.type, left) == 0 ? Side::flushed : Side::other;
+    case Policy::cas_padding: return left == old ? Side::compared : Side::ignored;
     case Policy::weak_cas: break;
   }
   return left == old ? Side::spurious : Side::reliable;
@@ -106,6 +107,7 @@ std::string_view question_of(Policy policy) {
     case Policy::nan_payloads: return "Does arithmetic on a NaN keep its payload?";
     case Policy::subnormals: return "Are subnormal numbers kept, or flushed to zero?";
     case Policy::float_cas: return "Does a float CAS compare bits or values?";
+    case Policy::cas_padding: return "Does a CAS on a struct compare its padding too?";
     case Policy::weak_cas: break;
   }
   return "Does a weak CAS ever fail for no reason, in 10,000 attempts alone?";
@@ -120,6 +122,7 @@ std::vector<Side> sides_of(Policy policy) {
     case Policy::nan_payloads: return {Side::kept, Side::changed};
     case Policy::subnormals: return {Side::kept, Side::flushed};
     case Policy::float_cas: return {Side::bits, Side::value};
+    case Policy::cas_padding: return {Side::compared, Side::ignored};
     case Policy::weak_cas: break;
   }
   return {Side::reliable, Side::spurious};
@@ -130,6 +133,11 @@ std::vector<Scenario> questions_for(const Entries& entries, EntryIndex entry, Po
   std::vector<Asked> asked;
   if (policy == Policy::weak_cas && step.operation == Operation::cas_weak) {
     asked.assign(weak_cas_attempts,
+                 {number_for(step, 1), {number_for(step, 1), number_for(step, 2)}});
+  } else if (policy == Policy::cas_padding && is_cas(step.operation) && step.custom != nullptr &&
+             step.custom->is_padded) {
+    step.coding.dirty_padding = true;
+    asked.assign(step.operation == Operation::cas ? 1 : weak_cas_attempts,
                  {number_for(step, 1), {number_for(step, 1), number_for(step, 2)}});
   } else if (is_float(step.type)) {
     asked = ask_about_floats(policy, step.operation, step.type);
@@ -143,9 +151,10 @@ std::vector<Scenario> questions_for(const Entries& entries, EntryIndex entry, Po
 }
 
 Answer answer_from(Policy policy, std::vector<Observation> observations) {
-  if (policy == Policy::weak_cas) {
-    const auto failure = std::ranges::find_if(observations, kept_old);
-    observations = {failure == observations.end() ? observations.front() : *failure};
+  // Of many attempts, one failure tells of a weak CAS, and one success of its view of padding.
+  if (policy == Policy::weak_cas || policy == Policy::cas_padding) {
+    const auto telling = std::ranges::find(observations, policy == Policy::weak_cas, kept_old);
+    observations = {telling == observations.end() ? observations.front() : *telling};
   }
   return {policy, side_of(policy, observations), observations};
 }

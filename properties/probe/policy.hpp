@@ -17,13 +17,14 @@ enum class Policy : std::uint8_t {
   nan_payloads,
   subnormals,
   float_cas,
-  weak_cas
+  weak_cas,
+  cas_padding
 };
 
 template <>
 struct Naming<Policy> {
-  static constexpr std::array names{"nan-in-min-max", "signed-zeros", "nan-payloads",
-                                    "subnormals",     "float-cas",    "weak-cas"};
+  static constexpr std::array names{"nan-in-min-max", "signed-zeros", "nan-payloads", "subnormals",
+                                    "float-cas",      "weak-cas",     "cas-padding"};
 };
 
 enum class Side : std::uint8_t {
@@ -40,14 +41,16 @@ enum class Side : std::uint8_t {
   value,
   reliable,
   spurious,
+  compared,
+  ignored,
   other,  ///< None of its policy's sides.
 };
 
 template <>
 struct Naming<Side> {
-  static constexpr std::array names{"number",   "nan",      "keeps-old", "takes-operand", "ordered",
-                                    "reversed", "kept",     "changed",   "flushed",       "bits",
-                                    "value",    "reliable", "spurious",  "other"};
+  static constexpr std::array names{
+      "number",  "nan",  "keeps-old", "takes-operand", "ordered",  "reversed", "kept",    "changed",
+      "flushed", "bits", "value",     "reliable",      "spurious", "compared", "ignored", "other"};
 };
 
 struct Requirement {

@@ -15,7 +15,7 @@ doc::Step describe_step(const Entries& entries, const Step& step, const Reply* r
                                     : describe_entry(entries, step.entry)},
                       .bystander = step.entry == bystander,
                       .result_unused = step.result_unused,
-                      .offset = step.offset,
+                      .offset = step.bytes().offset,
                       .operands = {step.operands.a, step.operands.b},
                       .text = reply != nullptr ? notation.call(step, *reply) : notation.call(step)};
   described.operands.resize(static_cast<std::size_t>(operand_count(step.operation)));
@@ -182,7 +182,9 @@ doc::Entry describe_entry(const Entries& entries, EntryIndex index) {
           .file = entry.file,
           .line = entry.line,
           .user_operation = is_user_defined(entry.operation),
-          .stored_as = entry.has_user_type() ? std::optional(entry.type) : std::nullopt};
+          .stored_as = entry.has_user_type() ? std::optional(entry.type) : std::nullopt,
+          .size = entry.custom && entry.is_coded() ? std::optional<int>(entry.custom->size)
+                                                   : std::nullopt};
 }
 
 doc::Entries describe_entries(const Entries& entries, const EntrySet& entry_set) {

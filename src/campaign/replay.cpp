@@ -3,9 +3,34 @@
 #include "campaign/actions.hpp"
 #include "campaign/document.hpp"
 #include "generators/suitability.hpp"
+#include "model/codes.hpp"
 
 namespace atomverify {
 namespace {
+
+/// Turns the steps of a report into those of a coded type. An entry that gives no size is from a
+/// release in which such a struct was an integer in a cell of `word_size`, with no code.
+void restore_codes(Scenario& scenario, Coding coding, std::optional<int> word_size) {
+  const int first = std::ranges::min(scenario.steps, {}, &Step::offset).offset;
+  const auto code_in = [&](Bits bits) {
+    return code_of(&bits, std::min<std::size_t>(coding.size, sizeof bits));
+  };
+  if (word_size) {
+    const Bits initial = scenario.initial >> 8 * (first % block_size);
+    scenario.initial = block_of(code_in(initial),
+                                *word_size < block_size ? code_in(initial >> 8 * *word_size) : 0);
+  }
+  coding.start = word_size ? 0 : static_cast<std::uint8_t>(first % coding.size);
+  for (Step& step : scenario.steps) {
+    const int slot = word_size ? (step.offset - first) / *word_size : step.offset / coding.size;
+    step.offset = static_cast<std::uint8_t>(std::min(slot, 2) * size_of(ValueType::u64));
+    step.type = ValueType::u64;
+    step.coding = coding;
+    if (word_size) {
+      step.operands = {code_in(step.operands.a), code_in(step.operands.b)};
+    }
+  }
+}
 
 class Replay {
  public:
@@ -61,14 +86,19 @@ class Replay {
         throw Error("cannot replay {}: the subject no longer lists {} for {}", id, entry.operation,
                     entry.cxx_type);
       }
-      if (entries_[*index].type != type) {
+      const std::optional<int> size = describe_entry(entries_, *index).size;
+      if (entry.size && entry.size != size) {
+        throw Error("cannot replay {}: {} has another size here", id, entry.cxx_type);
+      }
+      if (size ? !entry.size && *size > size_of(*type) : entries_[*index].type != type) {
         throw Error("cannot replay {}: {} is not {} here", id, entry.cxx_type, name_of(*type));
       }
       step = step_of(entries_, *index, 0, 0);
     }
     step.thread = static_cast<std::uint8_t>(std::min(thread, max_threads));
-    step.offset = static_cast<std::uint8_t>(saved.offset < 0 ? block_size
-                                                             : std::min(saved.offset, block_size));
+    constexpr int beyond = 2 * max_type_size;
+    step.offset =
+        static_cast<std::uint8_t>(saved.offset < 0 ? beyond : std::min(saved.offset, beyond));
     if (std::ssize(saved.operands) != operand_count(step.operation)) {
       throw Error("cannot replay {}: {} takes {} operands here", id, entry.operation,
                   operand_count(step.operation));
@@ -98,10 +128,21 @@ class Replay {
     if (saved.interleaving || cannot_race) {
       witness.interleaving.emplace();
     }
+    Coding coding;
+    std::optional<int> word_size;
     for (int thread = 0; thread < std::ssize(saved.threads); ++thread) {
       for (const doc::Step& step : saved.threads[static_cast<std::size_t>(thread)]) {
         witness.scenario.steps.push_back(step_from(step, thread, finding.id));
+        if (witness.scenario.steps.back().is_coded()) {
+          coding = witness.scenario.steps.back().coding;
+          word_size = step.entry.size
+                          ? std::nullopt
+                          : std::optional(size_of(step.entry.stored_as.value_or(ValueType::u128)));
+        }
       }
+    }
+    if (coding.size != 0) {
+      restore_codes(witness.scenario, coding, word_size);
     }
     const EntrySet entry_set = entries_in(witness.scenario);
     if (!is_well_formed(witness.scenario) || entry_set.empty() || witness.seen == 0) {

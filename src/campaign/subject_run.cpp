@@ -222,6 +222,23 @@ void SubjectRun::exclude_whole_warp_calls(const Plan& plan) {
   }
 }
 
+void SubjectRun::exclude_custom_calls(const Plan& plan) {
+  for (const EntryIndex index : plan.entries) {
+    const Entry& entry = result_.description.entries.at(index);
+    if (result_.backend->runs_on != RunsOn::device || !entry.custom) {
+      continue;
+    }
+    if (result_.device.scope == Scope::system) {
+      result_.note({std::nullopt, {index}, "the host can race only built-in calls on numbers"});
+      excluded_.insert(index);
+    } else if (plan.job == bench_job.name &&
+               (entry.is_coded() || is_user_defined(entry.operation))) {
+      result_.note({std::nullopt, {index}, "a device times only built-in calls on one word"});
+      excluded_.insert(index);
+    }
+  }
+}
+
 void SubjectRun::tell_what_is_known(Plan& plan) const {
   plan.known = result_.witnesses;
   std::erase_if(plan.entries, [&](EntryIndex each) { return excluded_.contains(each); });
@@ -258,6 +275,7 @@ std::optional<std::string> SubjectRun::failure_of(const Plan& plan, const Emit& 
 JobEnd SubjectRun::run_all(std::span<Plan> plans, const Emit& listen) {
   const Plan& plan = plans.front();
   exclude_whole_warp_calls(plan);
+  exclude_custom_calls(plan);
   for (Plan& each : plans) {
     tell_what_is_known(each);
     prepare(each);

@@ -37,6 +37,7 @@ class SubjectRun : public Supervisor {
   /// Gives the plan its module, and no more time than is left.
   void prepare(Plan& plan);
   void exclude_whole_warp_calls(const Plan& plan);
+  void exclude_custom_calls(const Plan& plan);
   void tell_what_is_known(Plan& plan) const;
   JobEnd confirm_hang(const JobEnd& first, const EmitFrom& emit);
   void record(const Event& event, const Plan& plan);

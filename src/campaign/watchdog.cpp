@@ -10,6 +10,7 @@ namespace {
 Seconds longest_wait(Activity activity) {
   switch (activity) {
     case Activity::explore: return Seconds(2);
+    case Activity::launch:
     case Activity::alone:
     case Activity::race: return Seconds(10);
     case Activity::timing: return Seconds(300);

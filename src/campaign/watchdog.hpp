@@ -21,7 +21,7 @@ class Watchdog {
   struct Reading {
     Activity activity{};
     std::uint64_t serial = 0;
-    /// Of its main thread, so far.
+    /// Of the thread that makes its calls alone, so far.
     Seconds cpu{};
     Seconds since_last_reading{};
   };

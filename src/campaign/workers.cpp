@@ -66,6 +66,9 @@ JobEnd explain_crash(const WorkerState& worker_state, const std::string& detail)
   if (worker_state.activity() == Activity::setup) {
     throw Error("the adapter crashed while loading or in its setup ({})", detail);
   }
+  if (worker_state.activity() == Activity::launch) {
+    throw Error("ATOMVERIFY_LAUNCHER crashed, outside any operation ({})", detail);
+  }
   JobEnd end = ended_in(worker_state, Ending::crashed, detail);
   if (end.entry_set.empty()) {
     throw Error("the worker ended outside any operation ({})", detail);
@@ -142,10 +145,15 @@ class Worker {
       emit_(event);
     }
     const WorkerState& state = shared_.get();
-    if (const auto end =
-            watchdog_.check({state.activity(), state.serial(), process_.main_thread_time(),
-                             std::exchange(since_check_, {}).elapsed()})) {
+    if (const auto end = watchdog_.check({state.activity(), state.serial(),
+                                          process_.thread_time(state.lone_thread()),
+                                          std::exchange(since_check_, {}).elapsed()})) {
       process_.stop();
+      if (state.activity() == Activity::launch) {
+        throw Error(
+            "ATOMVERIFY_LAUNCHER made {}: it must call body on each worker, and then return",
+            end->detail);
+      }
       return ended_in(shared_.get(), end->ending, end->detail);
     }
     return std::nullopt;

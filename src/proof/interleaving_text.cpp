@@ -62,6 +62,9 @@ std::string access_text(const Scenario& scenario, const NarratedEvent& event,
   const Step& step = scenario.steps.at(event.step);
   const bool own_cell = event.cell == step.cell();
   const auto value = [&](Bits bits) {
+    if (event.part) {
+      return notation.part(*event.part, bits);
+    }
     return own_cell ? notation.value(step.type, bits) : bits_text(bits);
   };
   std::string object = event.object;

@@ -56,6 +56,8 @@ struct Entry {
   int line = 0;
   Flag user_operation;
   std::optional<ValueType> stored_as;
+  /// Only of a coded type.
+  std::optional<int> size;
 
   bool operator==(const Entry&) const = default;
 
@@ -65,7 +67,7 @@ struct Entry {
   }
 };
 ATOMVERIFY_MEMBERS(Entry, operation, type, cxx_type, listing, returns, file, line, user_operation,
-                   stored_as)
+                   stored_as, size)
 
 using Entries = std::vector<Entry>;
 

@@ -156,9 +156,12 @@ void Subprocess::stop() {
   parts_->pass_on_error_output();
 }
 
-std::chrono::duration<double> Subprocess::main_thread_time() const {
+std::chrono::duration<double> Subprocess::thread_time(int thread) const {
+  const int child = parts_->child.id();
   std::string line;
-  std::getline(std::ifstream(fmt::format("/proc/{0}/task/{0}/stat", parts_->child.id())), line);
+  std::getline(
+      std::ifstream(fmt::format("/proc/{}/task/{}/stat", child, thread == 0 ? child : thread)),
+      line);
   // User and system time are the 12th and 13th fields after the name; see proc(5).
   std::istringstream fields(line.substr(line.rfind(')') + 1));
   std::string skipped;

@@ -53,8 +53,8 @@ class Subprocess {
   /// Ends the child and every process that it started.
   void stop();
 
-  /// The CPU time of the child's main thread.
-  [[nodiscard]] std::chrono::duration<double> main_thread_time() const;
+  /// The CPU time of one of the child's threads, by its id; 0 for the main one.
+  [[nodiscard]] std::chrono::duration<double> thread_time(int thread) const;
 
  private:
   struct Parts;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <atomic>
 #include <cfenv>
+#include <cstring>
 
 #include "atomverify/device/controls.h"
 #include "host/cores.hpp"
@@ -177,6 +178,9 @@ DeviceExecutor::DeviceExecutor(const Target& target, WorkerState& worker_state)
                           static_cast<Entries*>(entries)->push_back(entry_of(*entry));
                         }));
   std::fesetenv(FE_DFL_ENV);
+  meanings_.attach(
+      entries_, [this](EntryIndex entry, CallBytes& call) { apply_meaning(entry, call); },
+      Cost::kernel_launch);
   // A driver may compile the kernel at its first launch, and again for a large grid. That must not
   // count against an operation.
   LaunchPlan idle{.threads = std::vector<AtomverifyThread>(info_.shape.workgroup_size),
@@ -209,31 +213,53 @@ void DeviceExecutor::launch(LaunchPlan& plan) {
   }
 }
 
+void DeviceExecutor::launch_alone(LaunchPlan& plan) {
+  plan.threads.resize(info_.shape.workgroup_size);
+  plan.threads[0].calls = static_cast<unsigned>(plan.calls.size());
+  plan.threads[0].rounds = 1;
+  plan.replies.resize(plan.calls.size());
+  launch(plan);
+}
+
+void DeviceExecutor::apply_meaning(EntryIndex entry, CallBytes& call) {
+  const Step step = step_of(entries_, entry, 0, 0);
+  LaunchPlan plan{.blocks = std::vector<Bits>(max_type_size / block_size)};
+  std::memcpy(plan.blocks.data(), call.value, max_type_size);
+  append_call_by_bytes(plan.calls, step, {.entry = entry, .performer = atomverify_by_meaning},
+                       call);
+  launch_alone(plan);
+  const CallReply* records = plan.replies.data();
+  read_reply_by_bytes(step, records, call);
+}
+
 std::vector<Outcome> DeviceExecutor::run_alone(std::span<const Scenario> scenarios, Pace) {
   std::vector<Outcome> outcomes;
   while (!scenarios.empty()) {
-    const auto part = scenarios.first(std::min<std::size_t>(
-        scenarios.size(), target_.one_at_a_time ? 1 : ATOMVERIFY_SHARED_BLOCKS));
-    scenarios = scenarios.subspan(part.size());
-    // One thread runs them all, each on the next block.
-    LaunchPlan plan{.threads = std::vector<AtomverifyThread>(info_.shape.workgroup_size)};
-    for (const Scenario& scenario : part) {
-      for (const Step& step : scenario.steps) {
-        append_call(plan.calls, step, std::nullopt, plan.blocks.size());
+    // One thread runs them all, each in the next frame.
+    LaunchPlan plan;
+    std::vector<std::size_t> frames;
+    for (const Scenario& scenario : scenarios.first(target_.one_at_a_time ? 1 : scenarios.size())) {
+      const std::size_t frame = frame_start(scenario, plan.blocks.size());
+      if (frame + blocks_in_frame(scenario) > ATOMVERIFY_SHARED_BLOCKS) {
+        break;
       }
-      plan.blocks.push_back(scenario.initial);
+      for (const Step& step : scenario.steps) {
+        append_call(plan.calls, step, std::nullopt, frame);
+      }
+      plan.blocks.resize(frame + blocks_in_frame(scenario));
+      lay_out(scenario, &plan.blocks[frame]);
+      frames.push_back(frame);
       worker_state_.include(scenario);
     }
-    plan.replies.resize(plan.calls.size());
-    plan.threads[0].calls = static_cast<unsigned>(plan.calls.size());
-    plan.threads[0].rounds = 1;
+    const auto part = scenarios.first(frames.size());
+    scenarios = scenarios.subspan(part.size());
     worker_state_.enter(Activity::race, part.size() == 1 ? part.front() : Scenario{});
-    launch(plan);
+    launch_alone(plan);
     worker_state_.leave();
 
     const CallReply* records = plan.replies.data();
     for (std::size_t i = 0; i < part.size(); ++i) {
-      outcomes.push_back({{}, plan.blocks[i]});
+      outcomes.push_back({{}, block_at(part[i], &plan.blocks[frames[i]])});
       for (const Step& step : part[i].steps) {
         outcomes.back().replies.push_back(read_reply(step, records));
       }

@@ -3,6 +3,7 @@
 
 #include "backend.hpp"
 #include "device/launch_plan.hpp"
+#include "device/remote_meanings.hpp"
 #include "worker_state.hpp"
 
 namespace atomverify {
@@ -29,12 +30,16 @@ class DeviceExecutor : public Executor {
   void race_in(Placement placement, std::span<const Trial> trials,
                std::span<const std::size_t> chosen, std::span<Tally> tallies);
   void launch(LaunchPlan& plan);
+  /// One thread makes all the plan's calls, once.
+  void launch_alone(LaunchPlan& plan);
+  void apply_meaning(EntryIndex entry, CallBytes& call);
 
   Target target_;
   WorkerState& worker_state_;
   const DeviceModule& module_;
   DeviceInfo info_{};
   Entries entries_;
+  RemoteMeanings meanings_;
 };
 
 }  // namespace atomverify

@@ -1,10 +1,13 @@
 #include "device/launch_plan.hpp"
 
 #include <algorithm>
+#include <cstring>
 #include <map>
 #include <random>
 
+#include "atomverify/device/controls.h"
 #include "host/host_controls.hpp"
+#include "model/fields.hpp"
 
 namespace atomverify {
 namespace {
@@ -41,6 +44,9 @@ AtomverifyThread timing_of(const Trial& trial, const Instance& instance, const L
     thread.delay_mask = pick({0, 7, 63});
     thread.max_polls = 1 << 8;
   }
+  thread.stride = is_coded(*trial.scenario)
+                      ? static_cast<unsigned>(blocks_in_frame(*trial.scenario))
+                      : thread.stride;
   return thread;
 }
 
@@ -70,13 +76,15 @@ class Planner {
     AtomverifyThread thread = timing_of(trial, instance, style_);
     // The barrier has a cache line to itself, except where memory is short.
     const unsigned margin = style_.memory == Memory::shared ? 1 : 4;
-    const unsigned needed = 2 * margin - 1 + instance.rounds * thread.stride;
+    const auto slack = static_cast<unsigned>(frame_start(*trial.scenario, 1) - 1);
+    const unsigned needed = 2 * margin - 1 + slack + instance.rounds * thread.stride;
     for (; next_slot_ < layout_.capacity(); ++next_slot_) {
       const bool left_idle =
           style_.packing == Packing::partial && !plan_.placed.empty() && idle_() % 3 == 0;
       const auto base = left_idle ? std::nullopt : claim(needed, thread.barrier_block);
       if (base) {
-        thread.first_block = thread.barrier_block + margin;
+        thread.first_block =
+            static_cast<unsigned>(frame_start(*trial.scenario, thread.barrier_block + margin));
         fill(instance, thread, *base);
         ++next_slot_;
         return true;
@@ -114,7 +122,7 @@ class Planner {
     plan_.placed.push_back(
         {instance, base + thread.first_block, thread.stride, plan_.replies.size()});
     for (std::size_t round = 0; round < instance.rounds; ++round) {
-      plan_.blocks[base + thread.first_block + round * thread.stride] = scenario.initial;
+      lay_out(scenario, &plan_.blocks[base + thread.first_block + round * thread.stride]);
     }
     const auto [known, is_new] = first_call_.try_emplace(instance.trial, plan_.calls.size());
     for (std::size_t i = 0; is_new && i < scenario.steps.size(); ++i) {
@@ -166,15 +174,49 @@ std::vector<Instance> instances_for(std::span<const Trial> trials,
 
 void append_call(std::vector<Call>& calls, const Step& step, std::optional<Control> control,
                  std::size_t block) {
-  calls.push_back(call_by(call_of(step), control));
-  calls.back().offset += static_cast<unsigned short>(block_size * block);
+  // A control knows only integers, of which bools and pointers are made.
+  const bool by_control = control && !is_user_defined(step.operation);
+  Call call = call_by(call_of(by_control ? on_integer(step) : step), control);
+  call.offset = static_cast<unsigned short>(block_size * block +
+                                            static_cast<std::size_t>(step.bytes().offset));
+  if (goes_by_bytes(step)) {
+    append_call_by_bytes(calls, step, call, call_bytes(step, step.operands));
+    return;
+  }
+  calls.push_back(call);
   if (records_of(step) == 2) {
     calls.push_back({.a = static_cast<AtomverifyWord>(step.operands.a >> 64),
                      .b = static_cast<AtomverifyWord>(step.operands.b >> 64)});
   }
 }
 
+void append_call_by_bytes(std::vector<Call>& calls, const Step& step, Call first,
+                          const CallBytes& bytes) {
+  const Cell around = surroundings_of(step);
+  first.type = atomverify_bytes;
+  first.a = static_cast<unsigned>(step.bytes().size);
+  first.b = static_cast<unsigned>(256 * (step.bytes().offset - around.offset) + around.size);
+  calls.push_back(first);
+  for (std::size_t word = 0; word + 1 < records_of(step); ++word) {
+    Call& record = calls.emplace_back();
+    std::memcpy(&record.a, bytes.a + 8 * word, 8);
+    std::memcpy(&record.b, bytes.b + 8 * word, 8);
+  }
+}
+
+void read_reply_by_bytes(const Step& step, const CallReply*& records, CallBytes& bytes) {
+  bytes.succeeded = records++->swapped != 0;
+  for (std::size_t word = 0; word + 1 < records_of(step); ++word) {
+    std::memcpy(bytes.value + 8 * word, &records++->value, 8);
+  }
+}
+
 Reply read_reply(const Step& step, const CallReply*& records) {
+  if (goes_by_bytes(step)) {
+    CallBytes bytes{};
+    read_reply_by_bytes(step, records, bytes);
+    return reply_of(step, bytes);
+  }
   Reply reply = reply_of(*records++);
   if (records_of(step) == 2) {
     reply.value |= Bits{records++->value} << 64;
@@ -216,7 +258,7 @@ void decode_launch(const LaunchPlan& plan, std::span<const Trial> trials,
     }
     for (std::size_t round = 0; round < placed.instance.rounds; ++round) {
       outcome.replies.clear();
-      outcome.final = plan.blocks[placed.first_block + round * placed.stride];
+      outcome.final = block_at(scenario, &plan.blocks[placed.first_block + round * placed.stride]);
       for (const Step& step : scenario.steps) {
         outcome.replies.push_back(read_reply(step, next[step.thread]));
       }

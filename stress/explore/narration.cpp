@@ -1,7 +1,13 @@
 #include "explore/narration.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <map>
+
+#include "findings/notation.hpp"
+#include "model/fields.hpp"
+#include "model/frame.hpp"
 
 namespace atomverify {
 namespace {
@@ -16,6 +22,27 @@ bool is_contended(std::span<const MemoryEvent> events, const Scenario& scenario,
   });
 }
 
+/// Tells of an access to a frame of structs in terms of the step's own. `offset` is from the
+/// frame's start. A machine gives the bytes themselves of up to 16, and the code of more.
+void place_among_structs(const Step& step, int offset, int size, NarratedEvent& event) {
+  const Cell part{offset - step.bytes().offset, size};
+  const bool within = part.offset >= 0 && part.offset + size <= step.coding.size;
+  if (!within) {
+    event.object = fmt::format("bytes {}..{}", part.offset, part.offset + size - 1);
+    return;
+  }
+  for (Bits* value : {&event.before, &event.after}) {
+    const ValueBytes bytes = bytes_of(*value, size > block_size);
+    *value = size == step.coding.size ? value_of(step, bytes.data()) : code_of(bytes);
+  }
+  if (size == step.coding.size) {
+    event.cell = step.cell();
+  } else {
+    event.part = part;
+    event.object = part_name(*step.custom, part);
+  }
+}
+
 }  // namespace
 
 std::vector<NarratedEvent> narrate(std::span<const MemoryEvent> events, const Scenario& scenario,
@@ -25,8 +52,11 @@ std::vector<NarratedEvent> narrate(std::span<const MemoryEvent> events, const Sc
   std::vector<NarratedEvent> story;
   for (std::size_t i = 0; i < events.size(); ++i) {
     auto [location, narrated] = events[i];
-    if (const std::uintptr_t offset = location.address - block;
-        offset < block_size && offset + location.size <= block_size) {
+    const std::uintptr_t offset = location.address - block;
+    if (is_coded(scenario) && offset < blocks_in_frame(scenario) * block_size) {
+      place_among_structs(scenario.steps[narrated.step], static_cast<int>(offset),
+                          static_cast<int>(location.size), narrated);
+    } else if (offset < block_size && offset + location.size <= block_size) {
       narrated.cell = Cell{static_cast<int>(offset), static_cast<int>(location.size)};
     } else if (is_plain(narrated.action) && !is_contended(events, scenario, events[i])) {
       continue;

@@ -4,13 +4,26 @@
 
 #include <array>
 #include <cerrno>
+#include <span>
 #include <system_error>
+#include <utility>
 
 namespace atomverify {
 namespace {
 
 /// Room for 8,192 cores, the most that Linux supports.
 using CoreSet = std::array<cpu_set_t, 8>;
+
+thread_local int pinned_core = -1;
+
+/// If this is refused the controls are caught less often, which is all that a pass relies on.
+void confine_to(std::span<const int> cores) {
+  CoreSet set{};
+  for (const int core : cores) {
+    CPU_SET_S(static_cast<std::size_t>(core), sizeof(set), set.data());
+  }
+  sched_setaffinity(0, sizeof(set), set.data());
+}
 
 }  // namespace
 
@@ -32,13 +45,14 @@ const std::vector<int>& usable_cores() {
 }
 
 void pin_to(int core) {
-  thread_local int pinned = -1;
-  if (pinned != core) {
-    CoreSet set{};
-    CPU_SET_S(static_cast<std::size_t>(core), sizeof(set), set.data());
-    // If this is refused the controls are caught less often, which is all that a pass relies on.
-    sched_setaffinity(0, sizeof(set), set.data());
-    pinned = core;
+  if (std::exchange(pinned_core, core) != core) {
+    confine_to({&core, 1});
+  }
+}
+
+void unpin() {
+  if (std::exchange(pinned_core, -1) != -1) {
+    confine_to(usable_cores());
   }
 }
 

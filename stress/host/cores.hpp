@@ -10,5 +10,6 @@ const std::vector<int>& usable_cores();
 
 /// Keeps the calling thread on one core. Unpinned threads often share one, and then do not race.
 void pin_to(int core);
+void unpin();
 
 }  // namespace atomverify

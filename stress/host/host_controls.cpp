@@ -5,7 +5,11 @@
 #include <map>
 #include <tuple>
 
-#include "atomverify/device/controls.h"
+#include "atomverify/device/byte_controls.hpp"
+#include "model/fields.hpp"
+#include "model/frame.hpp"
+#include "oracle/semantics.hpp"
+#include "storm/storm.hpp"
 
 namespace atomverify {
 namespace {
@@ -14,14 +18,16 @@ struct ControlClosure {
   Control control;
   Form form;
   const Custom* custom;
+  Operation operation;
 };
 
 /// Lives as long as the calling thread.
 void* closure_for(Control control, const Step& step) {
-  thread_local std::map<std::tuple<Control, Form, const Custom*>, ControlClosure> closures;
+  thread_local std::map<std::tuple<Control, Form, const Custom*, Operation>, ControlClosure>
+      closures;
   return &closures
-              .try_emplace({control, step.form, step.custom},
-                           ControlClosure{control, step.form, step.custom})
+              .try_emplace({control, step.form, step.custom, step.operation},
+                           ControlClosure{control, step.form, step.custom, step.operation})
               .first->second;
 }
 
@@ -29,7 +35,7 @@ void* closure_for(Control control, const Step& step) {
 template <Operation operation, class T>
 [[gnu::flatten]] void perform_control(void* closure, void* address, const Operands* operands,
                                       Reply* reply) {
-  const auto [control, form, custom] = *static_cast<const ControlClosure*>(closure);
+  const auto [control, form, custom, listed] = *static_cast<const ControlClosure*>(closure);
   const AtomverifyCall call{.performer = performer_of(control),
                             .operation = static_cast<unsigned char>(operation),
                             .form = static_cast<unsigned char>(form)};
@@ -39,7 +45,12 @@ template <Operation operation, class T>
   const Bits old = atomverify_read(cell, sizeof(T));
   Bits stored = 0;
   if constexpr (is_user_defined(operation)) {
-    custom->meaning.apply(custom->meaning.closure, &old, operands, &stored);
+    const Step step{
+        .operation = listed,
+        .type = custom->is_struct ? detail::unsigned_of(sizeof(T)) : custom->fields.front().type,
+        .custom = custom,
+        .operands = *operands};
+    stored = textbook_effect(step, old).stored;
   } else {
     stored = to_bits(stored_value(operation, from_bits<T>(old), a, from_bits<T>(operands->b)));
   }
@@ -84,7 +95,40 @@ HostFunction ordered_function(const Step& step) {
   }
 }
 
+struct CodedClosure {
+  Step step;
+  Call call;
+  HostFunction subject;
+};
+
+void perform_coded(void* closure, void* cell, const Operands* operands, Reply* reply) {
+  const CodedClosure& coded = *static_cast<const CodedClosure*>(closure);
+  const Step& step = coded.step;
+  CallBytes bytes = call_bytes(step, *operands);
+  if (coded.call.performer == atomverify_by_subject) {
+    coded.subject.perform_by_bytes(coded.subject.closure, cell, &bytes);
+  } else {
+    const unsigned size = step.coding.size;
+    const UserMeaning& meaning = step.custom->meaning;
+    detail::control_by_bytes(
+        coded.call,
+        {static_cast<unsigned char*>(cell), size, step.offset == 0 ? 0 : size, 2 * size}, bytes,
+        [&](CallBytes& call) { meaning.apply(meaning.closure, &call); });
+  }
+  *reply = reply_of(step, bytes);
+}
+
 }  // namespace
+
+HostFunction coded_function(const Step& step, std::optional<Control> control,
+                            const HostFunction& subject) {
+  thread_local std::map<std::tuple<EntryIndex, int, int>, CodedClosure> closures;
+  Call call = call_of(step);
+  call.performer = control && step.entry != bystander ? performer_of(*control) : call.performer;
+  CodedClosure& closure = closures[{step.entry, call.performer, step.offset}];
+  closure = {step, call, subject};
+  return {perform_coded, &closure};
+}
 
 HostFunction control_function(Control control, const Step& step) {
   return with_type(step.type, [&]<class T>(T) {
@@ -92,8 +136,11 @@ HostFunction control_function(Control control, const Step& step) {
     static constexpr std::array by_operation{ATOMVERIFY_OPERATIONS(ATOMVERIFY_ROW) &
                                              perform_control<Operation::user_nullary, T>};
 #undef ATOMVERIFY_ROW
-    return HostFunction{by_operation.at(static_cast<std::size_t>(
-                            std::min(step.operation, Operation::user_nullary))),
+    // The last of them asks the oracle what to store.
+    const Operation operation = moves_pointer(step)
+                                    ? Operation::user_nullary
+                                    : std::min(on_integer(step).operation, Operation::user_nullary);
+    return HostFunction{by_operation.at(static_cast<std::size_t>(operation)),
                         closure_for(control, step)};
   });
 }

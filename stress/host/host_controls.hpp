@@ -1,6 +1,8 @@
 // The harness's own operations, callable like a subject's.
 #pragma once
 
+#include <optional>
+
 #include "atomverify/device/records.h"
 #include "atomverify/module/abi.hpp"
 #include "model/scenario.hpp"
@@ -16,5 +18,10 @@ HostFunction control_function(Control control, const Step& step);
 /// A plain store. In the test of a claim also a load, or a seq_cst access or fence, on up to 8
 /// bytes.
 HostFunction bystander_function(const Step& step);
+
+/// For a step on a coded type, whoever performs it: takes codes and gives one, with bytes between.
+/// It serves the calling thread only.
+HostFunction coded_function(const Step& step, std::optional<Control> control,
+                            const HostFunction& subject);
 
 }  // namespace atomverify

@@ -5,6 +5,7 @@
 #include <random>
 
 #include "host/cores.hpp"
+#include "model/frame.hpp"
 
 namespace atomverify {
 
@@ -13,7 +14,9 @@ HostExecutor::HostExecutor(const Target& target, WorkerState& worker_state, Make
       threads_(target.threads),
       cores_(target.cores.empty() ? usable_cores() : target.cores),
       subject_(target.module),
-      team_(make_team(subject_.module())),
+      team_(*subject_.module().launcher != nullptr
+                ? make_launcher_team(*subject_.module().launcher, worker_state)
+                : make_team(subject_.module())),
       race_loop_(subject_, worker_state) {
   // Exploration asks for a third thread of its own accord, and can do without.
   if (target.instrumented) {
@@ -32,20 +35,22 @@ std::vector<Outcome> HostExecutor::run_alone(std::span<const Scenario> scenarios
   // The margins take a write that strays from the block, which would otherwise hit the harness.
   constexpr std::size_t margin = 4;
   constexpr std::size_t places = 8;
-  std::vector<Bits> memory(margin + places + margin);
+  FrameMemory memory(margin + places * max_frame_size / block_size + margin);
   std::vector<Outcome> outcomes;
   outcomes.reserve(scenarios.size());
-  for (const Scenario& scenario : scenarios) {
-    Bits& block = memory[margin + outcomes.size() % places];
-    block = scenario.initial;
-    std::vector<Reply> replies(scenario.steps.size());
-    worker_state_.enter(pace == Pace::warm_up ? Activity::warm_up : Activity::alone, scenario);
-    for (std::size_t i = 0; i < replies.size(); ++i) {
-      replies[i] = subject_.perform(scenario.steps[i], block);
+  team_->run_alone([&] {
+    for (const Scenario& scenario : scenarios) {
+      Bits* frame = memory.at(margin + outcomes.size() % places * blocks_in_frame(scenario));
+      lay_out(scenario, frame);
+      std::vector<Reply> replies(scenario.steps.size());
+      worker_state_.enter(pace == Pace::warm_up ? Activity::warm_up : Activity::alone, scenario);
+      for (std::size_t i = 0; i < replies.size(); ++i) {
+        replies[i] = subject_.perform(scenario.steps[i], *frame);
+      }
+      worker_state_.leave();
+      outcomes.push_back({std::move(replies), block_at(scenario, frame)});
     }
-    worker_state_.leave();
-    outcomes.push_back({std::move(replies), block});
-  }
+  });
   return outcomes;
 }
 
@@ -115,8 +120,14 @@ double HostExecutor::time(const Workload& load) {
   using Clock = std::chrono::steady_clock;
   // Far enough apart to share no cache line, and odd so as to share no lock of a table.
   constexpr std::size_t stride = 17;
-  std::vector<Bits> memory(stride * (load.addresses + 1), load.initial);
-  const HostFunction function = subject_.function_for(load.step, std::nullopt);
+  const Scenario outline = outline_of(load);
+  const std::size_t unit = frame_start(outline, 1);
+  FrameMemory memory(unit * stride * (load.addresses + 1));
+  const auto frame_at = [&](std::size_t i) { return memory.at(unit * (stride * i + stride / 2)); };
+  for (std::size_t i = 0; i < load.addresses; ++i) {
+    lay_out(outline, frame_at(i));
+  }
+  const HostFunction function = subject_.listed_function(load.step.entry);
   const std::size_t calls = load.operands.size() / load.threads;
   const auto threads = static_cast<int>(load.threads);
   SpinBarrier barrier(threads, std::ssize(cores_) < threads);
@@ -124,15 +135,23 @@ double HostExecutor::time(const Workload& load) {
   std::vector<Clock::time_point> ends(load.threads);
   run_pinned(threads, [&](int rank) {
     if (rank == 0) {
-      worker_state_.enter(Activity::timing, outline_of(load));
+      worker_state_.enter(Activity::timing, outline);
     }
     const auto thread = static_cast<std::size_t>(rank);
-    Bits* cell = &memory[stride * (thread % load.addresses) + stride / 2];
+    Bits* cell = frame_at(thread % load.addresses);
     Reply reply;
+    // The calls on a struct all have the same operands, so turning codes into bytes is not timed.
+    CallBytes bytes = call_bytes(load.step, load.operands.front());
     SpinBarrier::Participant(barrier).wait();
     const Clock::time_point start = Clock::now();
-    for (const Operands& operands : std::span(load.operands).subspan(thread * calls, calls)) {
-      function.perform(function.closure, cell, &operands, &reply);
+    if (load.step.is_coded()) {
+      for (std::size_t i = 0; i < calls; ++i) {
+        function.perform_by_bytes(function.closure, cell, &bytes);
+      }
+    } else {
+      for (const Operands& operands : std::span(load.operands).subspan(thread * calls, calls)) {
+        function.perform(function.closure, cell, &operands, &reply);
+      }
     }
     ends[thread] = Clock::now();
     starts[thread] = start;

@@ -20,6 +20,10 @@ HostSubject::HostSubject(const std::string& path)
 }
 
 HostFunction HostSubject::function_for(const Step& step, std::optional<Control> control) const {
+  if (step.is_coded()) {
+    return coded_function(step, control,
+                          step.entry == bystander ? HostFunction{} : functions_.at(step.entry));
+  }
   if (step.entry == bystander) {
     return bystander_function(step);
   }
@@ -30,7 +34,7 @@ Reply HostSubject::perform(const Step& step, Bits& block) const {
   const HostFunction function = function_for(step, std::nullopt);
   const Operands operands = step.operands;
   Reply reply;
-  function.perform(function.closure, reinterpret_cast<unsigned char*>(&block) + step.offset,
+  function.perform(function.closure, reinterpret_cast<unsigned char*>(&block) + step.bytes().offset,
                    &operands, &reply);
   return reply;
 }

@@ -21,6 +21,12 @@ class HostSubject {
   /// What performs the step: the subject, a control in its place, or the bystander.
   [[nodiscard]] HostFunction function_for(const Step& step, std::optional<Control> control) const;
 
+  /// As the module gave it.
+  [[nodiscard]] HostFunction listed_function(EntryIndex entry) const {
+    return functions_.at(entry);
+  }
+
+  /// `block` is the first of the scenario's frame.
   Reply perform(const Step& step, Bits& block) const;
 
  private:

@@ -5,6 +5,8 @@
 #include <limits>
 #include <random>
 
+#include "model/frame.hpp"
+
 namespace atomverify {
 namespace {
 
@@ -52,7 +54,7 @@ struct RaceLoop::Sweep {
 RaceLoop::RaceLoop(const HostSubject& subject, WorkerState& worker_state)
     : subject_(subject), worker_state_(worker_state) {
   for (auto& arena : arenas_) {
-    arena.lines.resize((max_start + max_rounds_per_sweep * max_stride) * sizeof(Bits) /
+    arena.lines.resize((max_start * sizeof(Bits) + (max_rounds_per_sweep + 1) * max_frame_size) /
                        sizeof(Line));
     arena.logs.assign(max_threads, ReplyLog(max_rounds_per_sweep));
   }
@@ -65,28 +67,35 @@ std::vector<Tally> RaceLoop::take_part(std::span<const Trial> trials, int rank, 
   std::size_t sweeps = 0;
   for (std::size_t i = 0; i < trials.size(); ++i) {
     const Trial& trial = trials[i];
+    const Scenario& scenario = *trial.scenario;
+    const bool coded = is_coded(scenario);
     std::minstd_rand random(static_cast<std::uint32_t>(trial.timing));
     const auto pick = [&](std::initializer_list<std::size_t> choices) {
       return choices.begin()[random() % choices.size()];
     };
     for (std::size_t done = 0; done < trial.rounds; done += max_rounds_per_sweep) {
       Arena& arena = arenas_.at(sweeps++ % 2);
-      const Sweep sweep{
-          .trial = trial,
-          .arena = arena,
-          .rounds = std::min(trial.rounds - done, max_rounds_per_sweep),
-          .first_block = reinterpret_cast<Bits*>(arena.lines.data()) + random() % max_start,
-          .stride = pick({1, 1, 1, 1, 1, 1, 1, 1, 2, 2, 3, 4, 5, max_stride}),
-          .burst = pick({8, 16, 32, 32, 64, 64, 64, 64, 128, 128}),
-          .delay_mask = pick({15, 15, 31, 63, 63, 255}),
-          .delay_seed = random(),
-          .behind_store = random() % 3 == 0};
+      const Sweep sweep{.trial = trial,
+                        .arena = arena,
+                        .rounds = std::min(trial.rounds - done, max_rounds_per_sweep),
+                        .first_block = reinterpret_cast<Bits*>(arena.lines.data()) +
+                                       frame_start(scenario, random() % max_start),
+                        .stride = coded ? blocks_in_frame(scenario)
+                                        : pick({1, 1, 1, 1, 1, 1, 1, 1, 2, 2, 3, 4, 5, max_stride}),
+                        .burst = pick({8, 16, 32, 32, 64, 64, 64, 64, 128, 128}),
+                        .delay_mask = pick({15, 15, 31, 63, 63, 255}),
+                        .delay_seed = random(),
+                        .behind_store = random() % 3 == 0};
       const std::size_t begin =
           sweep.rounds * static_cast<std::size_t>(rank) / static_cast<std::size_t>(threads);
       const std::size_t end =
           sweep.rounds * static_cast<std::size_t>(rank + 1) / static_cast<std::size_t>(threads);
       for (std::size_t round = begin; round < end; ++round) {
-        *sweep.block(round) = trial.scenario->initial;
+        if (coded) {
+          lay_out_structs(scenario, sweep.block(round));
+        } else {
+          *sweep.block(round) = scenario.initial;
+        }
       }
       if (rank == 0 && !trial.control) {
         worker_state_.enter(Activity::race, *trial.scenario);
@@ -107,7 +116,7 @@ void RaceLoop::run_rounds(const Sweep& sweep, int rank, SpinBarrier::Participant
   for (const Step& step : sweep.trial.scenario->steps) {
     if (step.thread == rank) {
       program.at(length++) = {subject_.function_for(step, sweep.trial.control), step.operands,
-                              step.offset};
+                              static_cast<std::size_t>(step.bytes().offset)};
     }
   }
   const std::span calls(program.data(), length);
@@ -148,6 +157,10 @@ void RaceLoop::tally(const Sweep& sweep, std::size_t begin, std::size_t end, Tal
       std::span(sweep.arena.logs).first(static_cast<std::size_t>(sweep.trial.scenario->threads()));
   boost::container::small_vector<Seen, 32> seen;
   Seen* last = nullptr;
+  // From here on, a frame starts with the block that it stands for.
+  for (std::size_t round = begin; round < end && is_coded(*sweep.trial.scenario); ++round) {
+    *sweep.block(round) = codes_at(*sweep.trial.scenario, sweep.block(round));
+  }
   for (std::size_t round = begin; round < end; ++round) {
     Seen now{*sweep.block(round), 0, 0};
     for (std::size_t thread = 0; thread < logs.size(); ++thread) {

@@ -18,7 +18,7 @@ enum AtomverifyOrder { atomverify_relaxed, atomverify_acquire, atomverify_releas
                        atomverify_acq_rel, atomverify_seq_cst };
 enum AtomverifyType { atomverify_i8, atomverify_u8, atomverify_i16, atomverify_u16, atomverify_i32,
                       atomverify_u32, atomverify_i64, atomverify_u64, atomverify_f32, atomverify_f64,
-                      atomverify_f16, atomverify_bf16, atomverify_u128 };
+                      atomverify_f16, atomverify_bf16, atomverify_u128, atomverify_bytes };
 enum AtomverifyForm { atomverify_old, atomverify_new, atomverify_void, atomverify_bool,
                       atomverify_cas_result };
 // clang-format on

@@ -29,7 +29,7 @@ typedef unsigned long long AtomverifyWord;
 typedef __uint128_t AtomverifyBits;
 #endif
 
-// The three controls come last, in the order of `Control`.
+// The three controls are in the order of `Control`.
 enum AtomverifyPerformer {
   atomverify_by_subject,
   atomverify_by_subject_unused,  // The result is dropped, so the compiler may pick another
@@ -37,11 +37,14 @@ enum AtomverifyPerformer {
   atomverify_by_bystander,
   atomverify_by_lost_update,
   atomverify_by_two_steps,
-  atomverify_by_wide_write
+  atomverify_by_wide_write,
+  atomverify_by_meaning  // Only answers what the call would store.
 };
 
 // One call. `operation`, `type` and `form` hold the values of their enumerations. In a race, a
 // call on 16 bytes is followed by a record of its operands' upper halves, and so is its reply.
+// One whose type is `atomverify_bytes` is followed by a record for each 8 bytes of its cell. Its own
+// `a` is the cell's size, and `b` that of the memory around it, plus 256 for each byte before it.
 typedef struct {
   AtomverifyWord a;
   AtomverifyWord b;

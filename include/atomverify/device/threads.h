@@ -1,6 +1,6 @@
 // What one thread of a launch does, in the C that CUDA, HIP and OpenCL have in common. The host
 // decides everything else. The includer defines atomverify_perform(entry, cell, a, b), which calls
-// the subject.
+// the subject, and on CUDA and HIP atomverify_call_by_bytes.
 #ifndef ATOMVERIFY_THREADS_H
 #define ATOMVERIFY_THREADS_H
 
@@ -68,6 +68,15 @@ ATOMVERIFY_INLINE void atomverify_race(AtomverifyThread thread,
         memory + 16 * (size_t)(thread.first_block + round * thread.stride);
     for (unsigned i = 0; i < thread.calls; ++i) {
       const AtomverifyCall call = calls[thread.first_call + i];
+#if defined(ATOMVERIFY_CUDA) || defined(ATOMVERIFY_HIP)
+      if (call.type == atomverify_bytes) {
+        const unsigned words = atomverify_call_by_bytes(calls + thread.first_call + i,
+                                                        block + call.offset, replies + reply);
+        i += words;
+        reply += 1 + words;
+        continue;
+      }
+#endif
       const bool wide = call.type == atomverify_u128;
       AtomverifyBits a = call.a, b = call.b;
       if (wide) {

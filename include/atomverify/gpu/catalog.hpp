@@ -9,13 +9,23 @@ namespace atomverify::detail {
 /// An entry's description, with strings that the host can read.
 struct CatalogRow {
   EntryDescription description;
-  char cxx_type[24];
+  char cxx_type[256];
   char file[512];
+  /// If the description has one. A name that is built in is null there.
+  UserDefinition definition;
+  char operation_name[64];
+  char type_name[64];
 
-  [[nodiscard]] EntryDescription on_host() const {
+  /// It points into this row.
+  [[nodiscard]] EntryDescription on_host() {
     EntryDescription readable = description;
     readable.cxx_type = cxx_type;
     readable.file = file;
+    if (description.definition != nullptr) {
+      readable.definition = &definition;
+      definition.operation_name = definition.operation_name != nullptr ? operation_name : nullptr;
+      definition.type_name = definition.type_name != nullptr ? type_name : nullptr;
+    }
     return readable;
   }
 };
@@ -36,6 +46,15 @@ struct InterpretedCall {
   Operation operation;
   /// Relaxed or seq_cst.
   MemoryOrder order;
+};
+
+/// The argument of `atomverify_call_by_bytes`, for a coded type or an operation with a meaning.
+struct InterpretedCallByBytes {
+  CallBytes bytes;
+  void* cell;
+  unsigned entry;
+  AtomverifyPerformer performer;
+  unsigned size;
 };
 
 /// What the function `atomverify_interpreted_module` returns.

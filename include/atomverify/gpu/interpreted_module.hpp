@@ -3,6 +3,7 @@
 // user's own code.
 #pragma once
 
+#include "atomverify/device/plain_bytes.hpp"
 #include "atomverify/gpu/listing.hpp"
 
 static_assert(__CUDACC_VER_MAJOR__ >= 12, "atomverify: --backend ptx needs nvcc 12 or later");
@@ -45,12 +46,27 @@ extern "C" __device__ AtomverifyResult atomverify_call(InterpretedCall call) {
   return {stand_by(call), 0};
 }
 
+extern "C" __device__ CallBytes atomverify_call_by_bytes(InterpretedCallByBytes call) {
+  if (call.performer == atomverify_by_bystander) {
+    write_bytes(static_cast<unsigned char*>(call.cell), call.bytes.a, call.size);
+  } else {
+    atomverify_perform_by_bytes(call.entry, call.cell, &call.bytes);
+  }
+  return call.bytes;
+}
+
+extern "C" __device__ void atomverify_apply_meaning(unsigned entry, CallBytes* bytes) {
+  atomverify_perform_by_bytes(entry, nullptr, bytes);
+}
+
 extern "C" __device__ void atomverify_describe(CatalogRow* catalog, unsigned* count) {
   *count = describe_entries(catalog);
 }
 
 // nvcc drops a function that nothing calls, unless its address is taken.
 __device__ auto* kept_call = atomverify_call;
+__device__ auto* kept_call_by_bytes = atomverify_call_by_bytes;
+__device__ auto* kept_apply_meaning = atomverify_apply_meaning;
 __device__ auto* kept_describe = atomverify_describe;
 
 }  // namespace atomverify::detail

@@ -1,10 +1,40 @@
 // The kernels of CUDA and HIP.
 #pragma once
 
+#include "atomverify/device/byte_controls.hpp"
 #include "atomverify/gpu/listing.hpp"
 
 namespace atomverify::detail {
 namespace {
+
+/// Returns how many records follow the first, of the call and of its reply.
+ATOMVERIFY_OUTLINE unsigned atomverify_call_by_bytes(const AtomverifyCall* records,
+                                                     unsigned char* cell,
+                                                     AtomverifyReply* replies) {
+  const AtomverifyCall call = records[0];
+  const auto size = static_cast<unsigned>(call.a);
+  const unsigned words = (size + 7) / 8;
+  CallBytes bytes{};
+  for (unsigned i = 0; i < words; ++i) {
+    to_bytes(bytes.a + 8 * i, records[1 + i].a);
+    to_bytes(bytes.b + 8 * i, records[1 + i].b);
+  }
+  const auto apply = [=](CallBytes& on) { atomverify_perform_by_bytes(call.entry, nullptr, &on); };
+  if (call.performer <= atomverify_by_subject_unused) {
+    atomverify_perform_by_bytes(call.entry, cell, &bytes);
+  } else if (call.performer == atomverify_by_meaning) {
+    read_bytes(bytes.value, cell, size);
+    apply(bytes);
+  } else {
+    const auto around = static_cast<unsigned>(call.b);
+    control_by_bytes(call, {cell, size, around / 256, around % 256}, bytes, apply);
+  }
+  replies[0] = {0, bytes.succeeded ? 1U : 0U};
+  for (unsigned i = 0; i < words; ++i) {
+    replies[1 + i] = {from_bytes<AtomverifyWord>(bytes.value + 8 * i), 0};
+  }
+  return words;
+}
 
 #include "atomverify/device/threads.h"
 
@@ -34,7 +64,7 @@ __global__ void __launch_bounds__(workgroup_size) global_kernel(KernelArguments 
 }
 
 __global__ void __launch_bounds__(workgroup_size) shared_kernel(KernelArguments arguments) {
-  __shared__ __attribute__((aligned(16))) AtomverifyWord words[2 * ATOMVERIFY_SHARED_BLOCKS];
+  __shared__ __attribute__((aligned(64))) AtomverifyWord words[2 * ATOMVERIFY_SHARED_BLOCKS];
   AtomverifyWord* part = arguments.memory + std::size_t{blockIdx.x} * arguments.words_per_workgroup;
   for (unsigned i = threadIdx.x; i < arguments.words_per_workgroup; i += blockDim.x) {
     words[i] = part[i];

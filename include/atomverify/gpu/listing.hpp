@@ -11,16 +11,25 @@ namespace atomverify::detail {
 template <std::size_t size>
 __device__ void copy_text(char (&to)[size], const char* from) {
   std::size_t length = 0;
-  for (; length + 1 < size && from[length] != '\0'; ++length) {
+  for (; from != nullptr && length + 1 < size && from[length] != '\0'; ++length) {
     to[length] = from[length];
   }
   to[length] = '\0';
 }
 
-struct Listing {
-  /// The adapter's body is device code, so the oracle could not call a meaning.
-  static constexpr bool takes_definitions = false;
+ATOMVERIFY_INLINE void copy_description(CatalogRow& row, const EntryDescription& description) {
+  row.description = description;
+  copy_text(row.cxx_type, description.cxx_type);
+  copy_text(row.file, description.file);
+  if (description.definition != nullptr) {
+    row.description.definition = &row.definition;
+    row.definition = *description.definition;
+    copy_text(row.operation_name, description.definition->operation_name);
+    copy_text(row.type_name, description.definition->type_name);
+  }
+}
 
+struct Listing {
   /// If set, entries are described here and none is called.
   CatalogRow* catalog;
   unsigned wanted;
@@ -28,17 +37,32 @@ struct Listing {
   Operands operands;
   Reply reply;
   unsigned next;
+  /// The calls on a coded type, and those with a meaning, have a dispatcher of their own, so that
+  /// the others' stays lean. Without a cell, that one applies the meaning.
+  bool by_bytes = false;
+  CallBytes* bytes = nullptr;
+
+  /// The host cannot call device code, so it has the device apply the meaning.
+  template <Operation operation, class T, class Meaning>
+  ATOMVERIFY_INLINE UserMeaning take_meaning(const Meaning& meaning) {
+    if (by_bytes && cell == nullptr && next == wanted) {
+      apply_meaning<operation, T>(meaning, *bytes);
+    }
+    return {nullptr, nullptr, checks_domain<operation, T, Meaning>};
+  }
 
   template <Operation operation, class T, class Function>
   ATOMVERIFY_INLINE void offer(Function& function, const EntryDescription& description) {
     if (catalog == nullptr) {
-      if (next == wanted) {
+      if constexpr (is_coded_type<T> || is_user_defined(operation)) {
+        if (by_bytes && cell != nullptr && next == wanted) {
+          call_by_bytes<operation, T>(function, cell, *bytes);
+        }
+      } else if (!by_bytes && next == wanted) {
         reply = call<operation, T>(function, cell, operands);
       }
     } else if (next < catalog_rows) {
-      catalog[next].description = description;
-      copy_text(catalog[next].cxx_type, description.cxx_type);
-      copy_text(catalog[next].file, description.file);
+      copy_description(catalog[next], description);
     }
     ++next;
   }
@@ -62,6 +86,14 @@ ATOMVERIFY_INLINE AtomverifyResult atomverify_perform(unsigned entry, unsigned c
   Listing listing{nullptr, entry, cell, {a, b}, {}, 0};
   run_adapter(listing);
   return {listing.reply.value, listing.reply.swapped ? 1U : 0U};
+}
+
+/// Without a cell, it applies the entry's meaning.
+ATOMVERIFY_OUTLINE void atomverify_perform_by_bytes(unsigned entry, void* cell, CallBytes* bytes) {
+  Listing listing{nullptr, entry, cell, {}, {}, 0};
+  listing.by_bytes = true;
+  listing.bytes = bytes;
+  run_adapter(listing);
 }
 
 /// Returns how many there are, which may be more than the catalog holds.

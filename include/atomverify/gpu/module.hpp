@@ -54,7 +54,7 @@ class Gpu {
     replies_.download<unsigned>({&count, 1});
     std::vector<CatalogRow> rows(count < catalog_rows ? count : catalog_rows);
     calls_.download<CatalogRow>({rows.data(), rows.size()});
-    for (const CatalogRow& row : rows) {
+    for (CatalogRow& row : rows) {
       const EntryDescription description = row.on_host();
       offer(context, &description, nullptr);
     }

@@ -6,8 +6,6 @@
 namespace atomverify::detail {
 
 struct Listing {
-  static constexpr bool takes_definitions = true;
-
   void* context;
   OfferEntry offer_entry;
 
@@ -16,10 +14,29 @@ struct Listing {
     *reply = call<operation, T>(*static_cast<Function*>(closure), cell, *operands);
   }
 
+  /// g++ does not instrument the copy of a struct into or out of a call, so no call may be left.
+  template <Operation operation, class T, class Function>
+  [[gnu::flatten]] static void perform_by_bytes(void* closure, void* cell, CallBytes* call) {
+    call_by_bytes<operation, T>(*static_cast<Function*>(closure), cell, *call);
+  }
+
+  template <Operation operation, class T, class Meaning>
+  UserMeaning take_meaning(const Meaning& meaning) const {
+    const auto apply = [](const void* closure, CallBytes* call) {
+      apply_meaning<operation, T>(*static_cast<const Meaning*>(closure), *call);
+    };
+    return {apply, new Meaning(meaning), checks_domain<operation, T, Meaning>};
+  }
+
   /// The copy of the lambda lives as long as the worker.
   template <Operation operation, class T, class Function>
   void offer(const Function& function, const EntryDescription& description) const {
-    const HostFunction erased{perform<operation, T, Function>, new Function(function)};
+    HostFunction erased{nullptr, new Function(function)};
+    if constexpr (is_coded_type<T>) {
+      erased.perform_by_bytes = perform_by_bytes<operation, T, Function>;
+    } else {
+      erased.perform = perform<operation, T, Function>;
+    }
     offer_entry(context, &description, &erased);
   }
 };
@@ -66,4 +83,4 @@ constexpr const char* compiler_version = "GCC " __VERSION__;
 #define ATOMVERIFY_EXPORT_MODULE(adapter)                                                          \
   extern "C" [[gnu::visibility("default")]] const ::atomverify::HostModule atomverify_host_module{ \
       ::atomverify::detail::compiler_version, ::atomverify::detail::start<adapter>,                \
-      ::atomverify::detail::run_parallel};
+      ::atomverify::detail::run_parallel, &::atomverify::detail::launcher_hook};

@@ -1,7 +1,7 @@
 // The types that an adapter may list, what each operation does to them, and how it adds its own.
 #pragma once
 
-#include "atomverify/module/abi.hpp"
+#include "atomverify/module/struct_layout.hpp"
 
 #ifndef ATOMVERIFY_HOST
 struct __half;
@@ -12,11 +12,34 @@ struct __hip_bfloat16;
 
 namespace atomverify {
 
-/// Specialised for each type that can be listed, with its `type` too.
-template <class T>
-struct TypeName {
+namespace detail {
+
+template <class T, class = void>
+struct DefaultTypeName {
   static constexpr const char* cxx_name = nullptr;
 };
+
+template <>
+struct DefaultTypeName<bool> {
+  static constexpr const char* cxx_name = "bool";
+  static constexpr const char* user_name = "bool";
+  static constexpr ValueType type = ValueType::u8;
+  static constexpr TypeLayout layout{{{type, FieldKind::boolean, 0}}, 1, 1, 1, false};
+};
+
+template <class T>
+struct DefaultTypeName<T*, std::enable_if_t<!std::is_function_v<T>>> {
+  static constexpr const char* cxx_name = "pointer";
+  static constexpr const char* user_name = "ptr";
+  static constexpr ValueType type = ValueType::u64;
+  static constexpr TypeLayout layout{{{type, FieldKind::pointer, 0}}, 1, 8, 8, false};
+};
+
+}  // namespace detail
+
+/// Specialised for each type that can be listed, with its `type` too.
+template <class T>
+struct TypeName : detail::DefaultTypeName<T> {};
 
 template <class T>
 inline constexpr bool is_float_type =
@@ -50,10 +73,23 @@ struct types {};
 
 namespace detail {
 
-template <class T, class = void>
-inline constexpr bool is_user_type = false;
 template <class T>
-inline constexpr bool is_user_type<T, std::void_t<decltype(TypeName<T>::user_name)>> = true;
+inline constexpr bool is_bool_type = std::is_same_v<T, bool> && is_user_type<T>;
+
+template <class T>
+inline constexpr bool is_pointer_type = std::is_pointer_v<T> && is_user_type<T>;
+
+template <class T>
+constexpr TypeLayout layout_of() {
+  if constexpr (is_user_type<T>) {
+    return TypeName<T>::layout;
+  } else {
+    return {{{TypeName<T>::type, FieldKind::number, 0}}, 1, sizeof(T), sizeof(T), false};
+  }
+}
+
+template <class T>
+inline constexpr bool is_coded_type = is_coded(layout_of<T>());
 
 template <class T>
 constexpr ValueType type_of_number() {
@@ -68,29 +104,6 @@ constexpr ValueType type_of_number() {
   }
 }
 
-/// The unsigned integer that holds so many bytes.
-constexpr ValueType storage_for(unsigned size) {
-  if (size > 4) {
-    return size > 8 ? ValueType::u128 : ValueType::u64;
-  }
-  return size > 2 ? ValueType::u32 : size == 2 ? ValueType::u16 : ValueType::u8;
-}
-
-template <class T, class... Fields>
-struct UserType {
-  static_assert(sizeof(T) <= 16, "atomverify: a type may have up to 16 bytes");
-  static_assert(
-      (0 + ... + sizeof(Fields)) == sizeof(T),
-      "atomverify: list the type of each field in order; they must fill the type, with no padding");
-  static_assert((... && (TypeName<Fields>::cxx_name != nullptr && !is_user_type<Fields>)),
-                "atomverify: each field must be a number");
-  static_assert(std::is_trivially_copyable_v<T> && std::is_default_constructible_v<T>,
-                "atomverify: the type must be trivially copyable and default constructible");
-
-  static constexpr ValueType type = storage_for(sizeof(T));
-  static constexpr ValueType fields[] = {TypeName<Fields>::type...};
-};
-
 }  // namespace detail
 }  // namespace atomverify
 
@@ -102,12 +115,16 @@ struct UserType {
     static constexpr ::atomverify::ValueType type = ::atomverify::ValueType::built_in; \
   }
 
-/// At global scope: a type of up to 16 bytes, its name in reports, and the types of its fields.
-#define ATOMVERIFY_TYPE(T, name, ...)                                               \
-  template <>                                                                       \
-  struct atomverify::TypeName<T> : ::atomverify::detail::UserType<T, __VA_ARGS__> { \
-    static constexpr const char* cxx_name = #T;                                     \
-    static constexpr const char* user_name = name;                                  \
+/// At global scope: a type of up to 64 bytes, its name in reports, and the types of its fields.
+#define ATOMVERIFY_TYPE(T, name, ...) ATOMVERIFY_NUMBERED_TYPE(__COUNTER__, T, name, __VA_ARGS__)
+#define ATOMVERIFY_NUMBERED_TYPE(number, ...) ATOMVERIFY_TYPE_WITH_ALIAS(number, __VA_ARGS__)
+// Within the specialisation, our names would hide the adapter's.
+#define ATOMVERIFY_TYPE_WITH_ALIAS(number, T, name, ...)                         \
+  using AtomverifyType##number = ::atomverify::detail::UserType<T, __VA_ARGS__>; \
+  template <>                                                                    \
+  struct atomverify::TypeName<T> : ::AtomverifyType##number {                    \
+    static constexpr const char* cxx_name = #T;                                  \
+    static constexpr const char* user_name = name;                               \
   }
 
 // C++ names tell apart types of one size, such as `long` and `long long`.

@@ -1,6 +1,7 @@
 // The words that an adapter's module and the harness share.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <type_traits>
 
@@ -66,6 +67,22 @@ struct Reply {
   Bits value = 0;
   bool swapped = false;
 };
+
+inline constexpr std::size_t max_type_size = 64;
+
+/// The operands and the result of a call on a struct, or of a meaning, which finds the old value in
+/// `value`.
+struct alignas(8) CallBytes {
+  unsigned char a[max_type_size];
+  unsigned char b[max_type_size];
+  unsigned char value[max_type_size];
+  /// The CAS has swapped, or the meaning is defined for these values.
+  bool succeeded;
+};
+
+ATOMVERIFY_FUNCTION constexpr std::size_t round_up(std::size_t number, std::size_t step) {
+  return (number + step - 1) / step * step;
+}
 
 ATOMVERIFY_FUNCTION constexpr bool is_user_defined(Operation operation) {
   return operation >= Operation::user_nullary && operation <= Operation::user_binary;

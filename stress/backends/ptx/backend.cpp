@@ -8,6 +8,7 @@
 
 #include "atomverify/gpu/catalog.hpp"
 #include "backend.hpp"
+#include "device/remote_meanings.hpp"
 #include "explore/ptx/explorer.hpp"
 #include "explore/ptx/whole_warp.hpp"
 #include "host/symbols.hpp"
@@ -46,10 +47,15 @@ class PtxExecutor final : public Executor {
                  .device = "PTX interpreter",
                  .architecture = fmt::format("sm_{}", device_.program().architecture())};
     const bool shared = target.device.memory == Memory::shared;
-    explorer_.emplace(
-        ptx::Subject{device_.program(), function("atomverify_call"), entries_, place_blocks(shared),
-                     shared || target.device.scope == Scope::block, target.memory_model},
-        worker_state);
+    explorer_.emplace(ptx::Subject{.program = device_.program(),
+                                   .call = function("atomverify_call"),
+                                   .entries = entries_,
+                                   .addresses = place_blocks(shared, block_size),
+                                   .one_block = shared || target.device.scope == Scope::block,
+                                   .model = target.memory_model,
+                                   .call_by_bytes = &function("atomverify_call_by_bytes"),
+                                   .frames = place_blocks(shared, max_frame_size)},
+                      worker_state);
   }
 
   [[nodiscard]] const Entries& entries() const override { return entries_; }
@@ -98,26 +104,42 @@ class PtxExecutor final : public Executor {
     device_.run(function("atomverify_describe"), {}, arguments.data());
     device_.check();
     const std::span catalog(
-        reinterpret_cast<const detail::CatalogRow*>(ptx::bytes_at(rows)),
+        reinterpret_cast<detail::CatalogRow*>(ptx::bytes_at(rows)),
         std::min(*reinterpret_cast<unsigned*>(ptx::bytes_at(count)), detail::catalog_rows));
-    for (const detail::CatalogRow& row : catalog) {
+    for (detail::CatalogRow& row : catalog) {
       entries_.push_back(entry_of(row.on_host()));
     }
+    const ptx::Word bytes = memory.allocate({.size = sizeof(CallBytes)});
+    meanings_.attach(
+        entries_,
+        [this, bytes](EntryIndex entry, CallBytes& call) { apply_meaning(entry, call, bytes); },
+        Cost::call);
+  }
+
+  /// `bytes` is room for the call in the device's memory.
+  void apply_meaning(unsigned entry, CallBytes& call, ptx::Word bytes) {
+    std::memcpy(ptx::bytes_at(bytes), &call, sizeof call);
+    const std::array<const void*, 2> arguments{&entry, &bytes};
+    device_.run(function("atomverify_apply_meaning"), {}, arguments.data());
+    device_.check();
+    std::memcpy(&call, ptx::bytes_at(bytes), sizeof call);
   }
 
   /// Each is an allocation of its own, so that an access beside it is a fault.
-  std::array<ptx::Word, ptx::variants> place_blocks(bool shared) {
+  std::array<ptx::Word, ptx::variants> place_blocks(bool shared, ptx::Word size) {
     ptx::Memory& memory = device_.program().memory();
     std::array<ptx::Word, ptx::variants> addresses{0, 0x130, 0x7F0, 0xFF0};
     for (ptx::Word& address : addresses) {
-      address = shared ? memory.allocate_shared(block_size, block_size, "")
-                       : memory.allocate({address, block_size});
+      const ptx::Word alignment = std::min<ptx::Word>(size, frame_alignment);
+      address = shared ? memory.allocate_shared(size, alignment, "")
+                       : memory.allocate({address / alignment * alignment, size});
     }
     return addresses;
   }
 
   ptx::Device device_;
   Entries entries_;
+  RemoteMeanings meanings_;
   Platform platform_;
   std::optional<ptx::PtxExplorer> explorer_;
 };

@@ -34,6 +34,17 @@ Scenario matching_cas(const Entries& entries, EntryIndex entry) {
   return {0, {step}};
 }
 
+/// A CAS that compares padding may find other bytes there each time, through no fault of its own.
+void check_cas_succeeds(Executor& executor, EntryIndex index, const Emit& emit) {
+  const Entry& entry = executor.entries()[index];
+  const auto stuck = check_weak_cas_succeeds(executor, matching_cas(executor.entries(), index));
+  if (stuck && entry.custom && entry.custom->is_padded) {
+    emit(NotCovered{{}, {index}, "it never swaps, perhaps because it compares padding"});
+  } else if (stuck) {
+    emit(*stuck);
+  }
+}
+
 void run_sequential(Executor& executor, const Plan& plan, const Emit& emit) {
   const Entries& entries = executor.entries();
   Rng rng(plan.seed);
@@ -50,10 +61,8 @@ void run_sequential(Executor& executor, const Plan& plan, const Emit& emit) {
       Witness shrunk = shrink_witness(executor, *witness, rng, Deadline(plan.time_left));
       shrunk.misreading = find_misreading(executor, shrunk, scenarios);
       emit(Shrunk{shrunk});
-    } else if (entries[entry].operation == Operation::cas_weak) {
-      if (const auto stuck = check_weak_cas_succeeds(executor, matching_cas(entries, entry))) {
-        emit(*stuck);
-      }
+    } else if (may_fail_freely(entries[entry])) {
+      check_cas_succeeds(executor, entry, emit);
     }
     evidence.calls += scenarios.size();
     evidence.entries += 1;

@@ -6,6 +6,7 @@
 #include <cstring>
 
 #include "explore/narration.hpp"
+#include "model/codes.hpp"
 
 namespace atomverify {
 
@@ -17,7 +18,7 @@ inline char* bytes_at(Location location) {
   return reinterpret_cast<char*>(location.address);  // NOLINT(performance-no-int-to-ptr)
 }
 
-/// What a read would take now; of more than 16 bytes, a digest.
+/// What a read would take now; of more than 16 bytes, their code, or failing that a digest.
 inline Bits newest(Location location) {
   const auto read = [&](auto word) -> Bits {
     std::memcpy(&word, bytes_at(location), sizeof(word));
@@ -30,19 +31,25 @@ inline Bits newest(Location location) {
     case 8: return read(std::uint64_t{});
     default: break;
   }
+  const bool is_wide = location.size > sizeof(Bits);
+  if (is_wide && location.size <= max_type_size && !table_is_crowded()) {
+    return code_of(bytes_at(location), location.size);
+  }
   Bits digest = 0;
   for (std::size_t at = 0; at < location.size; at += sizeof(Bits)) {
     Bits part = 0;
     std::memcpy(&part, bytes_at(location) + at, std::min(location.size - at, sizeof(Bits)));
     digest = digest * 0x9E3779B97F4A7C15 + part;
   }
-  return digest;
+  return is_wide ? digest | Bits{1} << 127 : digest;
 }
 
 /// Puts back what `newest` gave, unless that was a digest.
 inline void restore(Location location, Bits value) {
   if (location.size <= sizeof(Bits)) {
     std::memcpy(bytes_at(location), &value, location.size);
+  } else if (code_at(value, 1) == 0) {
+    std::memcpy(bytes_at(location), bytes_of(code_at(value, 0)).data(), location.size);
   }
 }
 

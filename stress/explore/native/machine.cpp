@@ -110,7 +110,7 @@ RunEnd NativeMachine::run(Scheduler& scheduler) {
   spun_in_vain_ = shared_a_stack_ = any_wide_access_ = false;
   private_accesses_ = 0;
   clock_lead = {};
-  block_.reset(schedule_.setup.place, scenario_->initial, options_.scrambled);
+  block_.reset(schedule_.setup.place, *scenario_, options_.scrambled);
   for (int id = 0; id < scenario_->threads(); ++id) {
     threads_.at(static_cast<std::size_t>(id))->phase = Phase::starting;
   }
@@ -118,7 +118,7 @@ RunEnd NativeMachine::run(Scheduler& scheduler) {
   worker_state_.start_schedule(schedule_.setup);
   dispatcher_.pass(Dispatcher::driver, 0);
   worker_state_.leave();
-  outcome_.final = block_.bits();
+  outcome_.final = block_at(*scenario_, &block_.bits());
   for (auto event = trace_.rbegin(); end_ != RunEnd::completed && event != trace_.rend(); ++event) {
     const Access& access = event->access;
     if (event->before != event->after && !access.is_lock() && !is_on_a_stack(access.location)) {
@@ -172,8 +172,9 @@ void NativeMachine::perform_step(ExploredThread& thread) {
   thread.callers_sum = 0;
   open(nullptr);
   if (step.entry == bystander) {
-    const auto size = static_cast<std::uint32_t>(step.cell().size);
-    Access write{.action = AccessKind::write, .location = {block().address + step.offset, size}};
+    const auto size = static_cast<std::uint32_t>(step.bytes().size);
+    Access write{.action = AccessKind::write,
+                 .location = {block().address + static_cast<unsigned>(step.bytes().offset), size}};
     reach(thread, write);
   }
   outcome_.replies[thread.step] = subject_.perform(step, block_.bits());

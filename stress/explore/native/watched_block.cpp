@@ -12,7 +12,7 @@ namespace {
 constexpr std::size_t arena_margin = 16;
 constexpr std::size_t place_stride = 19;
 constexpr std::size_t arena_size =
-    (2 * arena_margin + WatchedBlock::places * place_stride) * sizeof(Bits);
+    (2 * arena_margin + WatchedBlock::places * place_stride) * frame_alignment;
 
 void* map_arena() {
   // NOLINTNEXTLINE(performance-no-int-to-ptr): a hint, in a range that Linux leaves empty
@@ -30,10 +30,11 @@ WatchedBlock::WatchedBlock() : arena_(map_arena()) {}
 
 WatchedBlock::~WatchedBlock() { munmap(arena_, arena_size); }
 
-void WatchedBlock::reset(int place, Bits initial, bool scrambled) {
+void WatchedBlock::reset(int place, const Scenario& scenario, bool scrambled) {
   block_ = static_cast<Bits*>(arena_) + arena_margin +
-           static_cast<std::size_t>(place % places) * place_stride;
-  *block_ = initial;
+           static_cast<std::size_t>(place % places) * place_stride * frame_start(scenario, 1);
+  blocks_ = blocks_in_frame(scenario);
+  lay_out(scenario, block_);
   garbage_ = scrambled ? ~Bits{0} / 255 * 0x5A : 0;
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "explore/native/access.hpp"
+#include "model/frame.hpp"
 
 namespace atomverify {
 
@@ -18,51 +19,65 @@ class WatchedBlock {
 
   /// While `scrambled`, bytes that no access has announced hold garbage, so that an unannounced
   /// read changes the outcome.
-  void reset(int place, Bits initial, bool scrambled);
+  void reset(int place, const Scenario& scenario, bool scrambled);
 
+  /// The first of the frame.
   [[nodiscard]] Bits& bits() const { return *block_; }
-  [[nodiscard]] Location location() const { return location_of(block_, block_size); }
+  [[nodiscard]] Location location() const { return location_of(block_, blocks_ * block_size); }
 
   /// The subject is about to run on, having announced `access`, if any.
   void open(const Access* access) {
-    const Bits announced = access == nullptr ? 0 : mask_of(access->location);
-    guarded_ = access == nullptr || only_reads(access->action) ? ~Bits{0} : ~announced;
-    scrambling_ = garbage_ & ~announced;
-    toggle_garbage();
-    known_ = *block_;
+    for (std::size_t i = 0; i < blocks_; ++i) {
+      Watch& watch = watches_[i];
+      const Bits announced = access == nullptr ? 0 : mask_of(access->location, i);
+      watch.guarded = access == nullptr || only_reads(access->action) ? ~Bits{0} : ~announced;
+      watch.scrambling = garbage_ & ~announced;
+      toggle_garbage(i);
+      watch.known = block_[i];
+    }
   }
 
   /// The subject has stopped. Returns whether it changed only what it announced.
   bool close() {
-    const bool as_announced = ((*block_ ^ known_) & guarded_) == 0;
-    toggle_garbage();
-    return as_announced;
+    Bits changed = 0;
+    for (std::size_t i = 0; i < blocks_; ++i) {
+      changed |= (block_[i] ^ watches_[i].known) & watches_[i].guarded;
+      toggle_garbage(i);
+    }
+    return changed == 0;
   }
 
  private:
-  /// The bytes of the block that lie in `touched`.
-  [[nodiscard]] Bits mask_of(Location touched) const {
-    if (!touched.overlaps(location())) {
+  /// Over one block of the frame.
+  struct Watch {
+    Bits scrambling = 0;
+    Bits guarded = 0;
+    Bits known = 0;
+  };
+
+  /// The bytes of that block that lie in `touched`.
+  [[nodiscard]] Bits mask_of(Location touched, std::size_t i) const {
+    const Location block = location_of(block_ + i, block_size);
+    if (!touched.overlaps(block)) {
       return 0;
     }
-    const auto start = static_cast<std::ptrdiff_t>(touched.address - location().address);
+    const auto start = static_cast<std::ptrdiff_t>(touched.address - block.address);
     const auto end = static_cast<int>(std::min<std::ptrdiff_t>(start + touched.size, block_size));
     return low_bytes(end) & ~low_bytes(static_cast<int>(std::max<std::ptrdiff_t>(start, 0)));
   }
 
   /// Writes only if it must, since a thread of the subject's own may be writing too.
-  void toggle_garbage() {
-    if (scrambling_ != 0) {
-      *block_ ^= scrambling_;
+  void toggle_garbage(std::size_t i) {
+    if (watches_[i].scrambling != 0) {
+      block_[i] ^= watches_[i].scrambling;
     }
   }
 
   void* arena_;
   Bits* block_ = nullptr;
+  std::size_t blocks_ = 1;
   Bits garbage_ = 0;
-  Bits scrambling_ = 0;
-  Bits guarded_ = 0;
-  Bits known_ = 0;
+  std::array<Watch, max_frame_size / block_size> watches_{};
 };
 
 }  // namespace atomverify

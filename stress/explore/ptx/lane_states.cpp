@@ -72,6 +72,16 @@ void LaneStates::trace(const LaneState& state, std::optional<Bits> found) const 
 void LaneStates::start_call(LaneState& state) {
   const LaneCall& call = lanes_[state.lane].calls[state.calls_started++];
   const Step& step = scenario_.steps[call.step];
+  if (goes_by_bytes(step)) {
+    const Cell cell = step.bytes();
+    const detail::InterpretedCallByBytes request{
+        call_bytes(step, call.operands), bytes_at(block_ + static_cast<Word>(cell.offset)),
+        step.entry, static_cast<AtomverifyPerformer>(atomverify::call_of(step).performer),
+        static_cast<unsigned>(cell.size)};
+    const void* argument = &request;
+    interpreter_.start(state.thread, *subject_.call_by_bytes, &argument);
+    return;
+  }
   const detail::InterpretedCall request{
       call.operands,
       bytes_at(block_ + step.offset),
@@ -85,14 +95,24 @@ void LaneStates::start_call(LaneState& state) {
   interpreter_.start(state.thread, subject_.call, &argument);
 }
 
+Reply LaneStates::reply_of(const LaneState& state) const {
+  const auto read = [&](auto result) {
+    std::memcpy(&result, result_of(state.thread).data(), sizeof result);
+    return result;
+  };
+  if (const Step& step = scenario_.steps[call_of(state).step]; goes_by_bytes(step)) {
+    return atomverify::reply_of(step, read(CallBytes{}));
+  }
+  const AtomverifyResult result = read(AtomverifyResult{});
+  return {result.value, result.swapped != 0};
+}
+
 /// Goes on from one call to the next, up to an event or to a call that needs the whole warp.
 Id LaneStates::settle(LaneState& state) {
   Thread& thread = state.thread;
   while (thread.event.kind == EventKind::returned) {
     if (!thread.frames.empty() && call_of(state).judged) {
-      AtomverifyResult result;
-      std::memcpy(&result, result_of(thread).data(), sizeof result);
-      state.replies.push_back({result.value, result.swapped != 0});
+      state.replies.push_back(reply_of(state));
     }
     thread.event = {};
     thread.frames.clear();

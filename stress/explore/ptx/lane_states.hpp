@@ -28,6 +28,7 @@ class LaneStates {
   LaneStates(const Subject& subject, Interpreter& interpreter, const Scenario& scenario,
              std::vector<Lane> lanes, Word block);
 
+  [[nodiscard]] const Scenario& scenario() const { return scenario_; }
   [[nodiscard]] const std::vector<Lane>& lanes() const { return lanes_; }
   const LaneState& operator[](Id id) const { return states_[id]; }
   /// The call that it is in, or has last made. Before its first, that one.
@@ -45,6 +46,7 @@ class LaneStates {
  private:
   void trace(const LaneState& state, std::optional<Bits> found = std::nullopt) const;
   void start_call(LaneState& state);
+  [[nodiscard]] Reply reply_of(const LaneState& state) const;
   Id settle(LaneState& state);
   Id intern(const LaneState& state);
 

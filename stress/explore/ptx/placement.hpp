@@ -2,6 +2,7 @@
 #pragma once
 
 #include "explore/ptx/tracer.hpp"
+#include "model/frame.hpp"
 
 namespace atomverify::ptx {
 
@@ -25,6 +26,13 @@ struct Subject {
   MemoryModel model = MemoryModel::sc;
   /// The interpreter's observer, if it has one.
   Tracer* tracer = nullptr;
+  /// `atomverify_call_by_bytes`, and in place of `addresses` those of a coded type's frame.
+  const Function* call_by_bytes = nullptr;
+  std::array<Word, variants> frames{};
+
+  [[nodiscard]] Word address_for(const Scenario& scenario, int variant) const {
+    return (is_coded(scenario) ? frames : addresses).at(static_cast<std::size_t>(variant));
+  }
 };
 
 enum class Layout : std::uint8_t {

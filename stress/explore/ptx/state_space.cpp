@@ -48,7 +48,7 @@ StateSpace::StateSpace(const Subject& subject, Interpreter& interpreter, const S
       freedom_(placement.freedom),
       story_(story),
       lanes_(subject, interpreter, scenario, lanes_for(subject, scenario, placement),
-             subject.addresses.at(placement.variant)),
+             subject.address_for(scenario, placement.variant)),
       threads_(static_cast<unsigned>(scenario.threads())),
       model_(threads_ > 1 ? subject.model : MemoryModel::sc),
       counts_at_start_(interpreter.counts()) {
@@ -67,8 +67,13 @@ StateSpace::StateSpace(const Subject& subject, Interpreter& interpreter, const S
     several_blocks_ = several_blocks_ || lanes[lane].block != lanes[0].block;
     state.lanes.push_back(lanes_.first(lane));
   }
-  block_location_ = location_of(subject.addresses.at(placement.variant), lanes[0].block);
-  state.memory = write(memories_.intern({}, {}), block_location_, scenario.initial);
+  block_location_ = location_of(subject.address_for(scenario, placement.variant), lanes[0].block);
+  state.memory = memories_.intern({}, {});
+  AnyFrame frame{};
+  lay_out(scenario, frame.blocks.data());
+  for (std::size_t i = 0; i < blocks_in_frame(scenario); ++i) {
+    state.memory = write(state.memory, block_location_ + i * block_size, frame.blocks.at(i));
+  }
   settle(state);
 }
 
@@ -494,7 +499,11 @@ unsigned StateSpace::unfinished(Id id) const {
 }
 
 Outcome StateSpace::outcome(Id id) const {
-  Outcome outcome{.final = read(states_[id].memory, block_location_)};
+  AnyFrame frame;
+  for (std::size_t i = 0; i < blocks_in_frame(lanes_.scenario()); ++i) {
+    frame.blocks.at(i) = read(states_[id].memory, block_location_ + i * block_size);
+  }
+  Outcome outcome{.final = block_at(lanes_.scenario(), frame.blocks.data())};
   for (unsigned thread = 0; thread < threads_; ++thread) {
     std::ranges::copy(lanes_[states_[id].lanes[thread]].replies,
                       std::back_inserter(outcome.replies));

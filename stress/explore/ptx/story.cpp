@@ -35,6 +35,7 @@ StateSpace::Story abridged(const StateSpace& space, const StateSpace::Story& sto
   std::set<std::tuple<const LaneState*, Bits, Bits>> told;
   std::set<const Instruction*> waits;
   const auto stale = std::ranges::find(story, true, &Happening::stale);
+  const std::size_t frame_size = blocks_in_frame(space.lane_states().scenario()) * block_size;
   StateSpace::Story kept;
   for (const Happening& each : story) {
     const bool new_wait =
@@ -43,7 +44,7 @@ StateSpace::Story abridged(const StateSpace& space, const StateSpace::Story& sto
         stale != story.end() && each.location / block_size == stale->location / block_size;
     const bool changes_block =
         each.before != each.after &&
-        (each.location - space.block_location() < block_size || may_be_missed);
+        (each.location - space.block_location() < frame_size || may_be_missed);
     const bool repeats = !told.emplace(each.lane, each.before, each.after).second &&
                          each.action != AccessKind::wait &&
                          (in_step || each.action == AccessKind::collective);

@@ -102,6 +102,9 @@ bool is_upset_by_companions(const Entries& entries, const Scenario& scenario) {
 
 bool can_judge_companions(const Entries& entries, const Scenario& scenario) {
   return std::ranges::all_of(scenario.steps, [&](const Step& step) {
+    if (takes_whole_warp(entries, step) && step.custom != nullptr) {
+      return false;
+    }
     if (!takes_whole_warp(entries, step) || neutral_operands(step)) {
       return true;
     }

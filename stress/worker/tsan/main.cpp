@@ -10,6 +10,7 @@
 #include "host/cores.hpp"
 #include "host/host_executor.hpp"
 #include "host/symbols.hpp"
+#include "model/frame.hpp"
 #include "worker/serve.hpp"
 #include "worker/tsan/race_reports.hpp"
 
@@ -86,26 +87,37 @@ class RaceWatch {
     }
   }
 
-  void together(int threads, const std::function<void(int rank, OrderingBarrier&)>& body) {
+  /// Returns the races within `body`. Those before it and after it are a launcher's own.
+  std::vector<RaceReport> together(int threads,
+                                   const std::function<void(int rank, OrderingBarrier&)>& body) {
+    std::vector<RaceReport> reports;
     SpinBarrier barrier(threads, std::ssize(usable_cores()) < threads);
     executor_.team().run(threads, [&](int rank) {
       OrderingBarrier ordering(barrier);
-      ordering.wait();
+      const auto take_reports = [&] {
+        ordering.wait();
+        if (rank == 0) {
+          reports = take_race_reports();
+        }
+        ordering.wait();
+      };
+      take_reports();
       body(rank, ordering);
-      ordering.wait();
+      take_reports();
     });
+    return reports;
   }
 
   bool catches_control() {
     constexpr int rounds = 16;
     static std::array<std::uint64_t, rounds> cells;
-    together(2, [&](int, OrderingBarrier& ordering) {
+    const auto reports = together(2, [&](int, OrderingBarrier& ordering) {
       for (std::uint64_t& cell : cells) {
         __tsan_write4(&cell);
         ordering.wait();
       }
     });
-    return std::ranges::any_of(take_race_reports(), [](const RaceReport& race) {
+    return std::ranges::any_of(reports, [](const RaceReport& race) {
       return std::ranges::any_of(cells, [&](const auto& cell) { return race[0].address == &cell; });
     });
   }
@@ -113,8 +125,12 @@ class RaceWatch {
   void watch(const Scenario& scenario) {
     // The sanitizer can miss two accesses that come at the very same instant.
     constexpr std::size_t rounds = 4;
-    std::vector<Bits> memory(8 * (rounds + 2), scenario.initial);
-    together(scenario.threads(), [&](int rank, OrderingBarrier& ordering) {
+    const std::size_t stride = frame_start(scenario, blocks_in_frame(scenario) + 8);
+    FrameMemory memory(stride * (rounds + 2));
+    for (std::size_t round = 0; round < rounds; ++round) {
+      lay_out(scenario, memory.at(stride * round + 4));
+    }
+    const auto reports = together(scenario.threads(), [&](int rank, OrderingBarrier& ordering) {
       if (rank == 0) {
         worker_state_.enter(Activity::race, scenario);
       }
@@ -122,7 +138,7 @@ class RaceWatch {
       for (std::size_t round = 0; round < rounds; ++round) {
         for (const Step& step : scenario.steps) {
           if (step.thread == rank) {
-            executor_.subject().perform(step, memory[9 * round + 4]);
+            executor_.subject().perform(step, *memory.at(stride * round + 4));
           }
         }
         ordering.wait();
@@ -130,7 +146,7 @@ class RaceWatch {
     });
     worker_state_.leave();
     ++evidence_.scenarios;
-    for (const RaceReport& report : take_race_reports()) {
+    for (const RaceReport& report : reports) {
       note(report, scenario);
     }
   }
