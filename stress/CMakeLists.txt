@@ -23,6 +23,8 @@ add_library(atomverify_stress STATIC
   explore/native/explorer.cpp
   explore/native/machine.cpp
   explore/native/spins.cpp
+  explore/native/stale_reads.cpp
+  explore/native/unseen_order.cpp
   explore/native/watched_block.cpp
   explore/search.cpp
   host/cores.cpp
@@ -44,7 +46,8 @@ add_subdirectory(backends)
 
 # What an instrumented module calls. Nothing in a program refers to the hooks, so they are objects.
 set(hooks_folder ${CMAKE_CURRENT_SOURCE_DIR}/explore/native/hooks)
-set(call_hooks ${hooks_folder}/library_hooks.cpp ${hooks_folder}/lock_hooks.cpp ${hooks_folder}/struct_hooks.cpp)
+set(call_hooks ${hooks_folder}/library_hooks.cpp ${hooks_folder}/lock_hooks.cpp ${hooks_folder}/order_hooks.cpp
+               ${hooks_folder}/struct_hooks.cpp)
 add_library(atomverify_call_hooks OBJECT ${call_hooks})
 add_library(atomverify_access_hooks OBJECT ${hooks_folder}/access_hooks.cpp)
 add_library(atomverify_serve OBJECT worker/serve.cpp)

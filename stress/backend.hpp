@@ -156,6 +156,10 @@ struct BackendDescriptor {
   /// In the worker: what it would run on, without starting the subject. Null if it needs no device.
   Platform (*find_device)(const Target&) = nullptr;
 
+  /// Device code has no x86 to lean on.
+  [[nodiscard]] MemoryModel default_memory_model() const {
+    return emulated ? MemoryModel::cpp : MemoryModel::native;
+  }
   [[nodiscard]] bool has_device_memory() const { return !memories.empty(); }
   [[nodiscard]] bool takes_architecture(std::string_view name) const {
     return !architecture_prefix.empty() && name.starts_with(architecture_prefix);

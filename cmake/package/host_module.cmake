@@ -10,6 +10,13 @@ function(_atomverify_instrument target)
   _atomverify_instrumenting_options(options ${family})
   list(JOIN options " " options)
   target_compile_options(${target} PRIVATE "$<$<COMPILE_LANGUAGE:C,CXX>:SHELL:${options}>")
+  get_property(headers GLOBAL PROPERTY _atomverify_include)
+  target_compile_options(${target} PRIVATE
+    "$<$<COMPILE_LANGUAGE:C,CXX>:SHELL:-include \"${headers}/atomverify/module/announcements.h\">")
+  foreach(language IN ITEMS C CXX)
+    set_property(TARGET ${target} PROPERTY ${language}_COMPILER_LAUNCHER
+                 sh "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/compile-announced")
+  endforeach()
   set_target_properties(${target} PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 endfunction()
 

@@ -78,5 +78,8 @@ function(_atomverify_instrumenting_options result family)
                           instrument-mem-intrinsics=0 instrument-with-calls=1 globals=0)
     list(APPEND clang -mllvm -hwasan-${option})
   endforeach()
+  # A volatile access gets hooks of its own.
+  list(APPEND gcc --param=tsan-distinguish-volatile=1)
+  list(APPEND clang -mllvm -tsan-distinguish-volatile)
   set(${result} ${common} ${${family}} PARENT_SCOPE)
 endfunction()

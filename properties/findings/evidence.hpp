@@ -54,6 +54,8 @@ void add_evidence(T& sum, const T& more, Workers workers) {
     sum = more + (workers == Workers::take_over ? 0 : sum.value);
   } else if constexpr (std::is_same_v<T, bool>) {
     sum = sum && more;
+  } else if constexpr (std::is_same_v<T, MemoryModel>) {
+    sum = std::min(sum, more);
   } else if constexpr (std::is_enum_v<T>) {
     sum = more;
   } else {

@@ -9,7 +9,8 @@ namespace atomverify {
 
 bool is_better_proof(const Witness& candidate, const Witness& held) {
   const auto bulk = [](const Witness& witness) {
-    return std::tuple(witness.scenario.steps.size(), !witness.shrunk, !witness.interleaving);
+    return std::tuple(has_stale_read(witness), witness.scenario.steps.size(), !witness.shrunk,
+                      !witness.interleaving);
   };
   return bulk(candidate) < bulk(held);
 }

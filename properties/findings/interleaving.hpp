@@ -158,12 +158,21 @@ struct Interleaving {
   /// For each thread, if they are a GPU's.
   std::vector<Position> positions;
   std::optional<Latitude> latitude;
+  /// With a stale read: code of the module that may order memory unseen, if it has any.
+  std::string unseen_order;
 };
-ATOMVERIFY_MEMBERS(Interleaving, schedule, events, fewest_switches, positions, latitude)
+ATOMVERIFY_MEMBERS(Interleaving, schedule, events, fewest_switches, positions, latitude,
+                   unseen_order)
 
 /// Whether what the schedule shows rests on a memory model.
 inline bool has_stale_read(const Schedule& schedule) {
   return std::ranges::count(schedule.choices, ChoiceKind::stale_read, &Choice::kind) > 0;
+}
+
+/// Whether what it shows is only a warning in a run under `model`.
+inline bool is_in_doubt(const Interleaving& interleaving, MemoryModel model) {
+  return has_stale_read(interleaving.schedule) &&
+         (interleaving.schedule.setup.model > model || !interleaving.unseen_order.empty());
 }
 
 inline int switches_in(const std::vector<Choice>& choices) {

@@ -91,6 +91,11 @@ ATOMVERIFY_MEMBERS(Witness, kind, engine, scenario, outcome, seen, rounds, detai
 /// If not, it is a witness only because the user said so, and explains no other.
 inline bool breaks_atomicity(const Witness& witness) { return !witness.race && !witness.unmet; }
 
+/// Whether it rests on a memory model.
+inline bool has_stale_read(const Witness& witness) {
+  return witness.interleaving && has_stale_read(witness.interleaving->schedule);
+}
+
 /// Whether a call gave a wrong result with no other thread about.
 inline bool is_wrong_alone(const Witness& witness) {
   return witness.scenario.threads() == 1 && witness.outcome && breaks_atomicity(witness);

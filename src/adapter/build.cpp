@@ -242,14 +242,17 @@ Module build_adapter(const AdapterOptions& options, const BuildTarget& target,
   } catch (const MachineError&) {
     throw;
   } catch (const Error& cause) {
-    if (target.backend.recipe().toolchain == Toolchain::host || options.sources.empty()) {
+    BuildTarget second = target;
+    if (target.instrumentation != Instrumentation::none) {
+      second.announced = false;
+    } else if (target.backend.recipe().toolchain != Toolchain::host && !options.sources.empty()) {
+      // Some libraries refuse relocatable device code, so it is only for sources that need it.
+      second.relocatable = true;
+    } else {
       throw;
     }
-    // Some libraries refuse relocatable device code, so it is only for sources that need it.
-    BuildTarget relocatable = target;
-    relocatable.relocatable = true;
     try {
-      return ModuleBuilder(options, relocatable, stop).build();
+      return ModuleBuilder(options, second, stop).build();
     } catch (const Error&) {
       throw cause;
     }

@@ -308,6 +308,10 @@ Command Commands::command(const Command& inputs, const Command& step, bool links
   if (target_.instrumentation != Instrumentation::none) {
     append(command,
            installed_options(target_.instrumentation == Instrumentation::clang ? "clang" : "gcc"));
+    if (target_.announced &&
+        std::ranges::any_of(inputs, [&](const std::string& input) { return is_c_family(input); })) {
+      append(command, {"-include", header_folder() / "atomverify/module/announcements.h"});
+    }
     append(command, links ? installed_options("hooks") : Command{});
   }
   return command;

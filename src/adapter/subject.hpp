@@ -52,6 +52,8 @@ struct BuildTarget {
   Instrumentation instrumentation = Instrumentation::none;
   /// Whether device code may call device code in another source.
   bool relocatable = false;
+  /// With instrumentation: whether assembly is announced too. See module/announcements.h.
+  bool announced = true;
 };
 
 struct Module {

@@ -204,18 +204,19 @@ std::string campaign_digest(const Request& request) {
   const Subject& subject = request.subjects.front();
   const AdapterOptions adapter = subject.adapter.value_or(AdapterOptions{});
   return digest(fmt::format(
-      "{}",
-      std::tuple(
-          version(), subject.name, adapter.definitions, adapter.flags, adapter.device_flags,
-          list_names(request.cases), list_names(request.backends), list_names(request.engines),
-          request.operations, request.types, request.architecture, name_of(request.device.memory),
-          name_of(request.device.scope), request.fail_on_race,
-          each_of(
-              request.requirements,
-              [](Requirement each) { return std::pair(name_of(each.policy), name_of(each.side)); }),
-          each_of(request.expectations, [](const doc::Expectation& each) {
-            return std::tuple(each.id, each.types, each.backends);
-          }))));
+      "{}", std::tuple(
+                version(), subject.name, adapter.definitions, adapter.flags, adapter.device_flags,
+                list_names(request.cases), list_names(request.backends),
+                list_names(request.engines), request.operations, request.types,
+                request.architecture, name_of(request.device.memory), name_of(request.device.scope),
+                request.fail_on_race, request.memory_model ? name_of(*request.memory_model) : "",
+                each_of(request.requirements,
+                        [](Requirement each) {
+                          return std::pair(name_of(each.policy), name_of(each.side));
+                        }),
+                each_of(request.expectations, [](const doc::Expectation& each) {
+                  return std::tuple(each.id, each.types, each.backends);
+                }))));
 }
 
 }  // namespace
@@ -290,6 +291,9 @@ doc::Result describe_result(const Request& request, const Result& result) {
   described.findings = each_of(result.findings, [&](const Finding& each) {
     return describe_finding(request, result, each);
   });
+  for (const Finding& each : group_into_findings(entries, result.warnings, Tolerance::none)) {
+    described.warnings.push_back(describe_warning(request, result, each));
+  }
   if (request.action == Action::matrix && !result.selected.empty()) {
     described.matrix = matrix_of(result);
   }

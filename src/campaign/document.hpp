@@ -17,6 +17,9 @@ doc::Result describe_result(const Request& request, const Result& result);
 
 doc::Entry describe_entry(const Entries& entries, EntryIndex index);
 doc::Entries describe_entries(const Entries& entries, const EntrySet& entry_set);
+/// Of a failure by a stale read that is in doubt.
+doc::Finding describe_warning(const Request& request, const Result& result, const Finding& finding);
+
 doc::Finding describe_finding(const Request& request, const Result& result, const Finding& finding);
 
 /// The witness, why it is wrong, and where in the adapter to look.

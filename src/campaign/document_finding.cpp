@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "campaign/document.hpp"
+#include "findings/stale_read.hpp"
 #include "proof/proof.hpp"
 
 namespace atomverify {
@@ -26,6 +27,19 @@ doc::Step describe_step(const Entries& entries, const Step& step, const Reply* r
     described.swapped = reply->swapped;
   }
   return described;
+}
+
+std::optional<doc::StaleRead> describe_stale_read(const Scenario& scenario,
+                                                  const Interleaving& interleaving) {
+  if (!has_stale_read(interleaving.schedule)) {
+    return std::nullopt;
+  }
+  const MemoryModel model = interleaving.schedule.setup.model;
+  if (const auto stale = stale_read_in(scenario, interleaving)) {
+    return doc::StaleRead{model, stale->read, stale->missed_write,
+                          std::vector{stale->handed_over, stale->taken_over}};
+  }
+  return doc::StaleRead{model};
 }
 
 doc::Witness describe_witness(const Entries& entries, const Witness& witness) {
@@ -70,7 +84,9 @@ doc::Witness describe_witness(const Entries& entries, const Witness& witness) {
     described.interleaving = {switches_in(interleaving->schedule.choices),
                               interleaving->fewest_switches,
                               each_of(interleaving->events, describe_event),
-                              interleaving->positions, interleaving->latitude};
+                              interleaving->positions,
+                              interleaving->latitude,
+                              describe_stale_read(scenario, *interleaving)};
   }
   return described;
 }
@@ -107,6 +123,11 @@ Command command_to_repeat(const Request& request, const Result& result, const Fi
   }
   if (finding.witness.kind == FindingKind::data_race) {
     command.emplace_back("--fail-on-race");
+  }
+  if (const auto& interleaving = finding.witness.interleaving;
+      interleaving && has_stale_read(interleaving->schedule) &&
+      interleaving->schedule.setup.model != result.backend->default_memory_model()) {
+    add("--memory-model", name_of(interleaving->schedule.setup.model));
   }
   if (result.backend->has_device_memory()) {
     add("--device", result.device.name);
@@ -214,6 +235,22 @@ doc::Finding describe_finding(const Request& request, const Result& result,
       .expected = finding.expected};
   add_mechanism(result, finding, described);
   return described;
+}
+
+doc::Finding describe_warning(const Request& request, const Result& result,
+                              const Finding& finding) {
+  doc::Finding warning = describe_finding(request, result, finding);
+  const std::string& unseen_order = finding.witness.interleaving.value().unseen_order;
+  warning.breaks.clear();
+  warning.provenance =
+      unseen_order.empty()
+          ? "This is only a warning: volatile accesses or compiler barriers supply the order on "
+            "x86.\n"
+            "They do not on Arm. If this code runs there too, --memory-model c++ makes it count."
+          : fmt::format(
+                "This is only a warning, since the module may supply the order unseen:\n{}.",
+                unseen_order);
+  return warning;
 }
 
 }  // namespace atomverify

@@ -45,7 +45,7 @@ class Replay {
     const std::size_t known = result_.witnesses.size();
     const auto has_shown = [&] { return result_.witnesses.size() > known; };
     const Witness witness = witness_of(finding);
-    const ReplayEvidence evidence = run_again(witness);
+    const ReplayEvidence evidence = run_again(witness, finding.witness.memory_model());
     if (!has_shown() && !witness.unmet && descriptor_of(witness.engine).traits.runs_alone) {
       search_again(finding, witness);
     }
@@ -158,7 +158,7 @@ class Replay {
     return witness;
   }
 
-  ReplayEvidence run_again(const Witness& witness) {
+  ReplayEvidence run_again(const Witness& witness, MemoryModel needed) {
     const EntrySet entry_set = entries_in(witness.scenario);
     if (witness.unmet) {
       probe(run_, entry_set, {witness.unmet->required});
@@ -167,6 +167,9 @@ class Replay {
     Plan plan = run_.plan_for(replay_job, witness.engine);
     plan.entries = entry_set;
     plan.witness = witness;
+    const auto& explored = saved_.result.evidence.explore;
+    plan.target.memory_model = request_.memory_model.value_or(
+        std::max(needed, explored ? explored->memory_model : MemoryModel::sc));
     plan.budget = request_.time.value_or(Seconds(0.5));
     run_.grant(plan.budget);
     return descriptor_of(witness.engine).replay(run_, plan);

@@ -38,6 +38,8 @@ struct Request {
   /// Under `--engine all`, an engine that cannot run is left out.
   bool any_engine = false;
   bool fail_on_race = false;
+  /// If not set, the backend's default, or in a replay the report's.
+  std::optional<MemoryModel> memory_model;
   std::vector<Requirement> requirements;
   std::vector<doc::Expectation> expectations;
   Tolerance tolerance = Tolerance::none;

@@ -194,16 +194,20 @@ Plan SubjectRun::plan_for(const Job& job, std::optional<Engine> engine) const {
             .shard = request_.shard.value_or(Shard{}),
             .tolerance = request_.tolerance};
   plan.target.cores = request_.cores;
+  plan.target.memory_model =
+      request_.memory_model.value_or(result_.backend->default_memory_model());
   return plan;
 }
 
 void SubjectRun::prepare(Plan& plan) {
   if (job_named(plan.job).instrumented) {
+    const MemoryModel memory_model = plan.target.memory_model;
     plan.target =
         target_of(result_.backend, instrumented_module(), result_.device,
                   std::max({2, plan.witness.scenario.threads(), request_.explored_threads}));
     plan.target.environment = result_.module.environment;
     plan.target.instrumented = true;
+    plan.target.memory_model = memory_model;
   }
   plan.time_left = std::max(time_left(), plan.budget);
   // Even a run without patience has a moment for a job that has no budget.

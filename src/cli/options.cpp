@@ -121,6 +121,8 @@ void declare_options(CLI::App& app, Typed& typed, Invocation& invocation) {
            list_names(all_of<Engine>()) + " (default: all but tsan)");
   app.add_flag("--fail-on-race", typed.fail_on_race,
                "Run tsan, and count a data race as a violation");
+  add_value(app, "--memory-model", typed.memory_model, "sc|native|c++",
+            "Which reads may be stale (default: native; c++ for device code)");
   add_value(app, "--time", typed.time, "TIME",
             "Time to search: 500ms, 5s, 2m (default: grows with the pairs)");
   add_value(app, "--patience", typed.patience, "TIME",

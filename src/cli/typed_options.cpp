@@ -83,6 +83,9 @@ Request request_from(const Typed& typed, Action action) {
   request.any_backend = has_all(typed.backends);
   request.any_engine = has_all(typed.engines);
   request.fail_on_race = typed.fail_on_race;
+  if (typed.memory_model) {
+    request.memory_model = parse_name<MemoryModel>("memory model", *typed.memory_model);
+  }
   request.requirements = requirements_from(typed.requirements);
   if (typed.items) {
     request.calls = parse_number("--items", *typed.items, 1, max_items);

@@ -16,7 +16,7 @@ using Words = std::vector<std::string>;
 struct Typed {
   Words cases, backends, operations, types, engines, flags, device_flags, requirements;
   Words subjects, adapters, modules;
-  std::optional<std::string> memory, scope;
+  std::optional<std::string> memory, scope, memory_model;
   std::string device, architecture;
   std::optional<std::string> time, patience, threads, seed, items, shard, expect;
   bool fail_on_race = false;

@@ -6,6 +6,8 @@
 #include <bit>
 #include <utility>
 
+#include "findings/stale_read.hpp"
+
 namespace atomverify {
 namespace {
 
@@ -57,6 +59,27 @@ std::string latitude_text(const Latitude& latitude) {
                          : "nothing makes the lanes reconverge before the activemask" + place);
 }
 
+std::string stale_read_text(const Scenario& scenario, const Interleaving& interleaving) {
+  const auto at = [&](std::size_t event) {
+    const std::string place = place_of(interleaving.events[event].source);
+    return place.empty() ? "" : " at " + place;
+  };
+  const auto thread = [&](std::size_t event) {
+    return int{scenario.steps.at(interleaving.events[event].step).thread};
+  };
+  std::string text = "\n";
+  if (const auto stale = stale_read_in(scenario, interleaving)) {
+    const auto [read, missed, handed_over, taken_over] = *stale;
+    text += fmt::format(
+        "Thread {}'s read{} is stale: it misses thread {}'s write{}.\n"
+        "Order is lacking between thread {}'s step{} and thread {}'s{}.\n",
+        thread(read), at(read), thread(missed), at(missed), thread(handed_over), at(handed_over),
+        thread(taken_over), at(taken_over));
+  }
+  return text + fmt::format("This rests on the memory model ({}), which allows the stale read.\n",
+                            name_of(interleaving.schedule.setup.model));
+}
+
 std::string access_text(const Scenario& scenario, const NarratedEvent& event,
                         const Notation& notation) {
   const Step& step = scenario.steps.at(event.step);
@@ -105,7 +128,8 @@ std::string event_text(const Scenario& scenario, const NarratedEvent& event,
                        const Notation& notation) {
   return (event.by_lane ? fmt::format("lane {}: ", *event.by_lane) : "") +
          (event.instruction.empty() ? access_text(scenario, event, notation)
-                                    : instruction_text(event));
+                                    : instruction_text(event)) +
+         (event.stale ? " (stale)" : "");
 }
 
 std::string interleaving_text(const Witness& witness, const Notation& notation) {
@@ -150,6 +174,7 @@ std::string interleaving_text(const Witness& witness, const Notation& notation) 
         "  {:<{}}{}", std::string(starts.at(row.thread), ' ') + row.text, starts.back(), row.place);
     text += line.substr(0, line.find_last_not_of(' ') + 1) + '\n';
   }
+  text += has_stale_read(interleaving.schedule) ? stale_read_text(scenario, interleaving) : "";
   return interleaving.latitude ? text + latitude_text(*interleaving.latitude) : text;
 }
 

@@ -93,7 +93,8 @@ Faults findings_of(const Result& result) {
     const auto& required = each.witness.required;
     faults[each.id] = {
         {each.id, each.kind, each.breaks, required ? std::nullopt : std::optional(each.engine),
-         each.shown_by, required ? std::optional(required->policy) : std::nullopt},
+         each.shown_by, required ? std::optional(required->policy) : std::nullopt,
+         each.witness.memory_model()},
         each.summary};
   }
   return faults;

@@ -17,15 +17,16 @@ bool is_among(std::string_view name, const std::set<std::string>& list) {
 }
 
 /// "explore on cuda-emulated, sm_90, 3 threads"
-std::string search_name(const Result& result, Engine engine, int threads) {
+std::string search_name(const Result& result, Engine engine, int threads, MemoryModel model) {
   const Device device = result.device.value_or(Device{});
   const bool has_own_scope = device.scope != Scope::device && device.memory != Memory::shared;
   return fmt::format(
-      "{} on {}{}{}{}{}", name_of(engine), name_of(result.backend),
+      "{} on {}{}{}{}{}{}", name_of(engine), name_of(result.backend),
       result.architecture.empty() ? "" : ", " + result.architecture,
       device.memory == Memory::global ? "" : fmt::format(", {} memory", name_of(device.memory)),
       has_own_scope ? fmt::format(", {} scope", name_of(device.scope)) : "",
-      threads > 2 ? fmt::format(", {} threads", threads) : "");
+      threads > 2 ? fmt::format(", {} threads", threads) : "",
+      model == MemoryModel::sc ? "" : fmt::format(", memory model {}", name_of(model)));
 }
 
 /// Nothing unless the adapter lists all of the operations and types that the expectation names.
@@ -100,7 +101,9 @@ std::optional<Gone> gone_from(const Result& result, const Reach& reach,
       sought->kind != FindingKind::requirement && sought->kind != FindingKind::data_race;
   Gone gone{expected.id, expected.reason};
   if (expected.found_by.empty()) {
-    const bool was_whole = ran_default_engines(result) && !reach.threads_limited;
+    const bool was_whole = ran_default_engines(result) && !reach.threads_limited &&
+                           (!result.evidence.explore ||
+                            result.memory_model() >= result.backend->default_memory_model());
     return was_whole || !takes_engine ? std::optional(gone) : std::nullopt;
   }
   for (const Engine engine : all_of<Engine>()) {
@@ -110,9 +113,11 @@ std::optional<Gone> gone_from(const Result& result, const Reach& reach,
       continue;
     }
     for (int threads = 2; threads <= std::clamp(reach.threads, 2, max_threads); ++threads) {
-      if (const std::string search = search_name(result, engine, threads);
-          expected.found_by.contains(search)) {
-        gone.searches.push_back(search);
+      for (const MemoryModel model : all_of<MemoryModel>()) {
+        if (const std::string search = search_name(result, engine, threads, model);
+            model <= result.memory_model() && expected.found_by.contains(search)) {
+          gone.searches.push_back(search);
+        }
       }
     }
   }
@@ -142,8 +147,9 @@ std::vector<Expectation> brought_up_to_date(const std::vector<Expectation>& earl
       if (!expected.backends.empty()) {
         expected.backends.emplace(name_of(result.backend));
       }
-      expected.found_by.insert(
-          search_name(result, finding.engine, static_cast<int>(finding.witness.threads.size())));
+      expected.found_by.insert(search_name(result, finding.engine,
+                                           static_cast<int>(finding.witness.threads.size()),
+                                           finding.witness.memory_model()));
     }
   }
   std::vector<Expectation> expectations;

@@ -87,7 +87,8 @@ void add_finding(Finding other, std::vector<Finding>& findings) {
     for (const auto& thread : witness.threads) {
       steps += thread.size();
     }
-    return std::tuple(finding.expected.has_value(), steps, !witness.shrunk, !witness.interleaving);
+    return std::tuple(finding.expected.has_value(), witness.memory_model(), steps, !witness.shrunk,
+                      !witness.interleaving);
   };
   if (bulk(other) < bulk(*kept)) {
     std::swap(other, *kept);
@@ -142,6 +143,8 @@ void add_part(const Part& part, Verdict at_best, Result& sum) {
   for (const Finding& finding : result.findings) {
     add_finding(finding, sum.findings);
   }
+  unite(sum.warnings, result.warnings,
+        [](const Finding& a, const Finding& b) { return a.id == b.id; });
   std::erase_if(sum.gone, [&](const Gone& each) {
     return std::ranges::count(result.gone, each.id, &Gone::id) == 0;
   });

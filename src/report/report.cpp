@@ -171,6 +171,9 @@ std::optional<std::string> why_untested(const Sought& fault, const Result& resul
   if (!reason && fault.engine && !result.uses(*fault.engine)) {
     return fmt::format("the {} engine, which found it, was not run", name_of(*fault.engine));
   }
+  if (!reason && result.memory_model() < fault.memory_model) {
+    return fmt::format("it takes a stale read of the memory model {}", name_of(fault.memory_model));
+  }
   return reason;
 }
 

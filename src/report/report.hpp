@@ -124,14 +124,25 @@ struct Event {
 };
 ATOMVERIFY_MEMBERS(Event, thread, call, action, text, file, line, call_index)
 
+/// The numbers are indices of the interleaving's steps.
+struct StaleRead {
+  MemoryModel memory_model{};
+  std::optional<std::size_t> read;
+  std::optional<std::size_t> missed_write;
+  /// The writer's step and the reader's.
+  Sparse<std::vector<std::size_t>> order_lacking;
+};
+ATOMVERIFY_MEMBERS(StaleRead, memory_model, read, missed_write, order_lacking)
+
 struct Interleaving {
   int switches = 0;
   bool fewest = false;
   std::vector<Event> steps;
   Sparse<std::vector<Position>> positions;
   std::optional<Latitude> latitude;
+  std::optional<StaleRead> stale_read;
 };
-ATOMVERIFY_MEMBERS(Interleaving, switches, fewest, steps, positions, latitude)
+ATOMVERIFY_MEMBERS(Interleaving, switches, fewest, steps, positions, latitude, stale_read)
 
 struct Witness {
   Bits initial = 0;
@@ -144,6 +155,12 @@ struct Witness {
   std::optional<Requirement> required;
   std::optional<Interleaving> interleaving;
   Sparse<std::string> detail;
+
+  /// The least that can show it.
+  [[nodiscard]] MemoryModel memory_model() const {
+    return interleaving && interleaving->stale_read ? interleaving->stale_read->memory_model
+                                                    : MemoryModel::sc;
+  }
 };
 ATOMVERIFY_MEMBERS(Witness, initial, threads, final, seen, rounds, shrunk, storm, required,
                    interleaving, detail)
@@ -360,6 +377,8 @@ struct Result {
   std::optional<std::vector<Race>> races;
   std::vector<Finding> findings;
   Sparse<std::vector<Cause>> causes;
+  /// Failures by a stale read that count against no case. Their provenance says why not.
+  Sparse<std::vector<Finding>> warnings;
   Sparse<std::vector<Gone>> gone;
   std::optional<Matrix> matrix;
   Sparse<std::vector<Question>> probe;
@@ -376,6 +395,9 @@ struct Result {
   [[nodiscard]] const Finding& finding(const std::string& id) const {
     return *std::ranges::find(findings, id, &Finding::id);
   }
+  [[nodiscard]] MemoryModel memory_model() const {
+    return evidence.explore ? evidence.explore->memory_model : MemoryModel::sc;
+  }
   /// Why an engine cannot speak for the entry. Without an engine, why none can.
   [[nodiscard]] const NotCovered* gap(std::optional<Engine> engine, const Entry& entry) const;
 
@@ -387,7 +409,7 @@ struct Result {
 ATOMVERIFY_MEMBERS(Result, backend, subject, verdict, error, reasons, skipped, interrupted, module,
                    adapter, device, emulated, interpreted, architecture, sources, compiler, engines,
                    required, cases, replays, evidence, evidence_text, meaning, not_covered,
-                   unexercised, races, findings, causes, gone, matrix, probe, bench, entries)
+                   unexercised, races, findings, causes, warnings, gone, matrix, probe, bench, entries)
 
 /// A fault, by what a run must include to meet it.
 struct Sought {
@@ -400,6 +422,8 @@ struct Sought {
   std::vector<Entries> entry_sets;
   /// Of a requirement. If empty, any.
   std::optional<Policy> policy;
+  /// Exploration must have held to this model, or to a weaker one.
+  MemoryModel memory_model = MemoryModel::sc;
 };
 
 /// Why the run behind the result could not have met the fault, or nothing if it could have.

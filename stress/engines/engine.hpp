@@ -41,6 +41,8 @@ inline constexpr int max_restarts = 64;
 struct Observations {
   Description description;
   std::vector<Witness> witnesses;
+  /// Failures by a stale read that are in doubt, and so count against no case.
+  std::vector<Witness> warnings;
   /// They prove nothing.
   std::vector<JobEnd> timeouts;
   /// The job that the end of the time cut short, if any.

@@ -41,6 +41,8 @@ struct Plan {
   bool open_ended = false;
   /// Whether the last evidence is to list the pairs that held.
   bool itemised = false;
+  /// Whether exploration has given its one warning of a stale read.
+  bool has_warned = false;
   Shard shard;
   /// Which of the shard's pairs this worker is to gather evidence for.
   Shard group;
@@ -54,7 +56,7 @@ struct Plan {
 };
 ATOMVERIFY_MEMBERS(Plan, job, engine, target, seed, entries, cases, known, stalled, budget,
                    budget_once_decided, patience, first_round, time_left, leads, open_ended,
-                   itemised, shard, group, tolerance, calls, witness)
+                   itemised, has_warned, shard, group, tolerance, calls, witness)
 
 struct Description {
   Entries entries;

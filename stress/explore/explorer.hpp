@@ -25,6 +25,9 @@ struct Exploration {
   std::optional<NotCovered> not_covered;
   /// There were too many schedules, so a sample of them was run, and none failed.
   bool sampled = false;
+  /// A failure by a stale read that is no proof: it takes a weaker model than the target's, or the
+  /// module may order things unseen.
+  std::optional<Witness> warning;
 };
 
 /// The work that one scenario may take.
@@ -71,6 +74,9 @@ class Explorer {
     std::uint64_t spurious_failures = 0;
     /// Of a machine that keeps them. Its schedules are those that end in distinct states.
     std::uint64_t states = 0;
+    std::uint64_t stale_reads = 0;
+    /// Set once it is known that the target's model cannot be held to.
+    std::optional<MemoryModel> lesser_model;
   };
 
   virtual ~Explorer() = default;
@@ -103,8 +109,8 @@ class Explorer {
   virtual Exploration explore(const Scenario& scenario, int place, Deadline deadline) = 0;
 
   /// The same within a quota, on sequentially consistent memory. A machine that cannot provide the
-  /// scenario's `Setting` gives neither `exhausted` nor `sampled`; one that can must also provide it
-  /// in `explore`, `with_fewest_switches` and `confirm`. Of a series, only the schedules of
+  /// scenario's `Setting` gives neither `exhausted` nor `sampled`; one that can must also provide
+  /// it in `explore`, `with_fewest_switches` and `confirm`. Of a series, only the schedules of
   /// explore/starving.hpp are run, and they count as all. A scenario with an age leaves the subject
   /// as it was, and is never asked for after a warm one.
   virtual Exploration explore_within(const Scenario&, int /*place*/, Quota, Deadline) { return {}; }
@@ -119,6 +125,9 @@ class Explorer {
     return std::nullopt;
   }
 
+  /// From now on, `explore` spends no time on what could only be a warning.
+  virtual void stop_warning() {}
+
   /// The same scenario, on a failing schedule with the fewest switches that there is time to find.
   virtual Witness with_fewest_switches(Witness candidate, Deadline deadline) = 0;
 
@@ -132,6 +141,7 @@ enum class RunEnd : std::uint8_t {
   deadlocked,
   too_long,
   out_of_time,
+  spoilt,         ///< Code that the machine cannot see met a stale value, so it shows nothing.
   setup_changed,  ///< The machine has changed its `RunSetup`, so earlier runs no longer count.
 };
 

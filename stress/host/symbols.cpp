@@ -75,7 +75,7 @@ std::vector<SourceLine> lines_at(Dwfl_Module* module, Dwarf_Addr address) {
 
 }  // namespace
 
-Symbols::Symbols(const void* within) : session_(dwfl_begin(&callbacks), dwfl_end) {
+Symbols::Symbols(const void* within) : session_(dwfl_begin(&callbacks), dwfl_end), within_(within) {
   Dl_info module{};
   dladdr(within, &module);
   dwfl_report_elf(session_.get(), "subject", module.dli_fname, -1,
@@ -92,6 +92,38 @@ SourceLine Symbols::line_of(std::span<const void* const> stack) const {
     }
   }
   return {};
+}
+
+std::vector<Symbols::Function> Symbols::functions() const {
+  Dwfl_Module* module = dwfl_addrmodule(session_.get(), reinterpret_cast<Dwarf_Addr>(within_));
+  std::vector<Function> functions;
+  for (int index = 1, count = dwfl_module_getsymtab(module); index < count; ++index) {
+    GElf_Sym symbol;
+    GElf_Addr address = 0;
+    GElf_Word section = 0;
+    const char* name =
+        dwfl_module_getsym_info(module, index, &symbol, &address, &section, nullptr, nullptr);
+    const int type = name == nullptr ? STT_OBJECT : GELF_ST_TYPE(symbol.st_info);
+    // What an assembler source exports often has no type.
+    if (type != STT_FUNC && (type != STT_NOTYPE || GELF_ST_BIND(symbol.st_info) == STB_LOCAL)) {
+      continue;
+    }
+    const std::string_view versioned(name);
+    Function& function = functions.emplace_back();
+    function.name = versioned.substr(0, versioned.find('@'));
+    function.imported = symbol.st_shndx == SHN_UNDEF;
+    Dwarf_Addr bias = 0;
+    // It gives the nearest unit, also for an address that lies between two.
+    if (Dwarf_Die* unit = function.imported ? nullptr : dwfl_module_addrdie(module, address, &bias);
+        unit != nullptr && dwarf_haspc(unit, address - bias) > 0) {
+      function.unit = dwarf_dieoffset(unit);
+      const int language = dwarf_srclang(unit);
+      function.in_fortran = language == DW_LANG_Fortran77 || language == DW_LANG_Fortran90 ||
+                            language == DW_LANG_Fortran95 || language == DW_LANG_Fortran03 ||
+                            language == DW_LANG_Fortran08;
+    }
+  }
+  return functions;
 }
 
 std::string Symbols::variable_at(const void* address) const {

@@ -2,8 +2,10 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
+#include <vector>
 
 #include "findings/interleaving.hpp"
 
@@ -23,8 +25,21 @@ class Symbols {
   /// The name of the variable, without its scope. Empty if the module has none there.
   [[nodiscard]] std::string variable_at(const void* address) const;
 
+  struct Function {
+    /// As the linker knows it.
+    std::string name;
+    bool imported = false;
+    /// Stands for the source that it was compiled from, if the module tells.
+    std::optional<std::uint64_t> unit;
+    bool in_fortran = false;
+  };
+
+  /// Those that the module defines or calls. An imported variable may be among them.
+  [[nodiscard]] std::vector<Function> functions() const;
+
  private:
   std::unique_ptr<Dwfl, void (*)(Dwfl*)> session_;
+  const void* within_;
 };
 
 }  // namespace atomverify

@@ -35,8 +35,8 @@ ATOMVERIFY_OVERLOAD(unsafeAtomicAdd, , fetch_add, double)
 
 inline void atomicAddNoRet(float* address, float value) { atomicAdd(address, value); }
 
-// Like the real ones, the builtins take any type. An order stronger than relaxed is a fence on both
-// sides.
+// Like the real ones, the builtins take any type. An order stronger than relaxed is a fence beside
+// the access.
 #define __HIP_MEMORY_SCOPE_SINGLETHREAD 1
 #define __HIP_MEMORY_SCOPE_WAVEFRONT 2
 #define __HIP_MEMORY_SCOPE_WORKGROUP 3
@@ -45,8 +45,9 @@ inline void atomicAddNoRet(float* address, float value) { atomicAdd(address, val
 
 namespace atomverify::emulation {
 
-/// The threads span an agent, which is a device. Any other scope acts like that one.
-inline void note_scope(int scope, Caller caller) {
+/// The threads span an agent, which is a device, and each has a workgroup to itself. So a narrower
+/// scope orders nothing between them. Returns whether this one does.
+inline bool spans_the_threads(int scope, Caller caller) {
   if (scope != __HIP_MEMORY_SCOPE_AGENT) {
     unexercised(scope == __HIP_MEMORY_SCOPE_SYSTEM      ? "__HIP_MEMORY_SCOPE_SYSTEM"
                 : scope == __HIP_MEMORY_SCOPE_WORKGROUP ? "__HIP_MEMORY_SCOPE_WORKGROUP"
@@ -54,43 +55,59 @@ inline void note_scope(int scope, Caller caller) {
                                                         : "__HIP_MEMORY_SCOPE_SINGLETHREAD",
                 caller);
   }
+  return scope >= __HIP_MEMORY_SCOPE_AGENT;
 }
 
 /// The amdgcn builtins spell a scope as LLVM does, and the system's as "".
-ATOMVERIFY_UNINSTRUMENTED inline void note_scope(const char* scope, Caller caller) {
-  note_scope(scope[0] == 'a'   ? __HIP_MEMORY_SCOPE_AGENT
-             : scope[0] == 's' ? __HIP_MEMORY_SCOPE_SINGLETHREAD
-             : scope[0] != 'w' ? __HIP_MEMORY_SCOPE_SYSTEM
-             : scope[1] == 'o' ? __HIP_MEMORY_SCOPE_WORKGROUP
-                               : __HIP_MEMORY_SCOPE_WAVEFRONT,
-             caller);
+ATOMVERIFY_UNINSTRUMENTED inline bool spans_the_threads(const char* scope, Caller caller) {
+  return spans_the_threads(scope[0] == 'a'   ? __HIP_MEMORY_SCOPE_AGENT
+                           : scope[0] == 's' ? __HIP_MEMORY_SCOPE_SINGLETHREAD
+                           : scope[0] != 'w' ? __HIP_MEMORY_SCOPE_SYSTEM
+                           : scope[1] == 'o' ? __HIP_MEMORY_SCOPE_WORKGROUP
+                                             : __HIP_MEMORY_SCOPE_WAVEFRONT,
+                           caller);
 }
 
-template <class Scope, class... AddressSpaces>
-void scoped_fence(Caller caller, Scope scope, AddressSpaces...) {
-  note_scope(scope, caller);
-  device_fence();
+template <class Order, class Scope, class... AddressSpaces>
+void scoped_fence(Caller caller, Order order, Scope scope, AddressSpaces...) {
+  spans_the_threads(scope, caller) ? device_fence(static_cast<int>(order)) : block_fence();
 }
 
-/// Fences when it is made and when it ends. As a temporary it brackets its full expression.
+/// Releases when it is made, and acquires when it ends. As a temporary it brackets its full
+/// expression.
 class Ordered {
  public:
-  template <class Order, class Scope>
-  Ordered(Order order, Scope scope, ATOMVERIFY_CALLER)
-      : relaxed_(static_cast<int>(order) == __ATOMIC_RELAXED) {
-    note_scope(scope, caller);
-    fence();
+  template <class Order, class Scope, class Failure = int>
+  Ordered(Order order, Scope scope, Failure on_failure = __ATOMIC_RELAXED, ATOMVERIFY_CALLER)
+      : order_(joined(static_cast<int>(order), static_cast<int>(on_failure))),
+        spans_the_threads_(spans_the_threads(scope, caller)) {
+    fence(order_ == __ATOMIC_ACQ_REL  ? __ATOMIC_RELEASE
+          : order_ < __ATOMIC_RELEASE ? __ATOMIC_RELAXED
+                                      : order_);
   }
-  ~Ordered() { fence(); }
+  ~Ordered() {
+    fence(order_ == __ATOMIC_ACQ_REL   ? __ATOMIC_ACQUIRE
+          : order_ == __ATOMIC_RELEASE ? __ATOMIC_RELAXED
+                                       : order_);
+  }
 
  private:
-  void fence() const {
-    if (!relaxed_) {
-      device_fence();
+  static int joined(int order, int on_failure) {
+    if (order == __ATOMIC_RELEASE && on_failure != __ATOMIC_RELAXED &&
+        on_failure < __ATOMIC_RELEASE) {
+      return __ATOMIC_ACQ_REL;
+    }
+    return order > on_failure ? order : on_failure;
+  }
+
+  void fence(int order) const {
+    if (order != __ATOMIC_RELAXED) {
+      spans_the_threads_ ? device_fence(order) : block_fence();
     }
   }
 
-  bool relaxed_;
+  int order_;
+  bool spans_the_threads_;
 };
 
 template <class T>
@@ -143,7 +160,8 @@ bool compare_exchange(T* address, T* expected, Plain<T> desired) {
 #define __hip_atomic_fetch_min(p, v, order, scope) ATOMVERIFY_BUILTIN(fetch_min, p, v, order, scope)
 #define __hip_atomic_fetch_max(p, v, order, scope) ATOMVERIFY_BUILTIN(fetch_max, p, v, order, scope)
 #define __hip_atomic_compare_exchange_strong(p, expected, desired, order, failure_order, scope) \
-  ATOMVERIFY_ORDERED(order, scope, compare_exchange(ATOMVERIFY_PLAIN(p), expected, desired))
+  (::atomverify::emulation::Ordered(order, scope, failure_order), \
+   ::atomverify::emulation::compare_exchange(ATOMVERIFY_PLAIN(p), expected, desired))
 #define __hip_atomic_compare_exchange_weak(...) __hip_atomic_compare_exchange_strong(__VA_ARGS__)
 
 #define __builtin_amdgcn_atomic_inc32(p, v, order, scope) \
@@ -153,5 +171,5 @@ bool compare_exchange(T* address, T* expected, Plain<T> desired) {
 #define __builtin_amdgcn_atomic_inc64(...) __builtin_amdgcn_atomic_inc32(__VA_ARGS__)
 #define __builtin_amdgcn_atomic_dec64(...) __builtin_amdgcn_atomic_dec32(__VA_ARGS__)
 #define __builtin_amdgcn_fence(order, ...) \
-  ::atomverify::emulation::scoped_fence({__FILE__, __LINE__}, __VA_ARGS__)
+  ::atomverify::emulation::scoped_fence({__FILE__, __LINE__}, order, __VA_ARGS__)
 #define __builtin_amdgcn_s_sleep(duration) __atomic_signal_fence(__ATOMIC_SEQ_CST)

@@ -84,6 +84,11 @@ void add_warnings(const Run& run, const Result& result, Checks& checks) {
     checks.push_back(make_check(CheckKind::race, Verdict::pass,
                                 fmt::format("data race {}", ++number), race.summary, "", places));
   }
+  for (const Finding& warning : result.warnings) {
+    const Check shown = finding_check(result, warning);
+    checks.push_back(make_check(CheckKind::race, Verdict::pass, "stale read", warning.summary,
+                                warning.provenance + "\n\n" + shown.detail, shown.places));
+  }
 }
 
 bool explains_failure(const Suite& suite) {

@@ -93,6 +93,15 @@ std::string expected_text(const Run& run, const Result& result) {
   return text.empty() ? text : text + '\n';
 }
 
+std::string stale_read_warnings_text(const Result& result) {
+  std::string text;
+  for (const Finding& warning : result.warnings) {
+    text += fmt::format("WARNING  stale read  {}\n{}\n\n{}\n{}\nAgain: {}\n\n", heading(result),
+                        warning.summary, warning.proof, warning.provenance.c_str(), warning.again);
+  }
+  return text;
+}
+
 std::string warnings_text(const Result& result) {
   if (result.all_races().empty() ||
       std::ranges::count(result.findings, FindingKind::data_race, &Finding::kind) > 0) {
@@ -160,7 +169,8 @@ std::string result_text(const Run& run, const Result& result, TextStyle style) {
   } else if (run.action == Action::probe) {
     text = fmt::format("PROBE  {}\n{}", heading(result), probe_text(result));
   }
-  text += findings_text(run, result, style) + expected_text(run, result) + warnings_text(result);
+  text += findings_text(run, result, style) + expected_text(run, result) + warnings_text(result) +
+          stale_read_warnings_text(result);
   for (const CaseVerdict& each : result.cases) {
     text += case_text(result, each, style);
   }

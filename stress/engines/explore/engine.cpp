@@ -50,7 +50,13 @@ class Exploring {
     const Deadline first_round(plan.first_round);
     std::vector<EntrySet> avoided;
     const auto take_candidate = [&](const Witness& candidate) {
-      if (const auto witness = confirm(candidate)) {
+      const std::optional<Witness> witness = confirm(candidate);
+      if (is_in_doubt(witness.value_or(candidate).interleaving.value(), plan.target.memory_model)) {
+        plan.has_warned = true;
+        if (witness && seen_.warnings.empty()) {
+          seen_.warnings.push_back(*witness);
+        }
+      } else if (witness) {
         seen_.witnesses.push_back(*witness);
       } else {
         avoided.push_back(entries_in(candidate.scenario));
@@ -93,7 +99,7 @@ class Exploring {
         continue;
       }
       ReplayEvidence unused;
-      if (const auto explained = explain(witness.scenario, unused);
+      if (const auto explained = explain(witness.scenario, MemoryModel::sc, unused);
           explained && explained->kind == witness.kind) {
         witness.outcome = explained->outcome;
         witness.interleaving = explained->interleaving;
@@ -103,13 +109,15 @@ class Exploring {
   }
 
   /// Explores one scenario. The witness has been confirmed.
-  std::optional<Witness> explain(const Scenario& scenario, ReplayEvidence& evidence) {
+  std::optional<Witness> explain(const Scenario& scenario, MemoryModel model,
+                                 ReplayEvidence& evidence) {
     Plan plan = plan_for(explain_job);
+    plan.target.memory_model = model;
     plan.witness.scenario = scenario;
     plan.patience = deadline_.left() / 2;
     std::optional<Witness> witness;
     follow(plan, [&](const Witness& candidate) { witness = confirm(candidate); }, &evidence);
-    return witness;
+    return witness && is_in_doubt(witness->interleaving.value(), model) ? std::nullopt : witness;
   }
 
  private:
@@ -180,6 +188,16 @@ class Exploring {
 
 bool has_blind_spots(const Observations& seen) {
   return std::ranges::count(seen.not_covered, Engine::explore, &NotCovered::engine) > 0;
+}
+
+std::string stale_reads_text(const ExploreEvidence& explore) {
+  if (explore.memory_model == MemoryModel::sc) {
+    return "no read was made stale (memory model sc)";
+  }
+  return fmt::format("one read in a run may be stale (memory model {}): {}",
+                     name_of(explore.memory_model),
+                     explore.stale_reads == 0 ? "none could make a difference"
+                                              : grouped(explore.stale_reads) + " injected");
 }
 
 class ExploreEngine : public EngineDescriptor {
@@ -268,26 +286,31 @@ class ExploreEngine : public EngineDescriptor {
       }
     }
     if (explore.states > 0) {
-      rows.push_back({"", "spins followed to their end; weak memory is not explored"});
+      rows.push_back({"", "spins followed to their end"});
+      rows.push_back({"", stale_reads_text(explore)});
       return rows;
     }
     rows.push_back(
-        {"", fmt::format("spins followed for {} accesses; {}; weak memory is not explored",
-                         grouped(explore.longest_spin),
+        {"", fmt::format("spins followed for {} accesses; {}", grouped(explore.longest_spin),
                          explore.sees_weak_cas
                              ? counted(explore.spurious_failures, "weak CAS failure") + " injected"
                              : "clang hides weak CAS failures")});
+    rows.push_back({"", stale_reads_text(explore)});
     return rows;
   }
 
   [[nodiscard]] std::string meaning_of_pass(bool, Backend backend) const override {
     return fmt::format(
         "This is exact for the scenarios explored, in the {}. Other operands, longer scenarios and "
-        "weak memory were not tried.",
+        "a second stale read in one run were not tried.",
         backend->runs_on == RunsOn::interpreter ? "interpreted PTX" : "instrumented build");
   }
 
-  [[nodiscard]] std::string provenance(const Witness&, Backend backend) const override {
+  [[nodiscard]] std::string provenance(const Witness& witness, Backend backend) const override {
+    if (has_stale_read(witness)) {
+      return "Found by exploration, which injected the stale read; no hardware was seen to do "
+             "this.";
+    }
     return backend->runs_on == RunsOn::interpreter
                ? "Found by exploring the interpreted PTX; it shows on every replay."
                : "Found by exploration, and confirmed on real threads.";
@@ -306,7 +329,8 @@ ReplayEvidence explore_witness(Supervisor& supervisor, const Plan& plan) {
   // The same search finds the same schedule, and still means something once the code has changed.
   if (Exploring exploring(supervisor);
       plan.witness.interleaving && plan.target.backend->explorable && exploring.can_start()) {
-    if (std::optional<Witness> again = exploring.explain(plan.witness.scenario, evidence)) {
+    if (std::optional<Witness> again =
+            exploring.explain(plan.witness.scenario, plan.target.memory_model, evidence)) {
       again->shrunk = plan.witness.shrunk;
       supervisor.seen().witnesses.push_back(*again);
     }

@@ -35,8 +35,11 @@ struct ExploreEvidence {
   /// False if the compiler's instrumentation does not tell a weak CAS from a strong one.
   bool sees_weak_cas = true;
   double seconds = 0;
+  /// The model under which a failure would have counted.
+  MemoryModel memory_model = MemoryModel::sc;
+  std::uint64_t stale_reads = 0;
 };
 ATOMVERIFY_MEMBERS(ExploreEvidence, schedules, states, stages, longest_spin, spurious_failures,
-                   sees_weak_cas, seconds)
+                   sees_weak_cas, seconds, memory_model, stale_reads)
 
 }  // namespace atomverify

@@ -45,8 +45,10 @@ Witness shrink_candidate(Explorer& explorer, Witness candidate, Deadline deadlin
   const int place = candidate.interleaving.value().schedule.setup.place;
   shrink(Scenario(candidate.scenario), [&](const Scenario& smaller) {
     const std::optional<Witness> again = explorer.explore(smaller, place, deadline).candidate;
-    candidate = again.value_or(candidate);
-    return again.has_value();
+    // A smaller scenario is not worth a proof that rests on a memory model.
+    const bool will_do = again && (has_stale_read(candidate) || !has_stale_read(*again));
+    candidate = will_do ? *again : candidate;
+    return will_do;
   });
   candidate.shrunk = !deadline.passed();
   return explorer.with_fewest_switches(candidate, deadline);
@@ -71,6 +73,9 @@ class ExploreSearch {
   }
 
   void run() {
+    if (plan_.has_warned) {
+      explorer_.stop_warning();
+    }
     for (const EntryIndex entry : plan_.entries) {
       try_alone(entry);
     }
@@ -173,6 +178,10 @@ class ExploreSearch {
       }
       const Exploration found = explorer_.explore(scenario, rng_.below(explorer_.places()),
                                                   Deadline(deadline - stopwatch_.elapsed()));
+      if (found.warning) {
+        emit_(Candidate{explorer_.with_fewest_switches(*found.warning, end_)});
+        explorer_.stop_warning();
+      }
       if (found.candidate) {
         const bool tolerated = pair_table_.tolerates_any(entries_in(scenario));
         if (tolerated && is_wrong_in_turn(executor_, scenario)) {
@@ -211,6 +220,8 @@ class ExploreSearch {
     evidence_.schedules = explorer_.totals().schedules;
     evidence_.states = explorer_.totals().states;
     evidence_.spurious_failures = explorer_.totals().spurious_failures;
+    evidence_.memory_model = explorer_.totals().lesser_model.value_or(plan_.target.memory_model);
+    evidence_.stale_reads = explorer_.totals().stale_reads;
     evidence_.seconds = stopwatch_.elapsed().count();
     emit_(Evidence{.explore = evidence_});
     emit_(pair_table_.evidence(last));
@@ -234,6 +245,7 @@ class ExploreSearch {
 
 Event explain(Explorer& explorer, const Entries& entries, const Scenario& scenario,
               Deadline deadline) {
+  explorer.stop_warning();
   bool exhausted = true;
   for (int place = 0; place < explorer.places() && exhausted; ++place) {
     const Exploration found = explorer.explore(scenario, place, deadline);

@@ -1,5 +1,5 @@
-// Sequentially consistent memory: a read takes the newest write. So the process's own memory is the
-// whole state, and a read offers no choice.
+// The process's own memory, which holds the newest write to each byte. weak.hpp says when a read
+// may take an older one.
 #pragma once
 
 #include <algorithm>

@@ -48,7 +48,7 @@ WeakMemory::Values WeakMemory::stale_values(int thread, Location location, Order
   const Thread& reader = threads_[static_cast<std::size_t>(thread)];
   View shown = reader.now | reader.past.settled;
   Values values;
-  if ((reader.past.writes & ~shown) == 0 || location.size > sizeof(Bits)) {
+  if (!may_miss_a_write(thread) || location.size > sizeof(Bits)) {
     return values;
   }
   if (ordering.order == MemoryOrder::seq_cst) {

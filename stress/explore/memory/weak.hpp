@@ -21,7 +21,8 @@
 // 8. A read may miss a write that none of these rules has shown it, and all later ones. It gets the
 //    bytes as they were before that write. Updates, and a CAS that fails, take the newest.
 // 9. That is offered only if the write is in the read's past. If not, the read could as well have
-//    come first, and another schedule has it so. Code with enough order thus gets no more schedules.
+//    come first, and another schedule has it so. Code with enough order thus gets no more
+//    schedules.
 //
 // No rule depends on the order of accesses that commute, so sleep sets lose nothing.
 #pragma once
@@ -48,6 +49,12 @@ class WeakMemory {
   using Values = boost::container::small_vector<Bits, 4>;
 
   explicit WeakMemory(Blocks blocks = {}) : blocks_(blocks) {}
+
+  /// If not, `stale_values` has none for the thread, whatever it reads.
+  [[nodiscard]] bool may_miss_a_write(int thread) const {
+    const Thread& reader = threads_[static_cast<std::size_t>(thread)];
+    return (reader.past.writes & ~reader.now & ~reader.past.settled) != 0;
+  }
 
   /// What a read could get other than `newest`, each value once and the least stale first.
   [[nodiscard]] Values stale_values(int thread, Location location, Ordering ordering,

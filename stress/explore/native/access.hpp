@@ -1,6 +1,8 @@
 // What a thread is about to do to memory or to a lock, and what came of it.
 #pragma once
 
+#include <optional>
+
 #include "explore/memory/sequential.hpp"
 
 namespace atomverify {
@@ -53,6 +55,10 @@ struct Access {
   /// A futex wait: it blocks while the location holds the first operand.
   bool awaits_change = false;
   LockMode mode{};
+  /// Of an atomic access. Where the hook is not told, the access orders everything.
+  std::optional<MemoryOrder> order;
+  MemoryOrder failure_order{};
+  bool is_volatile = false;
   /// For a lock, that of its `LockState`.
   Location location;
   /// The return address of the hook.
@@ -98,6 +104,7 @@ struct TraceEvent {
   Bits after;
   std::uint8_t step;
   bool spurious = false;
+  bool stale = false;
 };
 
 using Trace = std::vector<TraceEvent>;

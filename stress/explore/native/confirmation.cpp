@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "explore/native/machine.hpp"
+#include "explore/native/unseen_order.hpp"
 #include "host/symbols.hpp"
 
 namespace atomverify {
@@ -27,7 +28,9 @@ class Follower : public Scheduler {
                                       options,
                                       [&](const Option& each) {
                                         return each.choice.who == choices_[next].who &&
-                                               each.choice.kind == choices_[next].kind;
+                                               each.choice.kind == choices_[next].kind &&
+                                               (each.choice.kind == ChoiceKind::spin ||
+                                                each.choice.which == choices_[next].which);
                                       });
     return fits ? choices_[next] : Scheduler::choose(so_far, options);
   }
@@ -106,7 +109,8 @@ class StuckThread {
 class RealRun {
  public:
   RealRun(const HostSubject& subject, WorkerState& worker_state, const Confirmation& confirmation)
-      : worker_state_(worker_state),
+      : module_(subject.module()),
+        worker_state_(worker_state),
         confirmation_(confirmation),
         candidate_(confirmation.candidate),
         schedule_(candidate_.interleaving.value().schedule),
@@ -201,7 +205,8 @@ class RealRun {
                          .before = event.before,
                          .after = event.after,
                          .failed = has_failed(event),
-                         .spurious = event.spurious}});
+                         .spurious = event.spurious,
+                         .stale = event.stale}});
     }
     witness.shrunk = candidate_.shrunk;
     Interleaving& interleaving = witness.interleaving.value();
@@ -209,6 +214,9 @@ class RealRun {
     interleaving.fewest_switches =
         candidate_.interleaving->fewest_switches &&
         switches_in(machine_.schedule().choices) == switches_in(schedule_.choices);
+    if (has_stale_read(machine_.schedule())) {
+      interleaving.unseen_order = unseen_order_in(&module_).value_or("");
+    }
     narrating_ = false;
     return witness;
   }
@@ -228,6 +236,7 @@ class RealRun {
     }
   }
 
+  const HostModule& module_;
   WorkerState& worker_state_;
   const Confirmation& confirmation_;
   const Witness& candidate_;

@@ -2,6 +2,7 @@
 
 #include "explore/native/confirmation.hpp"
 #include "explore/native/machine.hpp"
+#include "explore/native/unseen_order.hpp"
 
 namespace atomverify {
 namespace {
@@ -33,8 +34,8 @@ class Recollection {
 
 class NativeExplorer : public Explorer {
  public:
-  NativeExplorer(const HostExecutor& executor, WorkerState& worker_state)
-      : executor_(executor), worker_state_(worker_state) {}
+  NativeExplorer(const HostExecutor& executor, WorkerState& worker_state, MemoryModel model)
+      : executor_(executor), worker_state_(worker_state), model_(model) {}
 
   void host(const std::function<void()>& body) override {
     dispatcher_ = make_fiber_dispatcher();
@@ -44,7 +45,10 @@ class NativeExplorer : public Explorer {
 
   [[nodiscard]] int places() const override { return WatchedBlock::places; }
   [[nodiscard]] Totals totals() const override {
-    return {schedules_, machine_->spurious_failures()};
+    return {.schedules = schedules_,
+            .spurious_failures = machine_->spurious_failures(),
+            .stale_reads = machine_->stale_reads_injected(),
+            .lesser_model = lesser_model_};
   }
 
   /// The instrumented build sees neither inline assembly nor prebuilt libraries. Their writes show
@@ -91,25 +95,35 @@ class NativeExplorer : public Explorer {
                                         : std::optional(not_covered(BlindSpot::no_access, entry));
   }
 
+  /// First with no read stale, since such a failure is the better proof. If the model had no older
+  /// value to offer on the way, that is all.
   Exploration explore(const Scenario& scenario, int place, Deadline deadline) override {
-    Exploration found;
-    Judge judge(scenario);
-    machine_->load(scenario, {{static_cast<std::uint8_t>(place)}, deadline});
-    const auto [end, schedules] = search(*machine_, {.schedules = max_schedules}, [&](RunEnd run) {
-      found.candidate = judge(run, machine_->outcome(), machine_->schedule());
-      return found.candidate.has_value();
-    });
-    schedules_ += schedules;
-    found.not_covered = machine_->blind_spot();
-    if (!found.not_covered && (end == SearchEnd::too_large || end == SearchEnd::unrepeatable)) {
-      found.not_covered = {{},
-                           entries_in(scenario),
-                           end == SearchEnd::too_large
-                               ? "the schedules are too many or too long"
-                               : "the same schedule takes other paths each time"};
+    const MemoryModel weakest = warns_ && model_ != MemoryModel::sc ? MemoryModel::cpp : model_;
+    RunOptions options{.setup = {.place = static_cast<std::uint8_t>(place), .model = weakest},
+                       .deadline = deadline,
+                       .injects_stale_reads = false};
+    Exploration found = explore_with(scenario, options);
+    if (!found.exhausted || !machine_->could_read_stale()) {
+      return found;
     }
-    found.exhausted = end == SearchEnd::exhausted && !found.not_covered;
+    options.injects_stale_reads = true;
+    options.setup.model = model_;
+    found = explore_with(scenario, options);
+    if (found.candidate && has_stale_read(*found.candidate) && has_unseen_order()) {
+      return {.exhausted = true, .warning = std::move(found.candidate)};
+    }
+    if (found.exhausted && weakest != model_ && machine_->stale_reads().models_differ()) {
+      options.setup.model = weakest;
+      found.warning = explore_with(scenario, options).candidate;
+    }
     return found;
+  }
+
+  void stop_warning() override {
+    warns_ = false;
+    if (has_unseen_order()) {
+      lesser_model_ = model_ = MemoryModel::sc;
+    }
   }
 
   Witness with_fewest_switches(Witness candidate, Deadline deadline) override {
@@ -122,8 +136,43 @@ class NativeExplorer : public Explorer {
   }
 
  private:
+  Exploration explore_with(const Scenario& scenario, const RunOptions& options) {
+    Exploration found;
+    Judge judge(scenario);
+    machine_->load(scenario, options);
+    const auto [end, schedules] = search(*machine_, {.schedules = max_schedules}, [&](RunEnd run) {
+      found.candidate = judge(run, machine_->outcome(), machine_->schedule());
+      return found.candidate.has_value();
+    });
+    schedules_ += schedules;
+    if (found.candidate && !has_stale_read(*found.candidate)) {
+      found.candidate->interleaving.value().schedule.setup.model = MemoryModel::sc;
+    }
+    found.not_covered = machine_->blind_spot();
+    if (!found.not_covered && (end == SearchEnd::too_large || end == SearchEnd::unrepeatable)) {
+      found.not_covered = {{},
+                           entries_in(scenario),
+                           end == SearchEnd::too_large
+                               ? "the schedules are too many or too long"
+                               : "the same schedule takes other paths each time"};
+    }
+    found.exhausted = end == SearchEnd::exhausted && !found.not_covered;
+    return found;
+  }
+
+  bool has_unseen_order() {
+    if (!has_unseen_order_) {
+      has_unseen_order_ = unseen_order_in(&executor_.subject().module()).has_value();
+    }
+    return *has_unseen_order_;
+  }
+
   const HostExecutor& executor_;
   WorkerState& worker_state_;
+  MemoryModel model_;
+  std::optional<MemoryModel> lesser_model_;
+  bool warns_ = true;
+  std::optional<bool> has_unseen_order_;
   std::unique_ptr<Dispatcher> dispatcher_;
   std::unique_ptr<NativeMachine> machine_;
   std::uint64_t schedules_ = 0;
@@ -132,7 +181,8 @@ class NativeExplorer : public Explorer {
 class ExplorableHost : public HostExecutor {
  public:
   ExplorableHost(const Target& target, WorkerState& worker_state, MakeTeam make_team)
-      : HostExecutor(target, worker_state, make_team), explorer_(*this, worker_state) {}
+      : HostExecutor(target, worker_state, make_team),
+        explorer_(*this, worker_state, target.memory_model) {}
 
   Explorer* explorer() override { return &explorer_; }
 

@@ -29,8 +29,8 @@ bool may_fail_spuriously(const ExploredThread& thread) {
 /// Whether `holds` for something that the choice depends on or changes. Whether a thread spins
 /// depends on all of its last iteration.
 template <class Predicate>
-bool any_footprint(const Trace& trace, const ExploredThread& thread, ChoiceKind kind,
-                   Predicate holds) {
+bool any_footprint(const Trace& trace, const StaleReads& stale_reads, const ExploredThread& thread,
+                   ChoiceKind kind, Predicate holds) {
   const bool spins = kind == ChoiceKind::spin;
   for (const std::size_t event :
        spins ? thread.spins.undisturbed() : thread.spins.last_iteration()) {
@@ -39,8 +39,10 @@ bool any_footprint(const Trace& trace, const ExploredThread& thread, ChoiceKind 
       return true;
     }
   }
-  return holds(kind == ChoiceKind::access ? thread.pending.footprint()
-                                          : Footprint{thread.pending.location});
+  const Access& next = thread.pending;
+  return holds({next.location,
+                kind == ChoiceKind::access &&
+                    (next.footprint().writes || stale_reads.passes_on_order(thread.id, next))});
 }
 
 const char* reason_for(BlindSpot spot) {
@@ -94,6 +96,7 @@ void NativeMachine::load(const Scenario& scenario, RunOptions options) {
   schedule_.setup = options_.setup;
   futile_spins_.clear();
   blind_spot_.reset();
+  could_read_stale_ = false;
   sleeps = is_real();
 }
 
@@ -106,6 +109,7 @@ RunEnd NativeMachine::run(Scheduler& scheduler) {
   trace_.clear();
   schedule_.choices.clear();
   callers_.clear();
+  stale_reads_.start_run(schedule_.setup.model);
   end_ = RunEnd::completed;
   spun_in_vain_ = shared_a_stack_ = any_wide_access_ = false;
   private_accesses_ = 0;
@@ -129,7 +133,7 @@ RunEnd NativeMachine::run(Scheduler& scheduler) {
     schedule_.setup.stacks_shared = true;
     return RunEnd::setup_changed;
   }
-  return end_;
+  return stale_reads_.is_spoilt() && end_ != RunEnd::out_of_time ? RunEnd::spoilt : end_;
 }
 
 int NativeMachine::run_thread(ExploredThread& thread) {
@@ -172,16 +176,28 @@ void NativeMachine::perform_step(ExploredThread& thread) {
   thread.callers_sum = 0;
   open(nullptr);
   if (step.entry == bystander) {
-    const auto size = static_cast<std::uint32_t>(step.bytes().size);
-    Access write{.action = AccessKind::write,
-                 .location = {block().address + static_cast<unsigned>(step.bytes().offset), size}};
-    reach(thread, write);
+    announce_bystander(thread, step);
   }
   outcome_.replies[thread.step] = subject_.perform(step, block_.bits());
   if (!runs_freely_) {
     close(thread);
     spin_.reset();
   }
+}
+
+/// Its code is ours, and has no hooks.
+void NativeMachine::announce_bystander(ExploredThread& thread, const Step& step) {
+  if (step.operation == Operation::fence) {
+    stale_reads_.fence(thread.id, step.order);
+    return;
+  }
+  const auto size = static_cast<std::uint32_t>(step.bytes().size);
+  Access access{.action = AccessKind::write, .location = {block().address + static_cast<unsigned>(step.bytes().offset), size}};
+  if (scenario_->litmus) {
+    access.action = step.operation == Operation::load ? AccessKind::load : AccessKind::store;
+    access.order = step.order;
+  }
+  reach(thread, access);
 }
 
 bool NativeMachine::reach(ExploredThread& thread, Access& access) {
@@ -225,6 +241,7 @@ bool NativeMachine::reach(ExploredThread& thread, Access& access) {
   }
   record(thread, access.action);
   thread.spins.add(trace_.size() - 1);
+  tell_the_model(thread);
   if (options_.before_each_access) {
     options_.before_each_access();
   }
@@ -275,6 +292,7 @@ inline void NativeMachine::close(const ExploredThread& thread) {
     TraceEvent& event = *open_event_;
     event.after = only_reads(event.access.action) ? event.before : newest(event.access.location);
   }
+  stale_reads_.end();
 }
 
 void NativeMachine::record(const ExploredThread& thread, AccessKind action) {
@@ -289,6 +307,20 @@ void NativeMachine::record(const ExploredThread& thread, AccessKind action) {
   }
 }
 
+void NativeMachine::tell_the_model(const ExploredThread& thread) {
+  TraceEvent& event = trace_.back();
+  const Choice choice = thread.chosen;
+  if (choice.kind != ChoiceKind::stale_read) {
+    stale_reads_.begin(thread.id, event.access, event.before,
+                       choice.kind == ChoiceKind::spurious_failure);
+    return;
+  }
+  event.before = event.after = stale_reads_.on_offer(thread.id, event.access).at(choice.which);
+  event.stale = true;
+  stale_reads_.inject(event.access.location, event.before);
+  ++stale_reads_injected_;
+}
+
 std::size_t NativeMachine::signature_of(const ExploredThread& thread) const {
   return thread.spins.signature(block()) + thread.step;
 }
@@ -301,6 +333,7 @@ void NativeMachine::start_spin(ExploredThread& thread) {
   }
   thread.minds_the_time = false;
   record(thread, AccessKind::spin);
+  stale_reads_.begin(thread.id, thread.pending, trace_.back().before, false);
   open(&trace_[thread.spins.last_iteration().front()]);
 }
 
@@ -334,7 +367,12 @@ bool NativeMachine::spins_on(ExploredThread& thread, const Access& access) {
     }
     std::this_thread::sleep_for(std::chrono::microseconds(200));
   }
+  spin.changes_memory = spin.changes_memory || open_event_->before != open_event_->after;
   trace_[*event].before = newest(access.location);
+  // Further iterations that change nothing tell the model nothing new.
+  if (spin.changes_memory || spin.accesses <= 2 * spin.events.size()) {
+    stale_reads_.begin(thread.id, access, trace_[*event].before, false);
+  }
   open(&trace_[*event]);
   return true;
 }
@@ -364,6 +402,11 @@ std::span<const Option> NativeMachine::gather_options() {
       *end++ = {{thread->id, ChoiceKind::access}, code};
       if (may_fail_spuriously(*thread)) {
         *end++ = {{thread->id, ChoiceKind::spurious_failure}, code};
+      }
+      const std::size_t stale_values = stale_reads_.on_offer(thread->id, thread->pending).size();
+      could_read_stale_ = could_read_stale_ || stale_values > 0;
+      for (std::uint32_t which = 0; options_.injects_stale_reads && which < stale_values; ++which) {
+        *end++ = {{thread->id, ChoiceKind::stale_read, which}, code};
       }
     } else if (thread->spun != Spun::as_a_last_resort) {
       any_spun = any_spun || thread->spun != Spun::no;
@@ -443,8 +486,8 @@ void NativeMachine::stop_scheduling() {
 
 bool NativeMachine::commute(Choice first, Choice second) const {
   return first.who != second.who &&
-         !any_footprint(trace_, *threads_[first.who], first.kind, [&](Footprint one) {
-           return any_footprint(trace_, *threads_[second.who], second.kind,
+         !any_footprint(trace_, stale_reads_, *threads_[first.who], first.kind, [&](Footprint one) {
+           return any_footprint(trace_, stale_reads_, *threads_[second.who], second.kind,
                                 [&](Footprint other) { return one.conflicts_with(other); });
          });
 }

@@ -8,6 +8,7 @@
 
 #include "explore/native/dispatcher.hpp"
 #include "explore/native/spins.hpp"
+#include "explore/native/stale_reads.hpp"
 #include "explore/native/watched_block.hpp"
 #include "explore/search.hpp"
 #include "host/host_subject.hpp"
@@ -69,6 +70,8 @@ struct ExploredThread {
   std::uintptr_t stack_top = 0;
   /// While above zero, its accesses are not scheduled.
   int unscheduled = 0;
+  /// Its next update is a full barrier.
+  bool is_in_sync_builtin = false;
   std::vector<HeldLock> held;
   /// Where it goes if the run is abandoned.
   std::jmp_buf way_out{};
@@ -92,6 +95,8 @@ struct RunOptions {
   std::uint64_t spin_limit = longest_spin;
   /// See `WatchedBlock::reset`.
   bool scrambled = false;
+  /// If not, the model only tells whether one could be; see `NativeMachine::could_read_stale`.
+  bool injects_stale_reads = true;
   /// Makes the run a real one: sleeps and waits take their time, and callers are kept. In place of
   /// abandoning a deadlock, the machine stops scheduling for good, and calls this.
   std::function<void()> on_deadlock;
@@ -130,8 +135,13 @@ class NativeMachine final : public Machine {
   [[nodiscard]] const std::optional<NotCovered>& blind_spot() const { return blind_spot_; }
   [[nodiscard]] std::uint64_t spurious_failures() const { return spurious_failures_; }
 
+  [[nodiscard]] std::uint64_t stale_reads_injected() const { return stale_reads_injected_; }
+  /// Whether any read since `load` had an older value on offer.
+  [[nodiscard]] bool could_read_stale() const { return could_read_stale_; }
+
   // For the hooks.
 
+  StaleReads& stale_reads() { return stale_reads_; }
   /// Returns when the access is to happen; true if it is a weak CAS that must fail.
   bool reach(ExploredThread& thread, Access& access);
   LockState& state_of(const void* lock) {
@@ -159,16 +169,19 @@ class NativeMachine final : public Machine {
     bool last_resort = false;
     std::uint64_t accesses = 1;
     int pauses = 0;
+    bool changes_memory = false;
     /// It is given up then, even short of its limit.
     Deadline end;
   };
 
   int run_thread(ExploredThread& thread);
   void perform_step(ExploredThread& thread);
+  void announce_bystander(ExploredThread& thread, const Step& step);
   bool is_private(const ExploredThread& thread, Location location);
   void open(TraceEvent* event);
   void close(const ExploredThread& thread);
   void record(const ExploredThread& thread, AccessKind action);
+  void tell_the_model(const ExploredThread& thread);
   [[nodiscard]] std::size_t signature_of(const ExploredThread& thread) const;
   void start_spin(ExploredThread& thread);
   bool spins_on(ExploredThread& thread, const Access& access);
@@ -187,21 +200,23 @@ class NativeMachine final : public Machine {
   std::vector<std::unique_ptr<ExploredThread>> threads_;
   std::unordered_map<const void*, LockState> locks_;
   std::uint64_t spurious_failures_ = 0;
+  std::uint64_t stale_reads_injected_ = 0;
 
   // Of the scenario.
   const Scenario* scenario_ = nullptr;
   RunOptions options_;
   std::unordered_set<std::size_t> futile_spins_;
   std::optional<NotCovered> blind_spot_;
+  bool could_read_stale_ = false;
 
   // Of the run.
   Scheduler* scheduler_ = nullptr;
   Outcome outcome_;
   Schedule schedule_;
   Trace trace_;
+  StaleReads stale_reads_;
   std::vector<std::vector<const void*>> callers_;
-  /// A thread has two options at most.
-  std::array<Option, 2 * std::size_t{max_threads}> offered_;
+  std::array<Option, (1 + StaleReads::most_values) * max_threads> offered_;
   bool only_spins_offered_ = false;
   /// The event whose access is under way. The trace does not grow meanwhile.
   TraceEvent* open_event_ = nullptr;

@@ -177,6 +177,19 @@ class RaceWatch {
 }  // namespace
 }  // namespace atomverify
 
+// To the sanitizer a volatile access is a plain one.
+#define AS_PLAIN(name, action, size)             \
+  extern "C" void __tsan_##name(void* address) { \
+    __tsan_func_entry(CALLER);                   \
+    __tsan_##action##_range(address, size);      \
+    __tsan_func_exit();                          \
+  }
+ATOMVERIFY_VOLATILE_HOOKS(AS_PLAIN, 1)
+ATOMVERIFY_VOLATILE_HOOKS(AS_PLAIN, 2)
+ATOMVERIFY_VOLATILE_HOOKS(AS_PLAIN, 4)
+ATOMVERIFY_VOLATILE_HOOKS(AS_PLAIN, 8)
+ATOMVERIFY_VOLATILE_HOOKS(AS_PLAIN, 16)
+
 int main(int argc, char** argv) {
   using namespace atomverify;
   silence_sanitizer();

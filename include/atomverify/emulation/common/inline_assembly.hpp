@@ -7,7 +7,7 @@
 
 namespace atomverify::emulation {
 
-enum class Assembly { compiler_barrier, device_fence, scoped_fence, trap, unknown };
+enum class Assembly { compiler_barrier, block_fence, device_fence, scoped_fence, trap, unknown };
 
 /// The source text between the parentheses of an asm statement.
 class AssemblyText {
@@ -34,7 +34,9 @@ class AssemblyText {
       return Assembly::compiler_barrier;
     }
     if (is_only("membar.") || is_only("fence.")) {
-      return has(".gl") || has(".gpu") ? Assembly::device_fence : Assembly::scoped_fence;
+      return has(".cta")                 ? Assembly::block_fence
+             : has(".gl") || has(".gpu") ? Assembly::device_fence
+                                         : Assembly::scoped_fence;
     }
     return is_only("trap;") ? Assembly::trap : Assembly::unknown;
   }
@@ -100,11 +102,12 @@ int reach_assembly([[maybe_unused]] Caller caller) {
     not_covered("inline " ATOMVERIFY_ASSEMBLY_NAME, caller, "");
   } else if constexpr (kind == Assembly::trap) {
     __builtin_trap();
-  } else if constexpr (kind != Assembly::compiler_barrier) {
-    if constexpr (kind == Assembly::scoped_fence) {
+  } else {
+    if constexpr (kind == Assembly::block_fence || kind == Assembly::scoped_fence) {
       unexercised("the scope of an inline fence", caller);
     }
-    device_fence();
+    kind == Assembly::compiler_barrier || kind == Assembly::block_fence ? block_fence()
+                                                                        : device_fence();
   }
   return 0;
 }

@@ -19,7 +19,16 @@ ATOMVERIFY_UNINSTRUMENTED inline unsigned take_block_number() {
 #if !defined(__clang__) && __GNUC__ >= 11
 #pragma GCC diagnostic ignored "-Wtsan"
 #endif
-inline void device_fence() { __atomic_thread_fence(__ATOMIC_SEQ_CST); }
+inline void device_fence(int order = __ATOMIC_SEQ_CST) {
+  switch (order) {
+    case __ATOMIC_RELAXED: break;
+    case __ATOMIC_CONSUME:
+    case __ATOMIC_ACQUIRE: __atomic_thread_fence(__ATOMIC_ACQUIRE); break;
+    case __ATOMIC_RELEASE: __atomic_thread_fence(__ATOMIC_RELEASE); break;
+    case __ATOMIC_ACQ_REL: __atomic_thread_fence(__ATOMIC_ACQ_REL); break;
+    default: __atomic_thread_fence(__ATOMIC_SEQ_CST);
+  }
+}
 #pragma GCC diagnostic pop
 
 /// A block has no other thread to order against.

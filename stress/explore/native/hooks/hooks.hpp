@@ -18,6 +18,7 @@ void __tsan_func_entry(void* caller);
 void __tsan_func_exit();
 void __tsan_acquire(void* object);
 void __tsan_release(void* object);
+void __tsan_atomic_thread_fence(int order);
 void __tsan_write4(void* address);
 void __tsan_read_range(void* address, std::size_t size);
 void __tsan_write_range(void* address, std::size_t size);
@@ -31,6 +32,13 @@ void __tsan_write_range(void* address, std::size_t size);
   int __tsan_atomic##bits##_compare_exchange_strong(T*, T*, T, int, int);
 ATOMVERIFY_ATOMIC_WIDTHS(ATOMVERIFY_DECLARE)
 #undef ATOMVERIFY_DECLARE
+
+/// X(name, read or write, size). ThreadSanitizer has none of these.
+#define ATOMVERIFY_VOLATILE_HOOKS(X, size)     \
+  X(volatile_read##size, read, size)           \
+  X(volatile_write##size, write, size)         \
+  X(unaligned_volatile_read##size, read, size) \
+  X(unaligned_volatile_write##size, write, size)
 }
 
 namespace atomverify {
@@ -45,6 +53,19 @@ inline bool announce(Access&& access) {
 inline ExploredThread* scheduled_thread() {
   ExploredThread* thread = ExploredThread::current;
   return thread != nullptr && !thread->machine.runs_freely() ? thread : nullptr;
+}
+
+/// Code has run that may have accessed memory, and ordered it, with no hook to tell.
+inline void announce_unseen_code() {
+  if (ExploredThread* thread = scheduled_thread()) {
+    thread->machine.stale_reads().unseen_code();
+  }
+}
+
+inline void announce_fence(MemoryOrder order) {
+  if (ExploredThread* thread = scheduled_thread()) {
+    thread->machine.stale_reads().fence(thread->id, order);
+  }
 }
 
 /// Makes a real call that may block without a time limit.

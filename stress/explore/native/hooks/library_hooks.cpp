@@ -150,7 +150,10 @@ std::int64_t __wrap__ZNSt6chrono3_V212system_clock3nowEv() {
 /// A futex wait without a time limit is chosen only when it would return at once.
 long __wrap_syscall(long number, long address, long operation, long value, long limit, long e,
                     long f) {
-  const auto call = [=] { return syscall(number, address, operation, value, limit, e, f); };
+  const auto call = [=] {
+    announce_unseen_code();
+    return syscall(number, address, operation, value, limit, e, f);
+  };
   const long command = operation & FUTEX_CMD_MASK;
   if (number != SYS_futex || (command != FUTEX_WAIT && command != FUTEX_WAIT_BITSET)) {
     return call();
@@ -195,6 +198,7 @@ int __wrap___cxa_guard_acquire(__cxxabiv1::__guard* guard) {
 
 void __wrap___cxa_guard_release(__cxxabiv1::__guard* guard) {
   change_unscheduled(-1);
+  announce_unseen_code();
   __cxxabiv1::__cxa_guard_release(guard);
 }
 

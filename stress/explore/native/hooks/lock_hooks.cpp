@@ -120,10 +120,14 @@ void take_omp_lock(const LockCall& call, Take take, Release release) {
     __tsan_acquire(const_cast<void*>(call.lock));
     return 0;
   };
-  take_lock(call, take_and_tell, release);
+  // Before OpenMP 5, each end of a lock or a critical section implies a full flush.
+  if (take_lock(call, take_and_tell, release) == 0) {
+    announce_fence(MemoryOrder::seq_cst);
+  }
 }
 
 void before_omp_release(const LockCall& call) {
+  announce_fence(MemoryOrder::seq_cst);
   before_release(call);
   __tsan_release(const_cast<void*>(call.lock));
 }

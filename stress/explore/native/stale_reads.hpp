@@ -1,0 +1,77 @@
+// Tells the memory model what a run of native code does, and makes a read stale.
+//
+// The subject reads memory itself, so the old value is put there until the thread's next access.
+#pragma once
+
+#include <optional>
+
+#include "explore/memory/weak.hpp"
+#include "explore/native/access.hpp"
+
+namespace atomverify {
+
+class StaleReads {
+ public:
+  /// Of the values that one read could get, the least stale so many are tried.
+  static constexpr std::size_t most_values = 4;
+
+  void start_run(MemoryModel model);
+
+  /// What the access could read in place of the newest value.
+  [[nodiscard]] WeakMemory::Values on_offer(int thread, const Access& access) const;
+
+  /// The access is about to happen, and to find `before`.
+  void begin(int thread, const Access& access, Bits before, bool fails_spuriously);
+  /// The same, but it is to find `stale`. No later read of the run is stale.
+  void inject(Location location, Bits stale);
+  /// The access that began has happened, if any.
+  void end() {
+    if (open_ || injected_) {
+      finish();
+    }
+  }
+
+  void fence(int thread, MemoryOrder order);
+  void compiler_barrier(int thread);
+  /// Code ran that may have read, written and ordered anything.
+  void unseen_code();
+
+  /// Whether the access can make a difference to reads, even if it keeps the value.
+  [[nodiscard]] bool passes_on_order(int thread, const Access& access) const;
+
+  /// Whether unseen code may have met the old value in memory, so that the run shows nothing.
+  [[nodiscard]] bool is_spoilt() const { return spoilt_; }
+  /// Whether any run so far had something that `native` and `c++` take differently.
+  [[nodiscard]] bool models_differ() const { return models_differ_; }
+
+ private:
+  struct OpenAccess {
+    int thread = 0;
+    AccessKind action{};
+    Location location;
+    Ordering ordering;
+    Bits before = 0;
+    bool orders_everything = false;
+  };
+
+  struct Injected {
+    Location location;
+    Bits stale = 0;
+    Bits newest = 0;
+  };
+
+  void finish();
+  void follow_open_access();
+  [[nodiscard]] bool orders_everything(const Access& access) const;
+
+  MemoryModel model_ = MemoryModel::sc;
+  /// Whether a stale read may still come.
+  bool following_ = false;
+  WeakMemory memory_;
+  std::optional<OpenAccess> open_;
+  std::optional<Injected> injected_;
+  bool spoilt_ = false;
+  bool models_differ_ = false;
+};
+
+}  // namespace atomverify
