@@ -31,14 +31,26 @@ Dwarf_Word number_in(Dwarf_Die& die, unsigned name) {
   return number;
 }
 
+/// Null if no unit has the code. clang's index of addresses leaves out some functions.
+Dwarf_Die* unit_at(Dwfl_Module* module, Dwarf_Addr address, Dwarf_Addr& bias) {
+  Dwarf_Die* unit = dwfl_module_nextcu(module, nullptr, &bias);
+  while (unit != nullptr && dwarf_haspc(unit, address - bias) <= 0) {
+    unit = dwfl_module_nextcu(module, unit, &bias);
+  }
+  return unit;
+}
+
 /// The line of the instruction, then those of the calls that were inlined around it.
 std::vector<SourceLine> lines_at(Dwfl_Module* module, Dwarf_Addr address) {
-  Dwfl_Line* row = dwfl_module_getsrc(module, address);
+  Dwarf_Addr bias = 0;
+  Dwarf_Die* unit = unit_at(module, address, bias);
+  Dwarf_Line* row = unit == nullptr ? nullptr : dwarf_getsrc_die(unit, address - bias);
   if (row == nullptr) {
     return {};
   }
   std::vector<SourceLine> lines;
-  const char* folder = dwfl_line_comp_dir(row);
+  Dwarf_Attribute attribute;
+  const char* folder = dwarf_formstring(dwarf_attr(unit, DW_AT_comp_dir, &attribute));
   const auto add = [&](const char* file, int line) {
     std::string name = std::filesystem::path(file == nullptr ? "" : file).lexically_normal();
     if (folder != nullptr && name.starts_with(std::string(folder) + '/')) {
@@ -47,13 +59,11 @@ std::vector<SourceLine> lines_at(Dwfl_Module* module, Dwarf_Addr address) {
     lines.push_back({name, line});
   };
   int line = 0;
-  const char* file = dwfl_lineinfo(row, nullptr, &line, nullptr, nullptr, nullptr);
-  add(file, line);
+  dwarf_lineno(row, &line);
+  add(dwarf_linesrc(row, nullptr, nullptr), line);
 
-  Dwarf_Addr bias = 0;
-  Dwarf_Die* unit = dwfl_module_addrdie(module, address, &bias);
   Dwarf_Files* files = nullptr;
-  if (unit == nullptr || dwarf_getsrcfiles(unit, &files, nullptr) != 0) {
+  if (dwarf_getsrcfiles(unit, &files, nullptr) != 0) {
     return lines;
   }
   const auto add_inlined_calls = [&](const auto& self, Dwarf_Die& scope) -> void {
@@ -113,9 +123,7 @@ std::vector<Symbols::Function> Symbols::functions() const {
     function.name = versioned.substr(0, versioned.find('@'));
     function.imported = symbol.st_shndx == SHN_UNDEF;
     Dwarf_Addr bias = 0;
-    // It gives the nearest unit, also for an address that lies between two.
-    if (Dwarf_Die* unit = function.imported ? nullptr : dwfl_module_addrdie(module, address, &bias);
-        unit != nullptr && dwarf_haspc(unit, address - bias) > 0) {
+    if (Dwarf_Die* unit = function.imported ? nullptr : unit_at(module, address, bias)) {
       function.unit = dwarf_dieoffset(unit);
       const int language = dwarf_srclang(unit);
       function.in_fortran = language == DW_LANG_Fortran77 || language == DW_LANG_Fortran90 ||

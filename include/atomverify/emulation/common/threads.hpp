@@ -11,7 +11,8 @@ namespace atomverify::emulation {
 
 ATOMVERIFY_UNINSTRUMENTED inline unsigned take_block_number() {
   static unsigned taken = 0;
-  return __atomic_fetch_add(&taken, 1, __ATOMIC_RELAXED);
+  // Unlike an __atomic built-in, this never becomes a call into libatomic.
+  return __sync_fetch_and_add(&taken, 1);
 }
 
 // g++ warns that ThreadSanitizer does not model fences; the device code needs them all the same.
