@@ -38,7 +38,8 @@ add_executable(unit_tests
   unit/scheduling_test.cpp
   unit/spins_test.cpp
   unit/storm_test.cpp
-  unit/supervision_test.cpp)
+  unit/supervision_test.cpp
+  unit/weak_memory_test.cpp)
 add_executable(end_to_end_tests
   end_to_end/adapter_test.cpp
   end_to_end/backends_test.cpp
@@ -55,7 +56,8 @@ add_executable(end_to_end_tests
   end_to_end/released_test.cpp
   end_to_end/trust_test.cpp
   end_to_end/types_test.cpp
-  end_to_end/usage_test.cpp)
+  end_to_end/usage_test.cpp
+  end_to_end/weak_memory_test.cpp)
 foreach(tests IN ITEMS unit_tests end_to_end_tests)
   target_link_libraries(${tests} PRIVATE test_support)
   target_compile_options(${tests} PRIVATE -O0)

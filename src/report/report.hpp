@@ -409,7 +409,8 @@ struct Result {
 ATOMVERIFY_MEMBERS(Result, backend, subject, verdict, error, reasons, skipped, interrupted, module,
                    adapter, device, emulated, interpreted, architecture, sources, compiler, engines,
                    required, cases, replays, evidence, evidence_text, meaning, not_covered,
-                   unexercised, races, findings, causes, warnings, gone, matrix, probe, bench, entries)
+                   unexercised, races, findings, causes, warnings, gone, matrix, probe, bench,
+                   entries)
 
 /// A fault, by what a run must include to meet it.
 struct Sought {

@@ -19,15 +19,17 @@ bool starts_with_any(std::string_view name, std::initializer_list<std::string_vi
 }
 
 std::string readable_name(const std::string& symbol) {
-  const std::string name = symbol.starts_with("_Z") ? boost::core::demangle(symbol.c_str()) : symbol;
+  const std::string name =
+      symbol.starts_with("_Z") ? boost::core::demangle(symbol.c_str()) : symbol;
   return name.substr(0, name.find('(', 1));
 }
 
 /// Those functions of the languages' runtimes that order memory for their caller, and have no hook.
 bool is_ordering_function(std::string_view name) {
-  return starts_with_any(name, {"sem_", "mtx_", "cnd_", "call_once", "pthread_barrier_wait", "dlsym",
-                                "__kmpc_atomic", "__sync_", "__atomic_", "_ZNSt10_Sp_locker",
-                                "_ZNSt28__atomic_futex", "_ZNSt3__15mutex", "_ZNSt3__111__call_once"}) &&
+  return starts_with_any(name,
+                         {"sem_", "mtx_", "cnd_", "call_once", "pthread_barrier_wait", "dlsym",
+                          "__kmpc_atomic", "__sync_", "__atomic_", "_ZNSt10_Sp_locker",
+                          "_ZNSt28__atomic_futex", "_ZNSt3__15mutex", "_ZNSt3__111__call_once"}) &&
          !starts_with_any(name, {"__atomic_is_lock_free", "__atomic_feraiseexcept"});
 }
 
@@ -39,9 +41,10 @@ std::optional<std::string> unseen_order_of_import(const std::string& name) {
   }
   const std::string library = std::filesystem::path(home.dli_fname).filename();
   const bool is_runtime = starts_with_any(
-      library, {"libc.", "libm.", "libmvec.", "libdl.", "librt.", "libpthread.", "ld-", "linux-vdso",
-                "libgcc_s.", "libunwind.", "libstdc++.", "libc++", "libatomic.", "libgomp.",
-                "libomp.", "libiomp5.", "libgfortran.", "libquadmath.", "libasan.", "libubsan."});
+      library, {"libc.",       "libm.",        "libmvec.",     "libdl.",    "librt.",
+                "libpthread.", "ld-",          "linux-vdso",   "libgcc_s.", "libunwind.",
+                "libstdc++.",  "libc++",       "libatomic.",   "libgomp.",  "libomp.",
+                "libiomp5.",   "libgfortran.", "libquadmath.", "libasan.",  "libubsan."});
   Dl_info worker{};
   dladdr(reinterpret_cast<const void*>(&unseen_order_in), &worker);
   if ((is_runtime || home.dli_fbase == worker.dli_fbase) && !is_ordering_function(name)) {
