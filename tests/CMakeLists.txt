@@ -80,7 +80,7 @@ set_tests_properties(unit PROPERTIES ENVIRONMENT ATOMVERIFY_CACHE=${CMAKE_CURREN
 add_test(NAME layers COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/check-layers)
 
 # These need no second core, and so can run beside each other.
-foreach(tag IN ITEMS cache causes explore tsan probe kill)
+foreach(tag IN ITEMS cache causes explore tsan probe kill weak)
   add_test(NAME ${tag} COMMAND end_to_end_tests [${tag}])
 endforeach()
 
@@ -101,7 +101,7 @@ endforeach()
 
 # ci/check-sanitizers runs these. The tsan engine's worker cannot carry a second sanitizer.
 set_tests_properties(unit causes explore probe kill usage adapter examples faults replay machine backends
-                     opencl emulation types matrix bench page campaign released PROPERTIES LABELS sanitized)
+                     opencl emulation types matrix bench page campaign released weak PROPERTIES LABELS sanitized)
 
 # Without their device these are skipped. The bundle's test covers the subjects on OpenCL.
 foreach(backend IN ITEMS omp threads cuda hip)

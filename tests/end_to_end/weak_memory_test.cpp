@@ -110,10 +110,12 @@ TEST_CASE("A module that may order memory unseen gets a warning, and no violatio
       {"--source fence.cpp -D LABEL", "its assembly could not be announced"},
   }));
   const WeakSample sample("prebuilt-fence");
-  sample.write("fence.cpp", "extern \"C\" void library_fence() {\n#ifndef LABEL\n"
-                            "__sync_synchronize();\n#endif\n}\n");
-  sample.write("build.sh", "g++ -g -fPIC -c fence.cpp && g++ -shared fence.o -o libfence.so && "
-                           "exec \"$@\"\n");
+  sample.write("fence.cpp",
+               "extern \"C\" void library_fence() {\n#ifndef LABEL\n"
+               "__sync_synchronize();\n#endif\n}\n");
+  sample.write("build.sh",
+               "g++ -g -fPIC -c fence.cpp && g++ -shared fence.o -o libfence.so && "
+               "exec \"$@\"\n");
   const Run run = sample.verify(
       "--adapter adapter.cpp --engine explore --time 10ms --memory-model c++ " + options,
       "sh build.sh");

@@ -74,8 +74,9 @@ axioms::Instruction meaning_of(const Step& step) {
 }
 
 bool cxx20_allows(const Scenario& scenario, const Outcome& outcome) {
-  axioms::Program program{std::vector<axioms::Value>(litmus_cells),
-                          std::vector<axioms::Thread>(static_cast<std::size_t>(scenario.threads()))};
+  axioms::Program program{
+      std::vector<axioms::Value>(litmus_cells),
+      std::vector<axioms::Thread>(static_cast<std::size_t>(scenario.threads()))};
   std::vector<axioms::Value> reads;
   for (const Step& step : scenario.steps) {
     const Bits value = reveals_value(step.form) ? outcome.replies[reads.size()].value : 0;
@@ -92,10 +93,9 @@ bool cxx20_allows(const Scenario& scenario, const Outcome& outcome) {
 std::string litmus_text(const Scenario& scenario) {
   std::string text;
   for (const Step& step : scenario.steps) {
-    text += fmt::format("thread {}: {} order {} @{} ({}, {})\n", step.thread,
-                        name_of(step.operation),
-                        static_cast<int>(instructions().entries().at(step.entry).order),
-                        step.offset, step.operands.a, step.operands.b);
+    const Entry& entry = instructions().entries().at(step.entry);
+    text += fmt::format("thread {}: {} {} @{} ({}, {})\n", step.thread, operation_label(entry).name,
+                        name_of(entry.order), step.offset, step.operands.a, step.operands.b);
   }
   return text;
 }

@@ -79,7 +79,7 @@ void WeakMemory::read(int thread, Location location, Ordering ordering) {
 
 void WeakMemory::store(int thread, Location location, Ordering ordering, Bits before, Bits after) {
   log(thread, location, before, after);
-  access(thread, location, ordering, Kind::store);
+  access(thread, location, ordering, before == after ? Kind::idle_store : Kind::store);
 }
 
 void WeakMemory::update(int thread, Location location, Ordering ordering, Bits before, Bits after) {
@@ -128,7 +128,7 @@ void WeakMemory::access(int thread, Location location, Ordering ordering, Kind k
   const View touched = writes_to(location);
   self.now |= touched;
   self.past.writes |= touched;
-  if (kind != Kind::store) {
+  if (kind == Kind::read || kind == Kind::update) {
     self.pending.near |= received(found, thread, Scope::block);
     self.pending.far |= found.device;
     self.now |= acquires(ordering.order) ? received(found, thread, ordering.scope) : 0;
@@ -141,7 +141,11 @@ void WeakMemory::access(int thread, Location location, Ordering ordering, Kind k
     return;
   }
   own->of_writes = self.past;
-  own->message = kind == Kind::update ? found : Message{};
+  own->message = found;
+  if (kind == Kind::store) {
+    own->message.device &= self.now;
+    std::ranges::for_each(own->message.blocks, [&](View& view) { view &= self.now; });
+  }
   send(own->message, thread, Scope::block, self.fenced.near);
   own->message.device |= self.fenced.far;
   if (releases(ordering.order)) {

@@ -8,9 +8,10 @@
 // 1. Writes that change memory go to a log. A view is a set of them. Plain accesses are relaxed.
 // 2. A thread has three views: `now`, `pending` (what an acquire fence would add) and `fenced`
 //    (`now` at its last release fence). An access adds the writes that it overlaps to `now`.
-// 3. A write leaves a message: `now` if it releases, else `fenced`. An update passes on the message
-//    that it read, even if it keeps the value. A read adds the message to `now` if it acquires,
-//    else to `pending`.
+// 3. A write leaves a message: `now` if it releases, else `fenced`. An update, and any write that
+//    keeps the value, also passes on the message that was there. A store passes on what its `now`
+//    holds of that, as before C++20: clang makes a store of an exchange whose result is unused.
+//    A read adds the message to `now` if it acquires, else to `pending`.
 // 4. A message gets from one block to another only if the release and the acquire both have a wider
 //    scope than the block.
 // 5. An event's past is all that comes before it by program order and by conflicts on memory.
@@ -141,7 +142,8 @@ class WeakMemory {
     bool operator==(const Write&) const = default;
   };
 
-  enum class Kind : std::uint8_t { read, store, update };
+  /// An idle store keeps the value.
+  enum class Kind : std::uint8_t { read, store, idle_store, update };
 
   void access(int thread, Location location, Ordering ordering, Kind kind);
   void log(int thread, Location location, Bits before, Bits after);
