@@ -44,7 +44,7 @@ TEST_CASE("Locks that lack an order are caught, and their twins pass", "[weak]")
   const Run faulty = sample.explore(options);
   CAPTURE(options, faulty.err);
   CHECK(faulty.code == 1);
-  CHECK(blamed_types(faulty) == TypeNames{"i8", "u8", "i16", "u16", "i32", "u32"});
+  CHECK(blamed_types(faulty) == TypeNames{"i8", "u8", "i16", "u16", "i32", "u32", "box"});
   CHECK(sample.explore(options + " --memory-model SC").code == 0);
 
   const Run fixed = sample.explore(options + " -D FIXED --memory-model C++");

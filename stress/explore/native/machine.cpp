@@ -192,7 +192,8 @@ void NativeMachine::announce_bystander(ExploredThread& thread, const Step& step)
     return;
   }
   const auto size = static_cast<std::uint32_t>(step.bytes().size);
-  Access access{.action = AccessKind::write, .location = {block().address + static_cast<unsigned>(step.bytes().offset), size}};
+  Access access{.action = AccessKind::write,
+                .location = {block().address + static_cast<unsigned>(step.bytes().offset), size}};
   if (scenario_->litmus) {
     access.action = step.operation == Operation::load ? AccessKind::load : AccessKind::store;
     access.order = step.order;
@@ -315,9 +316,9 @@ void NativeMachine::tell_the_model(const ExploredThread& thread) {
                        choice.kind == ChoiceKind::spurious_failure);
     return;
   }
-  event.before = event.after = stale_reads_.on_offer(thread.id, event.access).at(choice.which);
+  stale_reads_.inject(thread.id, event.access, choice.which);
+  event.before = event.after = newest(event.access.location);
   event.stale = true;
-  stale_reads_.inject(event.access.location, event.before);
   ++stale_reads_injected_;
 }
 
@@ -403,7 +404,7 @@ std::span<const Option> NativeMachine::gather_options() {
       if (may_fail_spuriously(*thread)) {
         *end++ = {{thread->id, ChoiceKind::spurious_failure}, code};
       }
-      const std::size_t stale_values = stale_reads_.on_offer(thread->id, thread->pending).size();
+      const std::size_t stale_values = stale_reads_.on_offer(thread->id, thread->pending);
       could_read_stale_ = could_read_stale_ || stale_values > 0;
       for (std::uint32_t which = 0; options_.injects_stale_reads && which < stale_values; ++which) {
         *end++ = {{thread->id, ChoiceKind::stale_read, which}, code};

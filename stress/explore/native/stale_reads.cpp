@@ -1,6 +1,23 @@
 #include "explore/native/stale_reads.hpp"
 
 namespace atomverify {
+namespace {
+
+std::size_t pieces_of(AccessKind action, Location location) {
+  return is_plain(action) && location.size > sizeof(Bits) && location.size <= max_type_size
+             ? (location.size + sizeof(Bits) - 1) / sizeof(Bits)
+             : 1;
+}
+
+Location piece_of(AccessKind action, Location location, std::size_t index) {
+  const std::size_t skipped = index * sizeof(Bits);
+  return pieces_of(action, location) == 1
+             ? location
+             : location_of(bytes_at(location) + skipped,
+                           std::min(location.size - skipped, sizeof(Bits)));
+}
+
+}  // namespace
 
 // On the host all threads are as near to each other as can be. Under emulation each has a block to
 // itself, and the stand-in headers leave out any fence of a narrower scope. So no scope gets here.
@@ -16,16 +33,19 @@ bool StaleReads::orders_everything(const Access& access) const {
                                  : !access.order && !access.is_lock();
 }
 
-WeakMemory::Values StaleReads::on_offer(int thread, const Access& access) const {
-  if (!following_ || !only_reads(access.action) || !memory_.may_miss_a_write(thread) ||
-      orders_everything(access)) {
-    return {};
+StaleReads::Offer StaleReads::offer_for(int thread, const Access& access) const {
+  Offer offer;
+  if (!only_reads(access.action) || orders_everything(access)) {
+    return offer;
   }
-  WeakMemory::Values values =
-      memory_.stale_values(thread, access.location, {access.order.value_or(MemoryOrder::relaxed)},
-                           newest(access.location));
-  values.resize(std::min(values.size(), most_values));
-  return values;
+  const Ordering ordering{access.order.value_or(MemoryOrder::relaxed)};
+  for (std::size_t i = 0; i < pieces_of(access.action, access.location) && offer.values.empty();
+       ++i) {
+    offer.piece = piece_of(access.action, access.location, i);
+    offer.values = memory_.stale_values(thread, offer.piece, ordering, newest(offer.piece));
+  }
+  offer.values.resize(std::min(offer.values.size(), most_values));
+  return offer;
 }
 
 void StaleReads::begin(int thread, const Access& access, Bits before, bool fails_spuriously) {
@@ -40,13 +60,19 @@ void StaleReads::begin(int thread, const Access& access, Bits before, bool fails
     action = AccessKind::load;
     order = access.failure_order;
   }
-  open_ = {thread, action, access.location, {order}, before, orders_everything(access)};
+  open_ = {thread, action, access.location, {order}, orders_everything(access), {before}};
+  if (const std::size_t pieces = pieces_of(action, access.location); pieces > 1) {
+    for (std::size_t i = 0; i < pieces; ++i) {
+      open_->before.at(i) = newest(piece_of(action, access.location, i));
+    }
+  }
 }
 
-void StaleReads::inject(Location location, Bits stale) {
+void StaleReads::inject(int thread, const Access& access, std::size_t which) {
+  const auto [piece, values] = offer_for(thread, access);
   following_ = false;
-  injected_ = {location, stale, newest(location)};
-  restore(location, stale);
+  injected_ = {piece, values.at(which), newest(piece)};
+  restore(piece, values.at(which));
 }
 
 void StaleReads::finish() {
@@ -65,7 +91,7 @@ void StaleReads::follow_open_access() {
   if (!open_) {
     return;
   }
-  const auto& [thread, action, location, ordering, before, orders_all] = *open_;
+  const auto& [thread, action, location, ordering, orders_all, before] = *open_;
   // Both for what the access passes on, and for what it learns.
   if (orders_all) {
     memory_.order_everything(thread);
@@ -75,12 +101,15 @@ void StaleReads::follow_open_access() {
     case AccessKind::load: memory_.read(thread, location, ordering); break;
     case AccessKind::write:
     case AccessKind::store:
-      memory_.store(thread, location, ordering, before, newest(location));
+      for (std::size_t i = 0; i < pieces_of(action, location); ++i) {
+        const Location piece = piece_of(action, location, i);
+        memory_.store(thread, piece, ordering, before.at(i), newest(piece));
+      }
       break;
     // No read of a lock's mirror is stale, so what it holds is left out.
     case AccessKind::lock: memory_.update(thread, location, {MemoryOrder::acquire}, 0, 0); break;
     case AccessKind::unlock: memory_.update(thread, location, {MemoryOrder::release}, 0, 0); break;
-    default: memory_.update(thread, location, ordering, before, newest(location));
+    default: memory_.update(thread, location, ordering, before.front(), newest(location));
   }
   if (orders_all) {
     memory_.order_everything(thread);

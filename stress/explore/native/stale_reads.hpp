@@ -1,6 +1,7 @@
 // Tells the memory model what a run of native code does, and makes a read stale.
 //
 // The subject reads memory itself, so the old value is put there until the thread's next access.
+// A plain access of a struct counts as one for each 16 bytes, of which one may be stale.
 #pragma once
 
 #include <optional>
@@ -17,13 +18,16 @@ class StaleReads {
 
   void start_run(MemoryModel model);
 
-  /// What the access could read in place of the newest value.
-  [[nodiscard]] WeakMemory::Values on_offer(int thread, const Access& access) const;
+  /// How many values the access could read in place of the newest.
+  [[nodiscard]] std::size_t on_offer(int thread, const Access& access) const {
+    return following_ && memory_.may_miss_a_write(thread) ? offer_for(thread, access).values.size()
+                                                          : 0;
+  }
 
   /// The access is about to happen, and to find `before`.
   void begin(int thread, const Access& access, Bits before, bool fails_spuriously);
-  /// The same, but it is to find `stale`. No later read of the run is stale.
-  void inject(Location location, Bits stale);
+  /// The same, but it is to find one of those on offer. No later read of the run is stale.
+  void inject(int thread, const Access& access, std::size_t which);
   /// The access that began has happened, if any.
   void end() {
     if (open_ || injected_) {
@@ -50,8 +54,14 @@ class StaleReads {
     AccessKind action{};
     Location location;
     Ordering ordering;
-    Bits before = 0;
     bool orders_everything = false;
+    /// For each piece.
+    std::array<Bits, max_type_size / sizeof(Bits)> before{};
+  };
+
+  struct Offer {
+    Location piece;
+    WeakMemory::Values values;
   };
 
   struct Injected {
@@ -60,6 +70,7 @@ class StaleReads {
     Bits newest = 0;
   };
 
+  [[nodiscard]] Offer offer_for(int thread, const Access& access) const;
   void finish();
   void follow_open_access();
   [[nodiscard]] bool orders_everything(const Access& access) const;

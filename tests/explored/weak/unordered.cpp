@@ -101,6 +101,11 @@ struct ReleasedByAddingZero {
   }
 };
 
+struct Box {
+  long low, high, depth, width;
+};
+ATOMVERIFY_TYPE(Box, "box", low, high, depth, width)
+
 ATOMVERIFY_ADAPTER(ops) {
   list_locked<std::int8_t, TicketPassedRelaxed>(ops);
   list_locked<std::uint8_t, OmpAtomicWithoutFlush>(ops);
@@ -108,4 +113,12 @@ ATOMVERIFY_ADAPTER(ops) {
   list_locked<std::uint16_t, FenceAfterTheStore>(ops);
   list_locked<std::int32_t, StoreThenLoad>(ops);
   list_locked<std::uint32_t, ReleasedByAddingZero>(ops);
+  ops.exch<Box>([](Box* p, Box v) {
+    static TakenRelaxed lock;
+    lock.lock();
+    const Box old = *p;
+    *p = v;
+    lock.unlock();
+    return old;
+  });
 }
