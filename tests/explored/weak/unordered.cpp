@@ -104,7 +104,7 @@ struct ReleasedByAddingZero {
 struct Box {
   long low, high, depth, width;
 };
-ATOMVERIFY_TYPE(Box, "box", low, high, depth, width)
+ATOMVERIFY_TYPE(Box, "box", long, long, long, long);
 
 ATOMVERIFY_ADAPTER(ops) {
   list_locked<std::int8_t, TicketPassedRelaxed>(ops);
