@@ -31,6 +31,7 @@ add_executable(unit_tests
   unit/diff_test.cpp
   unit/explore_test.cpp
   unit/findings_test.cpp
+  unit/frame_test.cpp
   unit/generators_test.cpp
   unit/narrow_float_test.cpp
   unit/oracle_test.cpp
@@ -50,6 +51,7 @@ add_executable(end_to_end_tests
   end_to_end/explore_test.cpp
   end_to_end/faults_test.cpp
   end_to_end/investigate_test.cpp
+  end_to_end/launcher_test.cpp
   end_to_end/machine_test.cpp
   end_to_end/kill_test.cpp
   end_to_end/page_test.cpp
@@ -95,13 +97,14 @@ function(add_race_test name)
 endfunction()
 
 foreach(tag IN ITEMS usage adapter examples faults replay machine backends opencl gpu-adapter
-                     emulation types matrix bench page campaign released trust)
+                     emulation launcher types matrix bench page campaign released trust)
   add_race_test(${tag} end_to_end_tests [${tag}])
 endforeach()
 
 # ci/check-sanitizers runs these. The tsan engine's worker cannot carry a second sanitizer.
 set_tests_properties(unit causes explore probe kill usage adapter examples faults replay machine backends
-                     opencl emulation types matrix bench page campaign released weak PROPERTIES LABELS sanitized)
+                     opencl emulation launcher types matrix bench page campaign released weak
+                     PROPERTIES LABELS sanitized)
 
 # Without their device these are skipped. The bundle's test covers the subjects on OpenCL.
 foreach(backend IN ITEMS omp threads cuda hip)

@@ -50,7 +50,7 @@ TEST_CASE("A build error leads with the adapter's line", "[adapter]") {
   const auto [listing, cause] = GENERATE(table<std::string, std::string>({
       {"ops.add<int>([](auto* p, auto v) { return nothing(p, v); });", "nothing"},
       {"ops.add<float>([](auto* p, auto v) { return only_int(p, v); });", "integers only"},
-      {"ops.exch<bool>([](auto*, auto) {});", "bool is not supported"},
+      {"ops.inc<bool>([](auto*) {});", "a bool cannot be counted"},
       {"ops.add<long double>([](auto*, auto) {});", "long double is not supported"},
       {"ops.bit_or<float>([](auto*, auto) {});", "integer types only"},
       {"ops.add<int>([](auto*, auto) { return true; });", "only cas and cas_weak"},

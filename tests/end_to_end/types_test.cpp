@@ -1,3 +1,5 @@
+#include <map>
+
 #include "support/catch.hpp"
 #include "support/running.hpp"
 
@@ -30,6 +32,30 @@ ATOMVERIFY_TYPE(Point, "Point", float, float, int);
 std::mutex first, second;
 inline Point moved(Point old, Point v) { return {old.x + v.x, old.y + v.y, old.count + 1}; }
 )";
+
+struct TypesWorkspace : Workspace {
+  explicit TypesWorkspace(const std::string& adapter) {
+    std::filesystem::copy(source_folder / "tests/types", path());
+    std::filesystem::copy(path(adapter), path("adapter.cpp"));
+  }
+
+  /// The short time leaves exploration its first round, which the patience covers.
+  [[nodiscard]] Run explore(const std::string& arguments) const {
+    return verify(
+        "--adapter adapter.cpp --engine sequential,explore --time 1ms --patience 10m "
+        "--json - " +
+        arguments);
+  }
+};
+
+std::map<std::string, std::string> proofs_by_id(const Run& run) {
+  std::map<std::string, std::string> proofs;
+  const Json result = run.result();
+  for (const Json& finding : result.at("findings")) {
+    proofs[finding.at("id")] = finding.at("proof");
+  }
+  return proofs;
+}
 
 }  // namespace
 
@@ -96,11 +122,96 @@ TEST_CASE("A meaning that checks its domain gets edge values, and only those it 
              Has("unknown operation 'modulo'") && Has("divide"));
 }
 
+TEST_CASE("Bools, pointers and structs pass when they are right, and exploration sees them whole",
+          "[types]") {
+  const auto [adapter, options] = GENERATE(table<std::string, std::string>({
+      {"locked.cpp", "--compiler g++"},
+      {"locked.cpp", "--compiler clang++"},
+      {"words.cpp", "--compiler g++ --flags -latomic"},
+      {"device.cu", "--backend cuda-emulated"},
+  }));
+  const TypesWorkspace workspace(adapter);
+  const Run run = workspace.gate("--case 3 " + options);
+  CAPTURE(adapter, options, run.out, run.err);
+  CHECK(run.code == 0);
+  CHECK(run.result().at("not_covered").empty());
+}
+
+TEST_CASE("A bool, a pointer or a struct that is wrong alone gets a proof in its own terms",
+          "[types]") {
+  const TypesWorkspace workspace("wrong-alone.cpp");
+  const Run run = workspace.gate("--engine sequential");
+  auto proofs = proofs_by_id(run);
+  CHECK(proofs.size() == 6);
+  CHECK_THAT(proofs["neighbour-damaged:store"],
+             Has("and the bytes after it") && Has("{1.0, 1.0, 1} | 00 00 00 00"));
+  CHECK_THAT(proofs["wrong-result:exch"], Has("If it were right: final {"));
+  CHECK_THAT(proofs["wrong-result:cas"], Has("would return false"));
+  CHECK_THAT(proofs["wrong-result:sub"], Has("sub(1) -> 0x1000") && Has("final 0xffc"));
+  CHECK_THAT(proofs["wrong-result:add"], Has("add(true)") && Has("final 2"));
+  CHECK_THAT(proofs["crash:load"], Has("initial {0x"));
+  CHECK_THAT(proofs["crash:load"], Has("at address 64n + "));
+  workspace.write("report.json", run.out);
+  CHECK(workspace.verify("replay --json - report.json").ids() == run.ids());
+}
+
+TEST_CASE("A struct that is lost or torn shows with its fields", "[types]") {
+  const TypesWorkspace workspace("locked.cpp");
+  const Run explored = workspace.explore("-D STRAY --types point --ops store,move");
+  CHECK_THAT(proofs_by_id(explored)["not-atomic:store+move"],
+             Has("move({1.0, 1.0, 1})") && Has("write {") && Has("lock store_guard"));
+  workspace.write("report.json", explored.out);
+  CHECK(workspace.verify("replay report.json").code == 1);
+
+  const Run raced = workspace.verify(
+      "--adapter adapter.cpp -D STRAY --types line --ops store,load --engine stress --json -");
+  CHECK_THAT(proofs_by_id(raced)["not-atomic:load+store"], Has("load() -> {"));
+}
+
+TEST_CASE("Whether a CAS compares padding is a policy, and no fault", "[probe]") {
+  const auto [retry, side, code] = GENERATE(
+      table<std::string, std::string, int>({{"false", "compared", 1}, {"true", "ignored", 0}}));
+  const Workspace workspace;
+  workspace.write_adapter(R"(
+    ops.cas<Gapped>([](Gapped* p, Gapped expected, Gapped desired) {
+      Gapped seen = expected;
+      while (!__atomic_compare_exchange(p, &seen, &desired, false, 0, 0)) {
+        if (!RETRY || seen.tag != expected.tag || seen.count != expected.count) return false;
+      }
+      return true;
+    });)",
+                          R"(
+    struct alignas(4) Gapped { signed char tag; short count; };
+    ATOMVERIFY_TYPE(Gapped, "gapped", signed char, short);)");
+  const std::string options = "--engine sequential,explore -D RETRY=" + retry;
+  CHECK(workspace.gate(options).code == 0);
+  CHECK(workspace.gate(options + " --require cas-padding=ignored").code == code);
+  CHECK_THAT(workspace.verify("probe --adapter adapter.cpp -D RETRY=" + retry).out,
+             Has("cas-padding") && Has(side));
+}
+
+TEST_CASE("A released report on structs replays", "[released]") {
+  const Workspace workspace;
+  for (const std::string file : {"structs.cpp", "structs.json"}) {
+    std::filesystem::copy(source_folder / "tests/released/0.1.0" / file, workspace.path(file));
+  }
+  const Run run = workspace.verify("replay --json - structs.json");
+  CAPTURE(run.err);
+  auto proofs = proofs_by_id(run);
+  CHECK(proofs.size() == 3);
+  CHECK_THAT(proofs["not-atomic:move"], Has("move({1.0, 1.0, 1})"));
+}
+
 TEST_CASE("A type that cannot be described is refused by name", "[types]") {
   const auto [preamble, listing, cause] = GENERATE(table<std::string, std::string, std::string>({
-      {"struct T { char c; int i; }; ATOMVERIFY_TYPE(T, \"t\", char, int);", "", "no padding"},
-      {"struct T { double x[3]; }; ATOMVERIFY_TYPE(T, \"t\", double, double, double);", "",
-       "up to 16 bytes"},
+      {"struct T { char c; int i; }; ATOMVERIFY_TYPE(T, \"t\", char, short);", "", "do not add up"},
+      {"struct T { char c; int i; }; ATOMVERIFY_TYPE(T, \"t\", int, char);", "", "not the members"},
+      {"struct T { double d; float f, g; }; ATOMVERIFY_TYPE(T, \"t\", double, float);", "",
+       "not the members"},
+      {"struct T { char x[65]; }; ATOMVERIFY_TYPE(T, \"t\", char[65]);", "", "up to 64 bytes"},
+      {"struct T { long double x; }; ATOMVERIFY_TYPE(T, \"t\", long double);", "",
+       "each field must"},
+      {"", "ops.mul<int*>([](auto*, auto) {});", "a pointer takes"},
       {point, "ops.add<Point>([](auto* p, auto) { return *p; });", "ops.define"},
   }));
   const Workspace workspace;

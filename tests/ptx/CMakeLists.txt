@@ -34,6 +34,9 @@ add_ptx_module(runtime OPTIONS -arch=sm_86 runtime.cu)
 add_ptx_module(runtime-rdc OPTIONS -arch=sm_86 -rdc=true -Xnvlink --suppress-stack-size-warning
                runtime.cu runtime_other.cu)
 add_ptx_module(cuda-module OPTIONS -arch=sm_90 -I ${PROJECT_SOURCE_DIR}/include cuda_module.cu DEPENDS ${headers})
+file(GLOB typed_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/tests/types/*)
+add_ptx_module(cuda-types OPTIONS -arch=sm_90 -I ${PROJECT_SOURCE_DIR}/include ../types/device.cu
+               DEPENDS ${headers} ${typed_sources})
 
 target_sources(ptx_tests PRIVATE backend_test.cpp cuda_module_test.cpp runtime_test.cpp)
 target_compile_definitions(ptx_tests PRIVATE

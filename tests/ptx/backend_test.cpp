@@ -228,4 +228,18 @@ TEST_CASE("An adapter that cannot run gets an error that names the cause", "[bac
   CHECK(workspace.run("--adapter adapter.cpp").code == 2);
 }
 
+TEST_CASE("Structs, bools, pointers and meanings are interpreted", "[backend]") {
+  const PtxWorkspace workspace;
+  std::filesystem::copy(source_folder / "tests/types", workspace.path());
+  for (const std::string memory : {"global", "shared"}) {
+    const Run correct = workspace.run("--adapter device.cu --memory " + memory);
+    CAPTURE(memory, correct.err);
+    CHECK(correct.code == 0);
+    CHECK(gaps_of(correct).empty());
+  }
+  const Run stray = workspace.run("--adapter device.cu -D STRAY --types point,bool");
+  CHECK(ids_of(stray) == Ids{"not-atomic:exch", "wrong-result:add"});
+  CHECK_THAT(proof_of(stray, "not-atomic:exch"), Has("exch({") && Has("write field 3: "));
+}
+
 }  // namespace atomverify::testing

@@ -18,11 +18,11 @@ namespace {
 
 /// Returns its path. An executor never unloads a module, so the device stays too, and these tests
 /// run in a process of their own.
-std::string loaded_cuda_module() {
+std::string loaded_cuda_module(const std::string& name = "cuda-module") {
   static ptx::Device device{ATOMVERIFY_CUDA_RUNTIME, [](const std::string& what, const void*) {
                               throw std::domain_error(what);
                             }};
-  std::string module = ATOMVERIFY_PTX_MODULES "/cuda-module.so";
+  std::string module = ATOMVERIFY_PTX_MODULES "/" + name + ".so";
   device.load(module);
   return module;
 }
@@ -115,6 +115,48 @@ TEST_CASE("The stress and storm kernels make their threads meet, so that a contr
 
   const Storm storm = draw_storm(executor.entries(), {0}, {200, 3}, rng);
   CHECK(check_storm(storm, executor.storm(storm, Control::lost_update)));
+}
+
+TEST_CASE("A device runs structs, bools, pointers and meanings, and their controls",
+          "[cuda-module]") {
+  const Memory memory = GENERATE(Memory::global, Memory::shared);
+  WorkerState worker_state;
+  DeviceExecutor executor({.module = loaded_cuda_module("cuda-types"), .device = {"", memory}},
+                          worker_state);
+  const Entries& entries = executor.entries();
+  REQUIRE(entries.size() == 7);
+  CHECK(operation_label(entries[0]).name == "move");
+  CHECK(type_label(entries[3]).name == "line");
+  CHECK(entries[5].cxx_type == "Point*");
+
+  Rng rng(1);
+  const EntrySet all{0, 1, 2, 3, 4, 5, 6};
+  for (const EntryIndex entry : all) {
+    std::vector<Scenario> solos;
+    std::vector<Trial> controls;
+    solos.reserve(6);
+    for (int i = 0; i < 6; ++i) {
+      solos.push_back(draw(solo_scenarios(entries, entry), rng, 100).value());
+      controls.push_back({&solos.back(), static_cast<Control>(i % 3), 1, rng.word()});
+    }
+    CAPTURE(entry);
+    CHECK_FALSE(check_alone(executor, solos));
+    const std::vector<Tally> tallies = executor.race(controls);
+    for (std::size_t i = 0; i < solos.size(); ++i) {
+      CHECK_FALSE(judge(solos[i], tallies[i]));
+    }
+  }
+  for (const Pair& pair : pairs_to_cover(entries, all, Case::operations_mixed)) {
+    const Scenario scenario = draw(pair_scenarios(entries, pair, Suspect::first), rng, 100).value();
+    const std::array trials{Trial{&scenario, std::nullopt, 14, 1, true},
+                            Trial{&scenario, control_for(scenario), 70, 1, true}};
+    const std::vector<Tally> tallies = executor.race(trials);
+    INFO(scenario_text(entries, scenario));
+    CHECK_FALSE(judge(scenario, tallies[0]));
+    if (pair.second != bystander) {
+      CHECK(catches_in(scenario, tallies[1]) > 0);
+    }
+  }
 }
 
 TEST_CASE("A benchmark stops growing a run that slows with the square of its contenders",

@@ -50,13 +50,13 @@ extern "C" __device__ CallBytes atomverify_call_by_bytes(InterpretedCallByBytes 
   if (call.performer == atomverify_by_bystander) {
     write_bytes(static_cast<unsigned char*>(call.cell), call.bytes.a, call.size);
   } else {
-    atomverify_perform_by_bytes(call.entry, call.cell, &call.bytes);
+    perform_by_bytes(Task::call_by_bytes, call.entry, call.cell, &call.bytes);
   }
   return call.bytes;
 }
 
 extern "C" __device__ void atomverify_apply_meaning(unsigned entry, CallBytes* bytes) {
-  atomverify_perform_by_bytes(entry, nullptr, bytes);
+  perform_by_bytes(Task::apply_meaning, entry, nullptr, bytes);
 }
 
 extern "C" __device__ void atomverify_describe(CatalogRow* catalog, unsigned* count) {

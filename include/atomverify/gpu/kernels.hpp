@@ -7,6 +7,10 @@
 namespace atomverify::detail {
 namespace {
 
+ATOMVERIFY_OUTLINE void apply_meaning_of(unsigned entry, CallBytes* bytes) {
+  perform_by_bytes(Task::apply_meaning, entry, nullptr, bytes);
+}
+
 /// Returns how many records follow the first, of the call and of its reply.
 ATOMVERIFY_OUTLINE unsigned atomverify_call_by_bytes(const AtomverifyCall* records,
                                                      unsigned char* cell,
@@ -19,9 +23,9 @@ ATOMVERIFY_OUTLINE unsigned atomverify_call_by_bytes(const AtomverifyCall* recor
     to_bytes(bytes.a + 8 * i, records[1 + i].a);
     to_bytes(bytes.b + 8 * i, records[1 + i].b);
   }
-  const auto apply = [=](CallBytes& on) { atomverify_perform_by_bytes(call.entry, nullptr, &on); };
+  const auto apply = [=](CallBytes& on) { apply_meaning_of(call.entry, &on); };
   if (call.performer <= atomverify_by_subject_unused) {
-    atomverify_perform_by_bytes(call.entry, cell, &bytes);
+    perform_by_bytes(Task::call_by_bytes, call.entry, cell, &bytes);
   } else if (call.performer == atomverify_by_meaning) {
     read_bytes(bytes.value, cell, size);
     apply(bytes);

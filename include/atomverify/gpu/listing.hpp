@@ -29,6 +29,10 @@ ATOMVERIFY_INLINE void copy_description(CatalogRow& row, const EntryDescription&
   }
 }
 
+/// Each has a dispatcher of its own, so that the one for ordinary calls stays lean. Calls go by
+/// bytes if their type is coded, or if they have a meaning.
+enum class Task : std::uint8_t { call, call_by_bytes, apply_meaning };
+
 struct Listing {
   /// If set, entries are described here and none is called.
   CatalogRow* catalog;
@@ -37,15 +41,13 @@ struct Listing {
   Operands operands;
   Reply reply;
   unsigned next;
-  /// The calls on a coded type, and those with a meaning, have a dispatcher of their own, so that
-  /// the others' stays lean. Without a cell, that one applies the meaning.
-  bool by_bytes = false;
+  Task task = Task::call;
   CallBytes* bytes = nullptr;
 
   /// The host cannot call device code, so it has the device apply the meaning.
   template <Operation operation, class T, class Meaning>
   ATOMVERIFY_INLINE UserMeaning take_meaning(const Meaning& meaning) {
-    if (by_bytes && cell == nullptr && next == wanted) {
+    if (task == Task::apply_meaning && next == wanted) {
       apply_meaning<operation, T>(meaning, *bytes);
     }
     return {nullptr, nullptr, checks_domain<operation, T, Meaning>};
@@ -55,10 +57,10 @@ struct Listing {
   ATOMVERIFY_INLINE void offer(Function& function, const EntryDescription& description) {
     if (catalog == nullptr) {
       if constexpr (is_coded_type<T> || is_user_defined(operation)) {
-        if (by_bytes && cell != nullptr && next == wanted) {
+        if (task == Task::call_by_bytes && next == wanted) {
           call_by_bytes<operation, T>(function, cell, *bytes);
         }
-      } else if (!by_bytes && next == wanted) {
+      } else if (task == Task::call && next == wanted) {
         reply = call<operation, T>(function, cell, operands);
       }
     } else if (next < catalog_rows) {
@@ -88,10 +90,9 @@ ATOMVERIFY_INLINE AtomverifyResult atomverify_perform(unsigned entry, unsigned c
   return {listing.reply.value, listing.reply.swapped ? 1U : 0U};
 }
 
-/// Without a cell, it applies the entry's meaning.
-ATOMVERIFY_OUTLINE void atomverify_perform_by_bytes(unsigned entry, void* cell, CallBytes* bytes) {
+ATOMVERIFY_INLINE void perform_by_bytes(Task task, unsigned entry, void* cell, CallBytes* bytes) {
   Listing listing{nullptr, entry, cell, {}, {}, 0};
-  listing.by_bytes = true;
+  listing.task = task;
   listing.bytes = bytes;
   run_adapter(listing);
 }

@@ -66,6 +66,28 @@ struct GivesNumber {
   }
 };
 
+template <class Function>
+inline constexpr bool is_in_context = false;
+template <class Function>
+inline constexpr bool is_in_context<InContext<Function>> = true;
+
+/// False only if there is a launcher, and the function cannot be called with its context.
+template <Operation operation, class T, class Function>
+ATOMVERIFY_FUNCTION constexpr bool takes_context() {
+  using Operand = OperandOf<operation, T>;
+  if constexpr (!is_in_context<Function>) {
+    return true;
+  } else if constexpr (operation == Operation::fence) {
+    return std::is_invocable_v<Function&>;
+  } else if constexpr (operand_count(operation) == 0) {
+    return std::is_invocable_v<Function&, T*>;
+  } else if constexpr (operand_count(operation) == 1) {
+    return std::is_invocable_v<Function&, T*, Operand>;
+  } else {
+    return std::is_invocable_v<Function&, T*, Operand, Operand>;
+  }
+}
+
 /// The built-in operations that have a meaning on a bool, a pointer or a struct.
 template <Operation operation, class T>
 ATOMVERIFY_FUNCTION constexpr void check_user_type() {
@@ -196,6 +218,8 @@ class BasicOperations {
   ATOMVERIFY_INLINE void describe_entry(Function& function, AdapterLine line,
                                         const UserDefinition* definition) {
     constexpr bool further = Marker::orders == every_order_bit && order != MemoryOrder::relaxed;
+    static_assert(takes_context<operation, T, Function>(),
+                  "atomverify: with ATOMVERIFY_LAUNCHER, every lambda takes the context first");
     using Result = ResultOf<operation, T, Function>;
     constexpr Form form = form_of<operation, T, Result, Marker>();
     constexpr ValueType type = TypeName<T>::type;

@@ -22,7 +22,7 @@ class PtxExplorer final : public Explorer {
   [[nodiscard]] Totals totals() const override { return totals_; }
   void listen(Feedback* feedback) override { tracer_.listen(feedback); }
   LineCoverage lines_reached(std::span<const EntryIndex> entries) override {
-    return tracer_.lines_reached(subject_.call, entries);
+    return tracer_.lines_reached(subject_.call, subject_.call_by_bytes, entries);
   }
   Exploration explore(const Scenario& scenario, int place, Deadline deadline) override;
   Witness with_fewest_switches(Witness candidate, Deadline deadline) override;

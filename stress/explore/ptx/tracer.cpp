@@ -129,12 +129,18 @@ Tracer::Role Tracer::role_of(const Function& function, const Instruction& instru
   return role;
 }
 
-LineCoverage Tracer::lines_reached(const Function& call, std::span<const EntryIndex> entries) {
+LineCoverage Tracer::lines_reached(const Function& call, const Function* call_by_bytes,
+                                   std::span<const EntryIndex> entries) {
   std::vector<bool> reachable(notes_.size());
-  const Word entry_offset =
-      call.passed.at(call.results).offset + offsetof(detail::InterpretedCall, entry);
-  for (const EntryIndex entry : entries) {
-    mark_reachable(program_, call, KnownWord{entry_offset, entry}, reachable);
+  const auto mark_entries = [&](const Function& function, Word entry_offset) {
+    const Word argument = function.passed.at(function.results).offset;
+    for (const EntryIndex entry : entries) {
+      mark_reachable(program_, function, KnownWord{argument + entry_offset, entry}, reachable);
+    }
+  };
+  mark_entries(call, offsetof(detail::InterpretedCall, entry));
+  if (call_by_bytes != nullptr) {
+    mark_entries(*call_by_bytes, offsetof(detail::InterpretedCallByBytes, entry));
   }
   // What is called through a pointer shows only by having run.
   for (const Function& function : program_.functions()) {

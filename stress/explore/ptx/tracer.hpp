@@ -21,8 +21,9 @@ class Tracer final : public Observer {
   /// The thread's access has found this. A `cas`, `min` or `max` compares with it.
   void see_found(const Thread& thread, Bits found);
 
-  /// `call` is the function that performs any entry.
-  LineCoverage lines_reached(const Function& call, std::span<const EntryIndex> entries);
+  /// Each entry is performed by one of the two functions.
+  LineCoverage lines_reached(const Function& call, const Function* call_by_bytes,
+                             std::span<const EntryIndex> entries);
 
  private:
   enum class Role : std::uint8_t { unknown, harness, plain, comparison, selection };
