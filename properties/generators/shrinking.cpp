@@ -91,6 +91,20 @@ void clear_guard(const Scenario& scenario, Candidates& candidates) {
   }
 }
 
+/// A struct with each of its fields in turn set to 1, unless that is a digit already.
+void add_plainer_fields(const Custom& custom, Bits value, std::vector<Bits>& plainer) {
+  const ValueBytes bytes = bytes_of(value, custom.is_coded);
+  for (const Field& changed : custom.fields) {
+    if (std::ranges::none_of(std::array{0, 1, 2, 3, 4, 5, 6, 7, 8, 9, -1, -2}, [&](int number) {
+          return number_in(changed, number) == field_in(bytes, changed);
+        })) {
+      plainer.push_back(from_fields(custom, [&](const Field& field) {
+        return &field == &changed ? number_in(field, 1) : field_in(bytes, field);
+      }));
+    }
+  }
+}
+
 /// The values that come before `value` in a short list of plain ones.
 std::vector<Bits> plainer_than(const Step& step, Bits value) {
   std::vector<Bits> plainer;
@@ -101,6 +115,9 @@ std::vector<Bits> plainer_than(const Step& step, Bits value) {
     if (number > 0 || step.custom == nullptr) {
       plainer.push_back(number_for(step, number));
     }
+  }
+  if (step.custom != nullptr && step.custom->is_struct) {
+    add_plainer_fields(*step.custom, value, plainer);
   }
   return plainer;
 }

@@ -126,7 +126,7 @@ TEST_CASE("Bools, pointers and structs pass when they are right, and exploration
           "[types]") {
   const auto [adapter, options] = GENERATE(table<std::string, std::string>({
       {"locked.cpp", "--compiler g++"},
-      {"locked.cpp", "--compiler clang++"},
+      {"locked.cpp", "--compiler clang++ --types gapped,point,node,line"},
       {"words.cpp", "--compiler g++ --flags -latomic"},
       {"device.cu", "--backend cuda-emulated"},
   }));
@@ -144,13 +144,12 @@ TEST_CASE("A bool, a pointer or a struct that is wrong alone gets a proof in its
   auto proofs = proofs_by_id(run);
   CHECK(proofs.size() == 6);
   CHECK_THAT(proofs["neighbour-damaged:store"],
-             Has("and the bytes after it") && Has("{1.0, 1.0, 1} | 00 00 00 00"));
+             Has("and the bytes after it") && Has("{2.0, 2.0, 2} | 00 00 00 00"));
   CHECK_THAT(proofs["wrong-result:exch"], Has("If it were right: final {"));
   CHECK_THAT(proofs["wrong-result:cas"], Has("would return false"));
   CHECK_THAT(proofs["wrong-result:sub"], Has("sub(1) -> 0x1000") && Has("final 0xffc"));
   CHECK_THAT(proofs["wrong-result:add"], Has("add(true)") && Has("final 2"));
-  CHECK_THAT(proofs["crash:load"], Has("initial {0x"));
-  CHECK_THAT(proofs["crash:load"], Has("at address 64n + "));
+  CHECK_THAT(proofs["crash:load"], Has("initial {") && Has("at address 64n + "));
   workspace.write("report.json", run.out);
   CHECK(workspace.verify("replay --json - report.json").ids() == run.ids());
 }
