@@ -59,8 +59,7 @@ TEST_CASE("Every engine runs on the workers of a library's own launcher", "[laun
   CHECK_THAT(bench.out, Has("max"));
 }
 
-TEST_CASE("ThreadSanitizer tells the races of the operations, and none of the launcher",
-          "[tsan]") {
+TEST_CASE("ThreadSanitizer tells the races of the operations, and none of the launcher", "[tsan]") {
   const Workspace workspace;
   workspace.write_adapter(R"(
     ops.add<int>([](int, int* p, int v) { return __atomic_fetch_add(p, v, 0); });
@@ -80,10 +79,9 @@ TEST_CASE("ThreadSanitizer tells the races of the operations, and none of the la
 
 TEST_CASE("What a launcher does wrong is its error, and no finding", "[launcher]") {
   const std::vector<std::pair<std::string, std::string>> flaws{
-      {"in-turn", "never met"},  {"few", "had only 1 of them"},
-      {"none", "without calling body"}, {"many", "too many"},
-      {"twice", "rank 0 twice"}, {"throws", "no queue"},
-      {"crashes", "crashed"},    {"stays", "no progress"}};
+      {"in-turn", "never met"}, {"few", "had only 1 of them"}, {"none", "without calling body"},
+      {"many", "too many"},     {"twice", "rank 0 twice"},     {"throws", "no queue"},
+      {"crashes", "crashed"},   {"stays", "no progress"}};
   const FlawedLauncher workspace;
   REQUIRE(workspace.verify("--adapter adapter.cpp --engine sequential", "env FLAW=").code == 0);
   // Side by side, since some of them wait for seconds.
@@ -91,7 +89,8 @@ TEST_CASE("What a launcher does wrong is its error, and no finding", "[launcher]
   runs.reserve(flaws.size());
   for (const auto& [flaw, cause] : flaws) {
     runs.push_back(workspace.start(
-        "--adapter adapter.cpp --engine sequential,stress --threads 2 --patience 60s --json " + flaw,
+        "--adapter adapter.cpp --engine sequential,stress --threads 2 --patience 60s --json " +
+            flaw,
         "env FLAW=" + flaw));
   }
   for (std::size_t i = 0; i < flaws.size(); ++i) {

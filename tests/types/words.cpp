@@ -18,7 +18,8 @@ ATOMVERIFY_ADAPTER(ops) {
   ops.add<Pointers>([](auto* p, auto count) { return std::atomic_ref(*p).fetch_add(count); });
   ops.sub<Pointers>([](auto* p, auto count) { return std::atomic_ref(*p) -= count; },
                     atomverify::returns_new);
-  ops.add<bool>([](bool* p, bool v) { return __atomic_fetch_or(reinterpret_cast<char*>(p), v, 0); });
+  ops.add<bool>(
+      [](bool* p, bool v) { return __atomic_fetch_or(reinterpret_cast<char*>(p), v, 0); });
 
   ops.exch<Line>([](Line* p, Line v) { return std::atomic_ref(*p).exchange(v); });
   ops.load<Line>([](Line* p) { return std::atomic_ref(*p).load(); });

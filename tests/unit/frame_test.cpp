@@ -24,7 +24,8 @@ Entries padded_store() {
                                              24,
                                              8,
                                              true}};
-  return {entry_of({Operation::store, ValueType::u64, Form::nothing, 1, "Padded", "", &definition})};
+  return {
+      entry_of({Operation::store, ValueType::u64, Form::nothing, 1, "Padded", "", &definition})};
 }
 
 }  // namespace
@@ -48,7 +49,8 @@ TEST_CASE("Of a frame, every byte counts but the padding of a struct that is use
   const Entries entries = padded_store();
   Step step = step_of(entries, 0, 0, 0);
   step.coding.start = 8;
-  const Scenario scenario{block_of(static_cast<Code>(number_for(step, 3)), counting_from(1)), {step}};
+  const Scenario scenario{block_of(static_cast<Code>(number_for(step, 3)), counting_from(1)),
+                          {step}};
   for (std::size_t at = 0; at < 48; ++at) {
     AnyFrame frame{};
     lay_out(scenario, frame.blocks.data());

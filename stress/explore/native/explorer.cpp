@@ -1,5 +1,7 @@
 #include "explore/native/explorer.hpp"
 
+#include <bit>
+
 #include "explore/native/confirmation.hpp"
 #include "explore/native/machine.hpp"
 #include "explore/native/unseen_order.hpp"
@@ -23,7 +25,13 @@ class Recollection {
         consistent = consistent && (known.first != location || known.second == event.before);
         return location.overlaps(known.first);
       });
-      values_.emplace_back(location, event.after);
+      // g++ makes the copy of a struct only after it has announced the read as well.
+      const bool may_come_later =
+          event.access.action == AccessKind::write && event.before == event.after &&
+          (location.size > sizeof(void*) || !std::has_single_bit(location.size));
+      if (!may_come_later) {
+        values_.emplace_back(location, event.after);
+      }
     }
     return consistent;
   }

@@ -58,6 +58,8 @@ const char* reason_for(BlindSpot spot) {
     case BlindSpot::no_access: return "it makes no access to its cell that can be seen";
     case BlindSpot::wide_access:
       return "a plain access of more than 8 bytes races, and tearing cannot be explored";
+    case BlindSpot::within_double_word:
+      return "libatomic updates it as a part of 16 bytes, by code that cannot be seen";
     case BlindSpot::lock_kept: return "it takes a lock, and cannot be seen to release it";
     case BlindSpot::condition_variable: return "it waits on a condition variable";
     case BlindSpot::timed_spin: break;

@@ -24,6 +24,7 @@ enum class BlindSpot : std::uint8_t {
   unannounced_read,
   no_access,
   wide_access,
+  within_double_word,
   lock_kept,
   condition_variable,
   timed_spin,

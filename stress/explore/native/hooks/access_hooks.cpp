@@ -1,6 +1,7 @@
 // Stands in for ThreadSanitizer's runtime: each access of an instrumented subject waits until the
 // scheduler chooses it.
 
+#include <bit>
 #include <utility>
 
 #include "explore/native/hooks/hooks.hpp"
@@ -52,8 +53,36 @@ auto in_an_update(Access&& access, Perform perform) {
   return result;
 }
 
+/// g++ announces the copy of a struct as a write and then a read, and only then makes it. So if the
+/// write was to the block, it is announced again after the read. Returns false if it is no such
+/// copy.
+bool announce_copy_into_block(Location source, const void* code) {
+  constexpr std::uintptr_t longest_gap = 64;
+  const ExploredThread* thread = scheduled_thread();
+  if (thread == nullptr) {
+    return false;
+  }
+  const Access write = thread->pending;
+  const std::uintptr_t gap =
+      reinterpret_cast<std::uintptr_t>(code) - reinterpret_cast<std::uintptr_t>(write.code);
+  if (write.action != AccessKind::write || write.location.size != source.size ||
+      gap > longest_gap || !write.location.overlaps(thread->machine.block())) {
+    return false;
+  }
+  announce({.action = AccessKind::read, .location = source, .code = code});
+  // The read of a thread's own stack is not scheduled, and leaves the write under way.
+  if (thread->pending.action == AccessKind::read) {
+    announce({.action = AccessKind::write, .location = write.location, .code = code});
+  }
+  return true;
+}
+
 void announce_plain(AccessKind action, const void* address, std::size_t size, const void* code,
                     bool is_volatile = false) {
+  if (action == AccessKind::read && (size > sizeof(void*) || !std::has_single_bit(size)) &&
+      announce_copy_into_block(location_of(address, size), code)) {
+    return;
+  }
   announce({.action = action,
             .is_volatile = is_volatile,
             .location = location_of(address, size),

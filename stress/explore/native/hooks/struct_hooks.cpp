@@ -19,9 +19,10 @@ int compare(void* left, void* right, std::size_t size) {
   return std::memcmp(seen, right, size);
 }
 
-/// A call of libatomic for an object of any size. It counts as one access, and is then made for
-/// real, so that what libatomic does to the object's neighbours still shows. The caller's other
-/// objects are read before it and written after it, as plain accesses.
+/// A call of libatomic for an object of any size. It counts as one access, which orders everything
+/// as a lock would. It is then made for real, so that what libatomic does to the object's
+/// neighbours still shows. The caller's other objects are read before it and written after it, as
+/// plain accesses.
 class GenericAtomic {
  public:
   GenericAtomic(std::size_t size, void* cell, void* caller)
@@ -42,13 +43,15 @@ class GenericAtomic {
   }
 
   /// `first` and `second` are the operands that it has.
-  void reach(AccessKind action, [[maybe_unused]] int order, const char* first = nullptr,
-             const char* second = nullptr) const {
+  void reach(AccessKind action, const char* first = nullptr, const char* second = nullptr) const {
     const auto value_at = [&](const char* bytes) {
       return bytes == nullptr ? 0 : newest(location_of(bytes, size_));
     };
     const Access::Effect swaps = [](Bits old, Bits a, Bits b) { return old == a ? b : old; };
     const Access::Effect stores = [](Bits, Bits a, Bits) { return a; };
+    if (ExploredThread* thread = scheduled_thread(); thread != nullptr && needs_double_word()) {
+      thread->machine.note(BlindSpot::within_double_word, *thread);
+    }
     announce({.action = action,
               .location = location_of(cell_, size_),
               .code = caller_,
@@ -57,6 +60,14 @@ class GenericAtomic {
   }
 
  private:
+  /// libatomic takes no lock for such an object, but updates the 16 bytes around it. That cannot be
+  /// taken to be atomic: in version 12 it is not.
+  [[nodiscard]] bool needs_double_word() const {
+    const auto first = reinterpret_cast<std::uintptr_t>(cell_);
+    const std::uintptr_t last = first + size_ - 1;
+    return first / 16 == last / 16 && first / 8 != last / 8;
+  }
+
   std::size_t size_;
   void* cell_;
   void* caller_;
@@ -86,7 +97,7 @@ COMPARE_HOOK(__wrap_bcmp)
 void __wrap___atomic_load(std::size_t size, void* cell, void* result, int order) {
   const GenericAtomic call(size, cell, CALLER);
   ObjectBytes old(size);
-  call.reach(AccessKind::load, order);
+  call.reach(AccessKind::load);
   generic_load(size, cell, old.data(), order);
   call.write(result, old);
 }
@@ -94,7 +105,7 @@ void __wrap___atomic_load(std::size_t size, void* cell, void* result, int order)
 void __wrap___atomic_store(std::size_t size, void* cell, void* operand, int order) {
   const GenericAtomic call(size, cell, CALLER);
   const ObjectBytes value = call.read(operand);
-  call.reach(AccessKind::store, order, value.data());
+  call.reach(AccessKind::store, value.data());
   generic_store(size, cell, value.data(), order);
 }
 
@@ -103,7 +114,7 @@ void __wrap___atomic_exchange(std::size_t size, void* cell, void* operand, void*
   const GenericAtomic call(size, cell, CALLER);
   const ObjectBytes value = call.read(operand);
   ObjectBytes old(size);
-  call.reach(AccessKind::update, order, value.data());
+  call.reach(AccessKind::update, value.data());
   generic_exchange(size, cell, value.data(), old.data(), order);
   call.write(result, old);
 }
@@ -113,7 +124,7 @@ bool __wrap___atomic_compare_exchange(std::size_t size, void* cell, void* expect
   const GenericAtomic call(size, cell, CALLER);
   ObjectBytes seen = call.read(expected);
   const ObjectBytes value = call.read(desired);
-  call.reach(AccessKind::cas, success, seen.data(), value.data());
+  call.reach(AccessKind::cas, seen.data(), value.data());
   const bool swapped = generic_cas(size, cell, seen.data(), value.data(), success, failure);
   if (!swapped) {
     call.write(expected, seen);
