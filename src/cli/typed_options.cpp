@@ -100,11 +100,10 @@ Request request_from(const Typed& typed, Action action) {
     request.shard = parse_shard(*typed.shard);
   }
   choose_configurations(typed, request);
-  // Only an adapter on the host can add names, and that takes building it to know.
+  // Only an adapter in C++ can add names, and that takes building it to know.
   if (std::ranges::all_of(request.subjects, &Subject::is_builtin) ||
-      std::ranges::none_of(request.backends, [](Backend backend) {
-        return backend->runs_on == RunsOn::host_threads;
-      })) {
+      std::ranges::all_of(request.backends,
+                          [](Backend backend) { return backend.recipe().takes_opencl_c(); })) {
     require_known_names({}, request);
   }
   return request;
