@@ -45,5 +45,5 @@ ATOMVERIFY_ADAPTER(ops) {
   });
   ops.define<unsigned>(
       "add_twice", [](unsigned* p, unsigned v) { return atomicAdd(p, 2 * v); },
-      [](unsigned old, unsigned v) { return std::optional(old + 2 * v); });
+      [](unsigned old, unsigned v) { return std::optional<unsigned>(old + 2 * v); });
 }

@@ -1,6 +1,6 @@
 // What one thread of a launch does, in the C that CUDA, HIP and OpenCL have in common. The host
 // decides everything else. The includer defines atomverify_perform(entry, cell, a, b), which calls
-// the subject, and on CUDA and HIP atomverify_call_by_bytes.
+// the subject, and on CUDA and HIP has_calls_by_bytes and atomverify_call_by_bytes.
 #ifndef ATOMVERIFY_THREADS_H
 #define ATOMVERIFY_THREADS_H
 
@@ -69,7 +69,7 @@ ATOMVERIFY_INLINE void atomverify_race(AtomverifyThread thread,
     for (unsigned i = 0; i < thread.calls; ++i) {
       const AtomverifyCall call = calls[thread.first_call + i];
 #if defined(ATOMVERIFY_CUDA) || defined(ATOMVERIFY_HIP)
-      if (call.type == atomverify_bytes) {
+      if (has_calls_by_bytes() && call.type == atomverify_bytes) {
         const unsigned words = atomverify_call_by_bytes(calls + thread.first_call + i,
                                                         block + call.offset, replies + reply);
         i += words;

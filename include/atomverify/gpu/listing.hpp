@@ -31,7 +31,7 @@ ATOMVERIFY_INLINE void copy_description(CatalogRow& row, const EntryDescription&
 
 /// Each has a dispatcher of its own, so that the one for ordinary calls stays lean. Calls go by
 /// bytes if their type is coded, or if they have a meaning.
-enum class Task : std::uint8_t { call, call_by_bytes, apply_meaning };
+enum class Task : std::uint8_t { call, call_by_bytes, apply_meaning, look };
 
 struct Listing {
   /// If set, entries are described here and none is called.
@@ -43,6 +43,7 @@ struct Listing {
   unsigned next;
   Task task = Task::call;
   CallBytes* bytes = nullptr;
+  bool any_by_bytes = false;
 
   /// The host cannot call device code, so it has the device apply the meaning.
   template <Operation operation, class T, class Meaning>
@@ -57,6 +58,7 @@ struct Listing {
   ATOMVERIFY_INLINE void offer(Function& function, const EntryDescription& description) {
     if (catalog == nullptr) {
       if constexpr (is_coded_type<T> || is_user_defined(operation)) {
+        any_by_bytes = true;
         if (task == Task::call_by_bytes && next == wanted) {
           call_by_bytes<operation, T>(function, cell, *bytes);
         }
@@ -95,6 +97,14 @@ ATOMVERIFY_INLINE void perform_by_bytes(Task task, unsigned entry, void* cell, C
   listing.task = task;
   listing.bytes = bytes;
   run_adapter(listing);
+}
+
+/// The compiler knows the answer, and so leaves what such calls need out of most kernels.
+ATOMVERIFY_INLINE bool has_calls_by_bytes() {
+  Listing listing{nullptr, 0, nullptr, {}, {}, 0};
+  listing.task = Task::look;
+  run_adapter(listing);
+  return listing.any_by_bytes;
 }
 
 /// Returns how many there are, which may be more than the catalog holds.

@@ -50,8 +50,12 @@ ATOMVERIFY_INLINE auto invoke(Function& function, [[maybe_unused]] First first,
   }
 }
 
+/// As std::declval, which HIP keeps from device code.
+template <class T>
+ATOMVERIFY_FUNCTION T& some();
+
 template <Operation operation, class T, class Function>
-using ResultOf = decltype(invoke<operation>(std::declval<Function&>(), static_cast<T*>(nullptr),
+using ResultOf = decltype(invoke<operation>(some<Function>(), static_cast<T*>(nullptr),
                                             OperandOf<operation, T>{}, OperandOf<operation, T>{}));
 
 template <Operation operation, class T, class Result, class Marker>
@@ -147,7 +151,7 @@ inline constexpr bool is_optional<Result, std::void_t<decltype(Result{}.has_valu
 
 template <Operation operation, class T, class Meaning>
 inline constexpr bool checks_domain =
-    is_optional<decltype(invoke<operation>(std::declval<const Meaning&>(), T{}, T{}, T{}))>;
+    is_optional<decltype(invoke<operation>(some<const Meaning>(), T{}, T{}, T{}))>;
 
 template <Operation operation, class T, class Meaning>
 ATOMVERIFY_INLINE void apply_meaning(const Meaning& meaning, CallBytes& call) {
