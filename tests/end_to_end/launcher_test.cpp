@@ -27,13 +27,17 @@ ATOMVERIFY_LAUNCHER(int, workers, body) {
 }
 int add(int* p, int v) {
   if (flaw == "add-throws") throw std::runtime_error("no add");
-  for (volatile bool spins = flaw == "add-spins"; spins;) {}
+  for (volatile bool spins = flaw == "add-spins" && v == 5; spins;) {}
   return __atomic_fetch_add(p, v, 0);
 })";
 
 struct FlawedLauncher : Workspace {
   FlawedLauncher() {
-    write_adapter("ops.add<int>([](int, int* p, int v) { return add(p, v); });", flawed_launcher);
+    write_adapter(
+        "ops.add<int>([](int, int* p, int v) { return add(p, v); });"
+        "ops.cas_weak<int>([](int, int* p, int e, int d) { return __atomic_compare_exchange_n(p, "
+        "&e, d, 0, 0, 0); });",
+        flawed_launcher);
   }
 };
 
@@ -52,11 +56,10 @@ TEST_CASE("Every engine runs on the workers of a library's own launcher", "[laun
     workspace.write("report.json", run.out);
     CHECK(workspace.verify("replay report.json").code == 1);
   }
-  CHECK(workspace.gate("--backend omp,threads --case 2").code == 0);
-  CHECK(workspace.verify("probe --adapter adapter.cpp").code == 0);
-  const Run bench = workspace.verify("bench --adapter adapter.cpp --time 50ms");
+  CHECK(workspace.gate("--case 2").code == 0);
+  const Run bench = workspace.verify("bench --adapter adapter.cpp --ops max --time 50ms");
   CHECK(bench.code == 0);
-  CHECK_THAT(bench.out, Has("max"));
+  CHECK_THAT(bench.out, Has("max on i32"));
 }
 
 TEST_CASE("ThreadSanitizer tells the races of the operations, and none of the launcher", "[tsan]") {
@@ -97,7 +100,7 @@ TEST_CASE("What a launcher does wrong is its error, and no finding", "[launcher]
     CAPTURE(flaws[i].first);
     CHECK(workspace.finish(*runs[i]).code == 2);
     const Json result = Json::parse(read_file(workspace.path(flaws[i].first))).at("results").at(0);
-    CHECK_THAT(result.at("reasons").dump(), Has("ATOMVERIFY_LAUNCHER") && Has(flaws[i].second));
+    CHECK_THAT(result.at("error"), Has("ATOMVERIFY_LAUNCHER") && Has(flaws[i].second));
     CHECK(result.at("findings").empty());
   }
 }
@@ -105,10 +108,13 @@ TEST_CASE("What a launcher does wrong is its error, and no finding", "[launcher]
 TEST_CASE("Behind a launcher, an operation's faults are still its own", "[launcher]") {
   const FlawedLauncher workspace;
   const auto run = [&](const std::string& flaw, const std::string& engine) {
-    return workspace.verify("--adapter adapter.cpp --time 1ms --json - --engine " + engine,
-                            "env FLAW=" + flaw);
+    return workspace.verify(
+        "--adapter adapter.cpp --time 1ms --patience 60s --json - --engine " + engine,
+        "env FLAW=" + flaw);
   };
   CHECK(run("add-throws", "sequential").ids() == std::vector<std::string>{"crash:add"});
+  CHECK(run("add-spins", "sequential").ids() == std::vector<std::string>{"hang:add"});
+  CHECK_THAT(workspace.verify("probe --adapter adapter.cpp", "env FLAW=").out, Has("reliable  "));
   // Exploration asks for a third thread, and can do without.
   CHECK(run("two-at-most", "explore").code == 0);
 }

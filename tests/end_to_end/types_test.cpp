@@ -205,6 +205,7 @@ TEST_CASE("A type that cannot be described is refused by name", "[types]") {
   const auto [preamble, listing, cause] = GENERATE(table<std::string, std::string, std::string>({
       {"struct T { char c; int i; }; ATOMVERIFY_TYPE(T, \"t\", char, short);", "", "do not add up"},
       {"struct T { char c; int i; }; ATOMVERIFY_TYPE(T, \"t\", int, char);", "", "not the members"},
+      {"struct T { char c; int i; }; ATOMVERIFY_TYPE(T, \"t\", int, int);", "", "not the members"},
       {"struct T { double d; float f, g; }; ATOMVERIFY_TYPE(T, \"t\", double, float);", "",
        "not the members"},
       {"struct T { char x[65]; }; ATOMVERIFY_TYPE(T, \"t\", char[65]);", "", "up to 64 bytes"},

@@ -148,14 +148,15 @@ TEST_CASE("A device runs structs, bools, pointers and meanings, and their contro
   }
   for (const Pair& pair : pairs_to_cover(entries, all, Case::operations_mixed)) {
     const Scenario scenario = draw(pair_scenarios(entries, pair, Suspect::first), rng, 100).value();
-    const std::array trials{Trial{&scenario, std::nullopt, 14, 1, true},
-                            Trial{&scenario, control_for(scenario), 70, 1, true}};
+    std::vector trials{Trial{&scenario, std::nullopt, 14, 1, true}};
+    for (int i = 0; i < 8; ++i) {
+      trials.push_back({&scenario, control_for(scenario), 14, rng.word(), true});
+    }
     const std::vector<Tally> tallies = executor.race(trials);
     INFO(scenario_text(entries, scenario));
     CHECK_FALSE(judge(scenario, tallies[0]));
-    if (pair.second != bystander) {
-      CHECK(catches_in(scenario, tallies[1]) > 0);
-    }
+    const auto is_caught = [&](const Tally& tally) { return judge(scenario, tally).has_value(); };
+    CHECK((pair.second == bystander || std::ranges::any_of(tallies, is_caught)));
   }
 }
 

@@ -86,17 +86,17 @@ inline constexpr bool takes_members<std::void_t<decltype(T{Members{}...})>, T, M
 template <class T, class List, std::size_t... i>
 constexpr bool matches_members(std::index_sequence<i...>) {
   constexpr TypeLayout layout = List::layout();
-  if constexpr (!has_padding(layout) || sizeof...(i) == 0) {
-    return true;
+  if constexpr (sizeof...(i) == 0 || std::has_unique_object_representations_v<T>) {
+    return sizeof...(i) == 0 || !has_padding(layout);
   } else if constexpr (!std::is_aggregate_v<T>) {
-    return !std::has_unique_object_representations_v<T>;
+    return true;
+  } else if constexpr (takes_members<void, T, AnyScalar<0 * i>..., AnyScalar<0>>) {
+    // One wide field may stand for several members, if that leaves nothing out.
+    return !has_padding(layout);
   } else {
-    constexpr bool all_scalars = takes_members<void, T, AnyScalar<0 * i>...>;
-    return !std::has_unique_object_representations_v<T> &&
-           !takes_members<void, T, AnyScalar<0 * i>..., AnyScalar<0>> &&
-           (!all_scalars ||
-            takes_members<void, T,
-                          AnyScalar<static_cast<std::size_t>(size_of(layout.fields[i].type))>...>);
+    return !takes_members<void, T, AnyScalar<0 * i>...> ||
+           takes_members<void, T,
+                         AnyScalar<static_cast<std::size_t>(size_of(layout.fields[i].type))>...>;
   }
 }
 
