@@ -65,7 +65,7 @@ void probe_selected(const Request& request, SubjectRun& run) {
   if (result.answers.empty() && result.witnesses.empty() && !result.was_cut_short()) {
     throw NothingToTest(
         "nothing is left to probe: platforms differ only on float arithmetic, min, max and CAS, "
-        "and on weak CAS");
+        "on weak CAS, and on CAS of a padded struct");
   }
 }
 
