@@ -99,7 +99,7 @@ inline bool times_out_at_once() {
 template <class Body>
 auto on_behalf_of(void* caller, Body body) {
   __tsan_func_entry(caller);
-  const auto result = body();
+  auto result = body();
   __tsan_func_exit();
   return result;
 }
