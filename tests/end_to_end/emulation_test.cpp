@@ -93,6 +93,43 @@ TEST_CASE("An overload that the target lacks is a build error", "[emulation]") {
   CHECK(hip.result().at("emulated") == true);
 }
 
+TEST_CASE("Each HIP release has its own functions, and none of a later one's", "[emulation]") {
+  const int version = GENERATE(502, 507, 603, 604, 700, 713);
+  const Workspace workspace;
+  workspace.write_adapter(R"(
+    ops.exch<int>([](auto* p, auto v) { return atomicExch(p, v); });
+    #if RELEASE >= 713
+    ops.max<long long>([](auto* p, auto v) { return atomicMax(p, v); });
+    ops.min<double>([](auto* p, auto v) { return unsafeAtomicMin(p, v); });
+    ops.sub<long>([](auto* p, auto v) { return __scoped_atomic_fetch_sub(p, v, 0, __MEMORY_SCOPE_DEVICE); });
+    ops.add<__half, __hip_bfloat16>([](auto* p, auto v) { return atomicAdd(p, v); });
+    ops.cas<unsigned short>([](auto* p, auto e, auto d) { return atomicCAS(p, e, d); });
+    #endif
+    )",
+                          R"(#define HIP_ENABLE_WARP_SYNC_BUILTINS
+    #include <hip/hip_fp16.h>
+    #include <hip/hip_runtime.h>
+    #if RELEASE >= 507
+    #include <hip/hip_bf16.h>
+    #endif
+    #define SINCE(release, T, call) \
+      static_assert([]<class U>(U*) { return requires(U* p, U v) { call; }; }((T*)nullptr) == (RELEASE >= release));
+    SINCE(503, float, safeAtomicMax(p, v))
+    SINCE(507, long long, atomicMin_system(p, v))
+    SINCE(602, int, __shfl_sync(1ULL, v, 0))
+    SINCE(603, __half2, unsafeAtomicAdd(p, v))
+    SINCE(604, __half, unsafeAtomicAdd(p, v))
+    SINCE(700, unsigned short, atomicCAS(p, v, v))
+    SINCE(700, unsigned long long, __syncwarp(v))
+    SINCE(700, int, __reduce_add_sync(1ULL, v))
+    SINCE(713, __half2, atomicAdd(p, v)))");
+  const Run run =
+      emulate(workspace, "hip", fmt::format("-D RELEASE={0} -D HIP_VERSION={0}00000", version));
+  CAPTURE(version, run.err);
+  REQUIRE(run.code == 0);
+  CHECK(unexercised_in(run).empty());
+}
+
 TEST_CASE("Inline PTX costs only the operations that reach it", "[emulation]") {
   const std::string compiler = GENERATE("g++", "clang++");
   const Workspace workspace;

@@ -21,6 +21,7 @@ inline unsigned __isLocal(const void*, ATOMVERIFY_CALLER) {
 }
 
 ATOMVERIFY_MASKED_WARP_FUNCTIONS(unsigned)
+ATOMVERIFY_SYNCWARP(unsigned)
 inline int __uni_sync(unsigned mask, int /*vote*/, ATOMVERIFY_CALLER) {
   return alone(mask == atomverify::emulation::own_lane, 1, __func__, caller);
 }

@@ -31,11 +31,8 @@
 #ifndef __HIP_PLATFORM_AMD__
 #define __HIP_PLATFORM_AMD__ 1
 #endif
-#ifndef __HIP_PLATFORM_HCC__
-#define __HIP_PLATFORM_HCC__ 1
-#endif
 
-// By default, the release whose overloads hip_atomics.hpp mirrors.
+// The release decides which functions and types there are.
 #if defined(HIP_VERSION_MAJOR)
 #define ATOMVERIFY_DEFAULT_MINOR 0
 #elif defined(HIP_VERSION)
@@ -58,15 +55,39 @@
 #define HIP_VERSION (HIP_VERSION_MAJOR * 10000000 + HIP_VERSION_MINOR * 100000 + HIP_VERSION_PATCH)
 #endif
 
+#if HIP_VERSION_MAJOR < 6 && !defined(__HIP_PLATFORM_HCC__)
+#define __HIP_PLATFORM_HCC__ 1
+#endif
+
+// The families of targets.
+#if !defined(__GFX9__) &&                                                                        \
+    (defined(__gfx900__) || defined(__gfx902__) || defined(__gfx904__) || defined(__gfx906__) || \
+     defined(__gfx908__) || defined(__gfx909__) || defined(__gfx90a__) || defined(__gfx90c__) || \
+     defined(__gfx940__) || defined(__gfx941__) || defined(__gfx942__) || defined(__gfx950__))
+#define __GFX9__ 1
+#endif
+#if !defined(__GFX10__) &&                                                   \
+    (defined(__gfx1010__) || defined(__gfx1011__) || defined(__gfx1012__) || \
+     defined(__gfx1013__) || defined(__gfx1030__) || defined(__gfx1031__) || \
+     defined(__gfx1032__) || defined(__gfx1033__) || defined(__gfx1034__) || \
+     defined(__gfx1035__) || defined(__gfx1036__))
+#define __GFX10__ 1
+#endif
+#if !defined(__GFX11__) &&                                                   \
+    (defined(__gfx1100__) || defined(__gfx1101__) || defined(__gfx1102__) || \
+     defined(__gfx1103__) || defined(__gfx1150__) || defined(__gfx1151__) || \
+     defined(__gfx1152__) || defined(__gfx1153__))
+#define __GFX11__ 1
+#endif
+#if !defined(__GFX12__) && \
+    (defined(__gfx1200__) || defined(__gfx1201__) || defined(__gfx1250__) || defined(__gfx1251__))
+#define __GFX12__ 1
+#endif
+
 #if defined(__AMDGCN_WAVEFRONT_SIZE)
 #elif defined(__AMDGCN_WAVEFRONT_SIZE__)
 #define __AMDGCN_WAVEFRONT_SIZE __AMDGCN_WAVEFRONT_SIZE__
-#elif defined(__gfx1010__) || defined(__gfx1011__) || defined(__gfx1012__) || \
-    defined(__gfx1013__) || defined(__gfx1030__) || defined(__gfx1031__) ||   \
-    defined(__gfx1032__) || defined(__gfx1033__) || defined(__gfx1034__) ||   \
-    defined(__gfx1035__) || defined(__gfx1036__) || defined(__gfx1100__) ||   \
-    defined(__gfx1101__) || defined(__gfx1102__) || defined(__gfx1103__) ||   \
-    defined(__gfx1150__) || defined(__gfx1151__) || defined(__gfx1200__) || defined(__gfx1201__)
+#elif defined(__GFX10__) || defined(__GFX11__) || defined(__GFX12__)
 #define __AMDGCN_WAVEFRONT_SIZE 32
 #else
 #define __AMDGCN_WAVEFRONT_SIZE 64
@@ -119,5 +140,6 @@
 #include "atomverify/emulation/common/runtime_api.hpp"
 #include "atomverify/emulation/hip_atomics.hpp"
 #include "atomverify/emulation/hip_intrinsics.hpp"
+#include "atomverify/emulation/hip_masked_warp.hpp"
 
 ATOMVERIFY_RUNTIME_API(hip)

@@ -1,5 +1,5 @@
-// HIP's atomic functions: the overloads that release 5.2 has, and no others, and then its
-// compiler's builtins. They are the same on every target.
+// HIP's atomic functions: the overloads that the release in HIP_VERSION has, and no others, and
+// then its compiler's builtins. They are the same on every target.
 #pragma once
 
 #include "atomverify/emulation/common/atomic_operations.hpp"
@@ -32,6 +32,39 @@ ATOMVERIFY_OVERLOAD(safeAtomicAdd, , fetch_add, float)
 ATOMVERIFY_OVERLOAD(safeAtomicAdd, , fetch_add, double)
 ATOMVERIFY_OVERLOAD(unsafeAtomicAdd, , fetch_add, float)
 ATOMVERIFY_OVERLOAD(unsafeAtomicAdd, , fetch_add, double)
+
+#if HIP_VERSION >= 50300000
+#define ATOMVERIFY_FLOAT_EXTREMA(T)                    \
+  ATOMVERIFY_OVERLOAD(safeAtomicMin, , fetch_min, T)   \
+  ATOMVERIFY_OVERLOAD(safeAtomicMax, , fetch_max, T)   \
+  ATOMVERIFY_OVERLOAD(unsafeAtomicMin, , fetch_min, T) \
+  ATOMVERIFY_OVERLOAD(unsafeAtomicMax, , fetch_max, T)
+ATOMVERIFY_FLOAT_EXTREMA(float)
+ATOMVERIFY_FLOAT_EXTREMA(double)
+#endif
+#if HIP_VERSION >= 50700000
+ATOMVERIFY_MIN_MAX_OVERLOADS(, long long)
+ATOMVERIFY_MIN_MAX_OVERLOADS(_system, long long)
+#endif
+#if HIP_VERSION >= 70000000
+ATOMVERIFY_CAS_OVERLOAD(, unsigned short)
+ATOMVERIFY_CAS_OVERLOAD(_system, unsigned short)
+#endif
+
+// The header of each 16-bit float type has these, on the type and on its pair.
+#define ATOMVERIFY_ADDS_ON_BOTH(name, T)         \
+  ATOMVERIFY_FLOAT16_ATOMIC_ADD(name, T, __hadd) \
+  ATOMVERIFY_FLOAT16_ATOMIC_ADD(name, T##2, __hadd2)
+#if HIP_VERSION >= 71300000
+#define ATOMVERIFY_HIP_FLOAT16_ADDS(T) \
+  ATOMVERIFY_ADDS_ON_BOTH(unsafeAtomicAdd, T) ATOMVERIFY_ADDS_ON_BOTH(atomicAdd, T)
+#elif HIP_VERSION >= 60400000
+#define ATOMVERIFY_HIP_FLOAT16_ADDS(T) ATOMVERIFY_ADDS_ON_BOTH(unsafeAtomicAdd, T)
+#elif HIP_VERSION >= 60300000
+#define ATOMVERIFY_HIP_FLOAT16_ADDS(T) ATOMVERIFY_FLOAT16_ATOMIC_ADD(unsafeAtomicAdd, T##2, __hadd2)
+#else
+#define ATOMVERIFY_HIP_FLOAT16_ADDS(T)
+#endif
 
 inline void atomicAddNoRet(float* address, float value) { atomicAdd(address, value); }
 

@@ -13,20 +13,33 @@ inline ullong __ballot64(int vote, ATOMVERIFY_CALLER) {
 inline unsigned __lane_id(ATOMVERIFY_CALLER) { return alone(true, 0, __func__, caller); }
 
 #if HIP_VERSION >= 60200000
-ATOMVERIFY_MASKED_WARP_FUNCTIONS(ullong)
-ATOMVERIFY_MATCHES(ullong)
-template <class T>
-ullong __match_any(T, ATOMVERIFY_CALLER) {
-  return alone(true, atomverify::emulation::own_lane, __func__, caller);
-}
-template <class T>
-ullong __match_all(T, int* all_agree, ATOMVERIFY_CALLER) {
-  *all_agree = 1;
-  return alone(true, atomverify::emulation::own_lane, __func__, caller);
-}
+// clang's scoped builtins are HIP's own, with the scopes numbered the other way.
+#ifndef __MEMORY_SCOPE_SYSTEM
+#define __MEMORY_SCOPE_SYSTEM 0
+#define __MEMORY_SCOPE_DEVICE 1
+#define __MEMORY_SCOPE_WRKGRP 2
+#define __MEMORY_SCOPE_WVFRNT 3
+#define __MEMORY_SCOPE_SINGLE 4
 #endif
-#if HIP_VERSION_MAJOR >= 7
-ATOMVERIFY_REDUCTIONS(ullong)
+#define ATOMVERIFY_HIP_SCOPE(scope) (__HIP_MEMORY_SCOPE_SYSTEM - static_cast<int>(scope))
+#define ATOMVERIFY_SCOPED(name, p, v, order, scope) \
+  __hip_atomic_##name(p, v, order, ATOMVERIFY_HIP_SCOPE(scope))
+#define __scoped_atomic_load_n(p, order, scope) \
+  __hip_atomic_load(p, order, ATOMVERIFY_HIP_SCOPE(scope))
+#define __scoped_atomic_store_n(...) ATOMVERIFY_SCOPED(store, __VA_ARGS__)
+#define __scoped_atomic_exchange_n(...) ATOMVERIFY_SCOPED(exchange, __VA_ARGS__)
+#define __scoped_atomic_fetch_add(...) ATOMVERIFY_SCOPED(fetch_add, __VA_ARGS__)
+#define __scoped_atomic_fetch_sub(...) ATOMVERIFY_SCOPED(fetch_sub, __VA_ARGS__)
+#define __scoped_atomic_fetch_and(...) ATOMVERIFY_SCOPED(fetch_and, __VA_ARGS__)
+#define __scoped_atomic_fetch_or(...) ATOMVERIFY_SCOPED(fetch_or, __VA_ARGS__)
+#define __scoped_atomic_fetch_xor(...) ATOMVERIFY_SCOPED(fetch_xor, __VA_ARGS__)
+#define __scoped_atomic_fetch_min(...) ATOMVERIFY_SCOPED(fetch_min, __VA_ARGS__)
+#define __scoped_atomic_fetch_max(...) ATOMVERIFY_SCOPED(fetch_max, __VA_ARGS__)
+#define __scoped_atomic_compare_exchange_n(p, expected, desired, weak, order, failure, scope) \
+  __hip_atomic_compare_exchange_strong(p, expected, desired, order, failure,                  \
+                                       ATOMVERIFY_HIP_SCOPE(scope))
+#define __scoped_atomic_thread_fence(order, scope) \
+  __builtin_amdgcn_fence(order, ATOMVERIFY_HIP_SCOPE(scope))
 #endif
 
 // The compiler's builtins. The cells under test are in global memory.
@@ -35,6 +48,11 @@ ATOMVERIFY_REDUCTIONS(ullong)
 #define __builtin_amdgcn_is_shared(...) ATOMVERIFY_BUILTIN_ALONE(is_shared, true, false)
 #define __builtin_amdgcn_is_private(...) ATOMVERIFY_BUILTIN_ALONE(is_private, true, false)
 #define __builtin_amdgcn_read_exec() ATOMVERIFY_BUILTIN_ALONE(read_exec, true, 1UL)
+#define __builtin_amdgcn_ballot_w32(vote) \
+  ATOMVERIFY_BUILTIN_ALONE(ballot_w32, true, (vote) ? 1U : 0U)
+#define __builtin_amdgcn_ballot_w64(vote) \
+  ATOMVERIFY_BUILTIN_ALONE(ballot_w64, true, (vote) ? 1UL : 0UL)
+#define __builtin_amdgcn_wavefrontsize() static_cast<unsigned>(warpSize)
 #define __builtin_amdgcn_mbcnt_lo(mask, base) ATOMVERIFY_BUILTIN_ALONE(mbcnt_lo, true, base)
 #define __builtin_amdgcn_mbcnt_hi(mask, base) ATOMVERIFY_BUILTIN_ALONE(mbcnt_hi, true, base)
 #define __builtin_amdgcn_readfirstlane(value) ATOMVERIFY_BUILTIN_ALONE(readfirstlane, true, value)

@@ -113,8 +113,8 @@ struct Float16 {
   inline T##2 __hmax2(T##2 a, T##2 b) { return {__hmax(a.x, b.x), __hmax(a.y, b.y)}; }
 // clang-format on
 
-/// CUDA's atomicAdd on T, where `add` is __hadd or __hadd2.
-#define ATOMVERIFY_FLOAT16_ATOMIC_ADD(T, add)                                                  \
-  inline T atomicAdd(T* address, T value) {                                                    \
+/// An atomic function that adds on T, where `add` is __hadd or __hadd2.
+#define ATOMVERIFY_FLOAT16_ATOMIC_ADD(name, T, add)                                            \
+  inline T name(T* address, T value) {                                                         \
     return atomverify::emulation::update(address, [value](T old) { return add(old, value); }); \
   }

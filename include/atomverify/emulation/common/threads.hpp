@@ -147,7 +147,9 @@ inline int __syncthreads_or(int vote, ATOMVERIFY_CALLER) {
   inline int __any_sync(Mask mask, int vote, ATOMVERIFY_CALLER)                                  \
       ATOMVERIFY_ALONE(mask == own_lane || ((mask & own_lane) != 0 && vote != 0), vote != 0)     \
   inline Mask __ballot_sync(Mask mask, int vote, ATOMVERIFY_CALLER)                              \
-      ATOMVERIFY_ALONE(mask == own_lane, vote != 0)                                              \
+      ATOMVERIFY_ALONE(mask == own_lane, vote != 0)
+
+#define ATOMVERIFY_SYNCWARP(Mask)                                                                \
   inline void __syncwarp(Mask mask = ~0U, ATOMVERIFY_CALLER) {                                   \
     barrier(mask != ::atomverify::emulation::own_lane, __func__, caller);                        \
   }

@@ -13,8 +13,8 @@ ATOMVERIFY_FLOAT16_OPERATORS(__nv_bfloat16)
 
 // Recent toolkits supply these below sm_80 too.
 #if __CUDA_ARCH__ >= 800 || __CUDACC_VER_MAJOR__ >= 12
-ATOMVERIFY_FLOAT16_ATOMIC_ADD(__nv_bfloat162, __hadd2)
+ATOMVERIFY_FLOAT16_ATOMIC_ADD(atomicAdd, __nv_bfloat162, __hadd2)
 #if __CUDA_ARCH__ >= 700
-ATOMVERIFY_FLOAT16_ATOMIC_ADD(__nv_bfloat16, __hadd)
+ATOMVERIFY_FLOAT16_ATOMIC_ADD(atomicAdd, __nv_bfloat16, __hadd)
 #endif
 #endif
