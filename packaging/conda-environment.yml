@@ -17,6 +17,7 @@ dependencies:
   - pugixml
   - rapidcheck
   - tomlplusplus
+  - universal-ctags  # For verify init.
   # pkg-config finds elfutils only with these.
   - bzip2
   - liblzma-devel

@@ -20,7 +20,7 @@ execute_process(
 file(REMOVE_RECURSE ${CPACK_TEMPORARY_DIRECTORY}/DEBIAN)
 
 string(REGEX MATCH "shlibs:Depends=([^\n]*)" _ "${fields}")
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "${CMAKE_MATCH_1}, g++ | c++-compiler")
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "${CMAKE_MATCH_1}, g++ | c++-compiler, universal-ctags")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "cmake (>= 3.22)")
 if(fields MATCHES "shlibs:Suggests=([^\n]+)")
   string(APPEND CPACK_DEBIAN_PACKAGE_SUGGESTS ", ${CMAKE_MATCH_1}")

@@ -5,16 +5,15 @@ if(ATOMVERIFY_SANITIZE)
 endif()
 
 add_subdirectory(system)
-add_subdirectory(starter)
 add_subdirectory(report)
 
-file(GLOB sources CONFIGURE_DEPENDS adapter/*.cpp proof/*.cpp campaign/*.cpp cli/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS adapter/*.cpp starter/*.cpp proof/*.cpp campaign/*.cpp cli/*.cpp)
 list(FILTER sources EXCLUDE REGEX "/cli/main.cpp$")
 add_library(atomverify_campaign STATIC ${sources})
 target_include_directories(atomverify_campaign PUBLIC .)
 target_compile_definitions(atomverify_campaign PRIVATE ATOMVERIFY_VERSION="${PROJECT_VERSION}")
 target_link_libraries(atomverify_campaign
-  PUBLIC atomverify_report atomverify_starter
+  PUBLIC atomverify_report
   PRIVATE CLI11::CLI11)
 
 add_executable(verify cli/main.cpp)

@@ -146,6 +146,9 @@ struct BackendDescriptor {
   std::string_view architecture_prefix;
   /// For when neither the user nor a device names one.
   std::string_view default_architecture;
+  /// For stand-in headers that are an old release's by default: the -D that makes them a recent
+  /// one's.
+  std::string_view newer_release;
 
   SiteEvidence (*site_evidence)(const Site&) = nullptr;
   /// What `verify list` says after "available". It gets what `find_device` found, if anything.

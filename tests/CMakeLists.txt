@@ -50,7 +50,9 @@ add_executable(end_to_end_tests
   end_to_end/emulation_test.cpp
   end_to_end/explore_test.cpp
   end_to_end/faults_test.cpp
+  end_to_end/init_test.cpp
   end_to_end/investigate_test.cpp
+  end_to_end/languages_test.cpp
   end_to_end/launcher_test.cpp
   end_to_end/machine_test.cpp
   end_to_end/kill_test.cpp
@@ -82,7 +84,7 @@ set_tests_properties(unit PROPERTIES ENVIRONMENT ATOMVERIFY_CACHE=${CMAKE_CURREN
 add_test(NAME layers COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/check-layers)
 
 # These need no second core, and so can run beside each other.
-foreach(tag IN ITEMS cache causes explore tsan probe kill weak)
+foreach(tag IN ITEMS init languages cache causes explore tsan probe kill weak)
   add_test(NAME ${tag} COMMAND end_to_end_tests [${tag}])
 endforeach()
 
@@ -104,7 +106,7 @@ endforeach()
 # ci/check-sanitizers runs these. The tsan engine's worker cannot carry a second sanitizer.
 set_tests_properties(unit causes explore probe kill usage adapter examples faults replay machine backends
                      opencl emulation launcher types matrix bench page campaign released weak
-                     PROPERTIES LABELS sanitized)
+                     init PROPERTIES LABELS sanitized)
 
 # Without their device these are skipped. The bundle's test covers the subjects on OpenCL.
 foreach(backend IN ITEMS omp threads cuda hip)

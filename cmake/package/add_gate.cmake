@@ -27,6 +27,7 @@ function(_atomverify_compiling_command result test adapter)
   set(language "${language_of_${recipe_TOOLCHAIN}}")
   if(NOT language IN_LIST enabled_languages)
     set(language CXX)
+    _atomverify_require_cxx(${caller})
   endif()
   set(command "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/append-arguments" "${stem}-${language}.txt"
               $<TARGET_FILE:atomverify::verify> --adapter "${adapter}")

@@ -9,6 +9,7 @@ include("${CMAKE_CURRENT_LIST_DIR}/host_module.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/static_libraries.cmake")
 
 function(_atomverify_add_linked_module target adapter backend)
+  _atomverify_require_cxx(${caller})
   _atomverify_add_host_module(${target} "${adapter}" ${backend}
                               "${CMAKE_CURRENT_BINARY_DIR}/atomverify-modules/${target}")
   _atomverify_embed_static_libraries(${target} ${ARGN})

@@ -38,6 +38,14 @@ function(_atomverify_require_file caller keyword)
   set(arg_${keyword} "${file}" PARENT_SCOPE)
 endfunction()
 
+# Another folder's C++, such as that of a fetched atomverify, does not serve the caller's.
+function(_atomverify_require_cxx caller)
+  if(NOT CMAKE_CXX_COMPILER_LOADED)
+    message(FATAL_ERROR "${caller}: an adapter is C++, which this project has not enabled; "
+                        "call enable_language(CXX) before this, or add CXX to its LANGUAGES")
+  endif()
+endfunction()
+
 function(_atomverify_require_targets caller keyword)
   foreach(target IN LISTS arg_${keyword})
     if(NOT TARGET "${target}")

@@ -3,13 +3,19 @@ include_guard(GLOBAL)
 cmake_policy(VERSION 3.22)
 
 function(_atomverify_instrument target)
-  set(family gcc)
-  if(CMAKE_CXX_COMPILER_ID MATCHES "Clang")
-    set(family clang)
-  endif()
-  _atomverify_instrumenting_options(options ${family})
-  list(JOIN options " " options)
-  target_compile_options(${target} PRIVATE "$<$<COMPILE_LANGUAGE:C,CXX>:SHELL:${options}>")
+  # Each language may have a compiler of another family.
+  foreach(language IN ITEMS C CXX Fortran)
+    _atomverify_instrumenting_options(for_gcc gcc)
+    _atomverify_instrumenting_options(for_clang clang)
+    if(language STREQUAL "Fortran")
+      list(TRANSFORM for_gcc REPLACE "^-Wp," "") # Its preprocessor runs apart, or not at all.
+    endif()
+    list(JOIN for_gcc " " for_gcc)
+    list(JOIN for_clang " " for_clang)
+    target_compile_options(${target} PRIVATE
+      "$<$<COMPILE_LANG_AND_ID:${language},GNU>:SHELL:${for_gcc}>"
+      "$<$<COMPILE_LANG_AND_ID:${language},Clang,ARMClang,FujitsuClang,IBMClang>:SHELL:${for_clang}>")
+  endforeach()
   get_property(headers GLOBAL PROPERTY _atomverify_include)
   target_compile_options(${target} PRIVATE
     "$<$<COMPILE_LANGUAGE:C,CXX>:SHELL:-include \"${headers}/atomverify/module/announcements.h\">")

@@ -7,7 +7,7 @@
 include_guard(GLOBAL)
 cmake_policy(VERSION 3.22)
 
-# The static libraries of this build that the given targets link, at any depth.
+# The static libraries that the given targets link, at any depth.
 function(_atomverify_static_libraries result)
   set(pending ${ARGN})
   set(seen "")
@@ -24,8 +24,7 @@ function(_atomverify_static_libraries result)
     endif()
     list(APPEND seen ${target})
     get_property(type TARGET ${target} PROPERTY TYPE)
-    get_property(imported TARGET ${target} PROPERTY IMPORTED)
-    if(type STREQUAL "STATIC_LIBRARY" AND NOT imported)
+    if(type STREQUAL "STATIC_LIBRARY")
       list(APPEND libraries ${target})
     endif()
     get_property(linked TARGET ${target} PROPERTY INTERFACE_LINK_LIBRARIES)
@@ -48,7 +47,8 @@ function(_atomverify_copy_sources library copy)
       endif()
       # A source's properties are visible only in the folder that set them.
       foreach(property IN ITEMS GENERATED HEADER_FILE_ONLY LANGUAGE COMPILE_DEFINITIONS
-                                COMPILE_FLAGS COMPILE_OPTIONS INCLUDE_DIRECTORIES)
+                                COMPILE_FLAGS COMPILE_OPTIONS INCLUDE_DIRECTORIES
+                                Fortran_FORMAT Fortran_PREPROCESS)
         get_source_file_property(value "${source}" TARGET_DIRECTORY ${library} ${property})
         if(value)
           set_property(SOURCE "${source}" TARGET_DIRECTORY ${copy} PROPERTY ${property} "${value}")
@@ -98,23 +98,48 @@ function(_atomverify_fill_copies library)
       set_property(TARGET ${copy} PROPERTY ${property} "$<TARGET_PROPERTY:${library},${property}>")
     endforeach()
     foreach(property IN ITEMS C_EXTENSIONS C_STANDARD C_VISIBILITY_PRESET CXX_EXTENSIONS CXX_STANDARD
-                              CXX_VISIBILITY_PRESET UNITY_BUILD VISIBILITY_INLINES_HIDDEN)
+                              CXX_VISIBILITY_PRESET Fortran_FORMAT Fortran_PREPROCESS
+                              UNITY_BUILD VISIBILITY_INLINES_HIDDEN)
       get_property(value TARGET ${library} PROPERTY ${property})
       set_property(TARGET ${copy} PROPERTY ${property} ${value})
     endforeach()
     _atomverify_copy_folder_settings(${library} ${copy})
     # The library's own build has given its warnings. Its own flags may hold -fno-pic or -fPIE.
     target_compile_options(${copy} PRIVATE "$<$<COMPILE_LANGUAGE:C,CXX>:SHELL:-w -fPIC>")
-    set_target_properties(${copy} PROPERTIES POSITION_INDEPENDENT_CODE ON EXPORT_COMPILE_COMMANDS OFF)
+    target_compile_options(${copy} PRIVATE "$<$<COMPILE_LANG_AND_ID:Fortran,GNU>:SHELL:-w -fPIC>")
+    get_property(folder TARGET ${copy} PROPERTY BINARY_DIR)
+    set_target_properties(${copy} PROPERTIES POSITION_INDEPENDENT_CODE ON EXPORT_COMPILE_COMMANDS OFF
+                                             Fortran_MODULE_DIRECTORY "${folder}/${copy}.modules")
     add_dependencies(${copy} ${library}) # For the files that it generates.
   endforeach()
   _atomverify_instrument(atomverify_copy_of_${library}.instrumented)
+endfunction()
+
+# An imported library has no sources to compile again, and the linker's complaint would come late
+# and name no remedy. This tries all of the archive, of which the module may need less.
+function(_atomverify_check_imported_library library)
+  get_property(archive TARGET ${library} PROPERTY LOCATION)
+  set(trial "${CMAKE_CURRENT_BINARY_DIR}/atomverify-link-trial.so")
+  execute_process(COMMAND "${CMAKE_CXX_COMPILER}" -shared -o "${trial}"
+                          -Wl,--whole-archive "${archive}" -Wl,--no-whole-archive
+                  OUTPUT_QUIET ERROR_VARIABLE complaint)
+  file(REMOVE "${trial}")
+  if(complaint MATCHES "recompile with -fPIC")
+    message(WARNING "atomverify: ${archive} is not position-independent, so an adapter may not link "
+                    "with it. Build it with -DCMAKE_POSITION_INDEPENDENT_CODE=ON or -fPIC, or as a "
+                    "shared library, or add its sources to this project")
+  endif()
 endfunction()
 
 # Gives `module` and `module`.instrumented what they need of the static libraries behind the targets.
 function(_atomverify_embed_static_libraries module)
   _atomverify_static_libraries(libraries ${ARGN})
   foreach(library IN LISTS libraries)
+    get_property(imported TARGET ${library} PROPERTY IMPORTED)
+    if(imported)
+      _atomverify_check_imported_library(${library})
+      continue()
+    endif()
     set(copy atomverify_copy_of_${library})
     if(NOT TARGET ${copy})
       add_subdirectory("${CMAKE_CURRENT_FUNCTION_LIST_DIR}/library_copy" atomverify-copies/${library})

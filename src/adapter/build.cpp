@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <list>
+#include <mutex>
 
 #include "adapter/build_error.hpp"
 #include "adapter/commands.hpp"
@@ -92,7 +93,7 @@ class ModuleBuilder {
     if (is_machine_failure(status, errors)) {
       throw MachineError("{}", message);
     }
-    throw Error("{}", message);
+    throw BuildError(message, errors);
   }
 
   /// Nothing if the source cannot be preprocessed by itself.
@@ -124,7 +125,9 @@ class ModuleBuilder {
     Tool second(launch(dry_run));
     const std::optional<std::string> text = preprocess(source);
     if (!text) {
-      return std::nullopt;
+      // No one command compiles both C and C++ with every compiler.
+      const bool is_c = commands_.language_for(source) == Language::c;
+      return is_c ? std::optional(compile_unkeyed(source)) : std::nullopt;
     }
     const Digests code = digests_of_preprocessed(*text, options_.directory);
     const ToolOutput listing = first.finish(stop_);
@@ -160,6 +163,11 @@ class ModuleBuilder {
         target_.instrumentation == Instrumentation::none) {
       step.push_back("-fdebug-prefix-map=" + options_.directory.string() + "=.");
     }
+    // Fortran writes its .mod files into the folder that the module and its twin share.
+    static std::mutex folder;
+    const auto lock = commands_.language_for(source) == Language::fortran
+                          ? std::unique_lock(folder)
+                          : std::unique_lock<std::mutex>();
     run(commands_.compile(source, step));
     compiled_ = true;
     sources_ += digest(read_file(object));
@@ -224,6 +232,25 @@ class ModuleBuilder {
   bool compiled_ = false;
 };
 
+/// The ways to build the sources, the usual one first.
+std::vector<BuildTarget> ways_to_build(const AdapterOptions& options, const BuildTarget& target) {
+  std::vector<BuildTarget> ways{target};
+  const auto is_c = [](const std::string& source) { return language_of(source) == Language::c; };
+  if (target.backend.recipe().toolchain != Toolchain::host && !options.sources.empty()) {
+    // Some libraries refuse relocatable device code, so it is only for sources that need it.
+    ways.emplace_back(target).relocatable = true;
+  } else if (std::ranges::any_of(options.sources, is_c)) {
+    ways.emplace_back(target).c_as_cxx = true;
+  }
+  if (target.instrumentation != Instrumentation::none) {
+    for (BuildTarget way : std::vector(ways)) {
+      way.announced = false;
+      ways.push_back(way);
+    }
+  }
+  return ways;
+}
+
 }  // namespace
 
 void require_inputs(const AdapterOptions& options) {
@@ -237,26 +264,17 @@ Module build_adapter(const AdapterOptions& options, const BuildTarget& target,
                      const std::stop_token& stop) {
   require_inputs(options);
   ScratchFolder::remove_abandoned(cache_folder());
-  try {
-    return ModuleBuilder(options, target, stop).build();
-  } catch (const MachineError&) {
-    throw;
-  } catch (const Error& cause) {
-    BuildTarget second = target;
-    if (target.instrumentation != Instrumentation::none) {
-      second.announced = false;
-    } else if (target.backend.recipe().toolchain != Toolchain::host && !options.sources.empty()) {
-      // Some libraries refuse relocatable device code, so it is only for sources that need it.
-      second.relocatable = true;
-    } else {
-      throw;
-    }
+  std::exception_ptr first_error;
+  for (const BuildTarget& way : ways_to_build(options, target)) {
     try {
-      return ModuleBuilder(options, second, stop).build();
+      return ModuleBuilder(options, way, stop).build();
+    } catch (const MachineError&) {
+      throw;
     } catch (const Error&) {
-      throw cause;
+      first_error = first_error ? first_error : std::current_exception();
     }
   }
+  std::rethrow_exception(first_error);
 }
 
 AdapterBuild::AdapterBuild(const AdapterOptions& options, const BuildTarget& target) {

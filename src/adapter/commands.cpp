@@ -1,5 +1,6 @@
 #include "adapter/commands.hpp"
 
+#include <boost/algorithm/string/case_conv.hpp>
 #include <boost/algorithm/string/replace.hpp>
 #include <cstdlib>
 #include <set>
@@ -44,6 +45,29 @@ Command host_compiler(const AdapterOptions& options) {
   }
   compiler.front() = path->string();
   return compiler;
+}
+
+Command fortran_compiler() {
+  Command compiler = split_words(environment_variable("FC"));
+  compiler = compiler.empty() ? Command{"gfortran"} : compiler;
+  const auto path = find_program(compiler.front());
+  if (!path) {
+    throw Error("cannot find the Fortran compiler '{}'; install gfortran, or name it in $FC",
+                compiler.front());
+  }
+  compiler.front() = path->string();
+  return compiler;
+}
+
+/// Without each -std= that is for another language.
+void keep_standard_of(Language language, Command& command) {
+  std::erase_if(command, [&](const std::string& option) {
+    const bool is_cxx = option.find("++") != std::string::npos;
+    const bool is_fortran = option.starts_with("-std=f") || option == "-std=legacy";
+    return option.starts_with("-std=") && language != (is_cxx       ? Language::cxx
+                                                       : is_fortran ? Language::fortran
+                                                                    : Language::c);
+  });
 }
 
 /// `usual` is where the vendor installs it, often without touching PATH.
@@ -185,6 +209,16 @@ std::vector<std::string> values_of(const Command& command, std::string_view opti
   return values;
 }
 
+Language language_of(const std::string& file) {
+  static const std::set<fs::path> cxx{".cc", ".cpp", ".cxx", ".c++", ".C", ".cu", ".hip"};
+  static const std::set<fs::path> fortran{".f", ".for", ".ftn", ".f90", ".f95", ".f03", ".f08"};
+  const std::string extension = fs::path(file).extension();
+  return extension == ".c"                                   ? Language::c
+         : cxx.contains(extension)                           ? Language::cxx
+         : fortran.contains(boost::to_lower_copy(extension)) ? Language::fortran
+                                                             : Language::other;
+}
+
 bool is_linkable(const std::string& file) {
   const fs::path name = fs::path(file).filename();
   return name.extension() == ".o" || name.extension() == ".a" || name.extension() == ".so" ||
@@ -218,10 +252,17 @@ Command Commands::sources() const {
   return sources;
 }
 
+Language Commands::language_for(const std::string& source) const {
+  const Language language = source == options_.file ? Language::cxx : language_of(source);
+  const bool on_host = toolchain_ == Toolchain::host;
+  if (language == Language::c && (target_.c_as_cxx || !on_host)) {
+    return Language::cxx;
+  }
+  return language == Language::fortran && !on_host ? Language::other : language;
+}
+
 bool Commands::is_c_family(const std::string& source) const {
-  static const std::set<fs::path> extensions{".c",   ".cc", ".cpp", ".cxx",
-                                             ".c++", ".C",  ".cu",  ".hip"};
-  return source == options_.file || extensions.contains(fs::path(source).extension());
+  return language_for(source) == Language::cxx || language_for(source) == Language::c;
 }
 
 std::vector<Command> Commands::preprocessing_options() const {
@@ -240,7 +281,7 @@ Command Commands::compile(const std::string& source, const Command& step) const 
   Command compiling = command({source}, step, false);
   // The flags may name libraries, which clang would warn of, and -Werror refuse.
   if (toolchain_ == Toolchain::hipcc ||
-      (toolchain_ == Toolchain::host &&
+      (toolchain_ == Toolchain::host && language_for(source) != Language::fortran &&
        likely_instrumentation(options_) == Instrumentation::clang)) {
     compiling.emplace_back("-Qunused-arguments");
   }
@@ -269,6 +310,8 @@ Command Commands::naming(const Command& inputs) const {
     } else if (input == options_.file) {
       append(words, {"-x", toolchain_ == Toolchain::hipcc ? "hip" : "c++", as_operand(input), "-x",
                      "none"});
+    } else if (language_for(input) == Language::c) {
+      append(words, {"-x", "c", as_operand(input), "-x", "none"});
     } else {
       words.push_back(as_operand(input));
     }
@@ -276,9 +319,30 @@ Command Commands::naming(const Command& inputs) const {
   return words;
 }
 
+Command Commands::instrumenting_options(const Command& inputs, Language language,
+                                        bool links) const {
+  if (target_.instrumentation == Instrumentation::none) {
+    return {};
+  }
+  const bool is_fortran = language == Language::fortran;
+  Command options = installed_options(
+      target_.instrumentation == Instrumentation::clang && !is_fortran ? "clang" : "gcc");
+  if (target_.announced &&
+      std::ranges::any_of(inputs, [&](const std::string& input) { return is_c_family(input); })) {
+    append(options, {"-include", header_folder() / "atomverify/module/announcements.h"});
+  }
+  append(options, links ? installed_options("hooks") : Command{});
+  // Most Fortran is not preprocessed, and this command links no runtime anyway.
+  for (std::string& option : options) {
+    option = is_fortran && option.starts_with("-Wp,") ? option.substr(4) : option;
+  }
+  return options;
+}
+
 Command Commands::command(const Command& inputs, const Command& step, bool links) const {
   const Recipe& recipe = target_.backend.recipe();
-  Command command = compiler_;
+  const Language language = links ? Language::cxx : language_for(inputs.front());
+  Command command = language == Language::fortran ? fortran_compiler() : compiler_;
   append(command, unless_defined_by(options_, filled_in(recipe.options, target_)));
   append(command, step);
   append(command, preprocessor_options(options_, target_));
@@ -289,11 +353,17 @@ Command Commands::command(const Command& inputs, const Command& step, bool links
     }
   };
   if (links) {
-    append(command, filled_in(recipe.link_options, target_));
+    append(command, target_.is_program ? Command{} : filled_in(recipe.link_options, target_));
   }
   search_when_loading(values_of(options_.flags, "-L"));
   append(command,
          toolchain_ == Toolchain::nvcc ? host_flags_for_nvcc(options_.flags) : options_.flags);
+  const auto is_fortran = [&](const std::string& source) {
+    return language_for(source) == Language::fortran;
+  };
+  if (links && std::ranges::any_of(options_.sources, is_fortran)) {
+    command.emplace_back("-lgfortran");
+  }
   search_when_loading(runtime_folders_);
   if (links && !runtime_folders_.empty()) {
     // Or an older runtime on LD_LIBRARY_PATH would come first.
@@ -305,14 +375,15 @@ Command Commands::command(const Command& inputs, const Command& step, bool links
   if (toolchain_ != Toolchain::host) {
     append(command, options_.device_flags);
   }
-  if (target_.instrumentation != Instrumentation::none) {
-    append(command,
-           installed_options(target_.instrumentation == Instrumentation::clang ? "clang" : "gcc"));
-    if (target_.announced &&
-        std::ranges::any_of(inputs, [&](const std::string& input) { return is_c_family(input); })) {
-      append(command, {"-include", header_folder() / "atomverify/module/announcements.h"});
-    }
-    append(command, links ? installed_options("hooks") : Command{});
+  if (target_.is_program && language == Language::cxx) {
+    const bool is_clang = likely_instrumentation(options_) == Instrumentation::clang;
+    append(command, {"-w", "-ftemplate-backtrace-limit=0"});
+    append(command, is_clang ? Command{"-ferror-limit=0", "-fno-spell-checking"}
+                             : Command{"-fmax-errors=0", "-fno-diagnostics-show-caret"});
+  }
+  append(command, instrumenting_options(inputs, language, links));
+  if (toolchain_ == Toolchain::host) {
+    keep_standard_of(language == Language::other ? Language::cxx : language, command);
   }
   return command;
 }

@@ -5,6 +5,12 @@
 
 namespace atomverify {
 
+/// `other` is assembly, an object, a library or a linker script.
+enum class Language : std::uint8_t { cxx, c, fortran, other };
+
+/// By the file's name.
+Language language_of(const std::string& file);
+
 /// For every toolchain but OpenCL.
 class Commands {
  public:
@@ -13,6 +19,9 @@ class Commands {
 
   /// The adapter, then the other sources.
   [[nodiscard]] Command sources() const;
+
+  /// The language in which it is compiled. Only a host toolchain tells C and Fortran apart.
+  [[nodiscard]] Language language_for(const std::string& source) const;
 
   /// Whether the compiler preprocesses the source as C or C++.
   [[nodiscard]] bool is_c_family(const std::string& source) const;
@@ -37,6 +46,8 @@ class Commands {
 
  private:
   [[nodiscard]] Command command(const Command& inputs, const Command& step, bool links) const;
+  [[nodiscard]] Command instrumenting_options(const Command& inputs, Language language,
+                                              bool links) const;
   [[nodiscard]] Command naming(const Command& inputs) const;
 
   AdapterOptions options_;

@@ -54,6 +54,11 @@ struct BuildTarget {
   bool relocatable = false;
   /// With instrumentation: whether assembly is announced too. See module/announcements.h.
   bool announced = true;
+  /// Whether a `.c` source is compiled as C++, as an adapter without `extern "C"` expects.
+  bool c_as_cxx = false;
+  /// For a host toolchain: an executable in place of a module, whose build tells of every error
+  /// and of no warning.
+  bool is_program = false;
 };
 
 struct Module {

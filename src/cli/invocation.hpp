@@ -3,6 +3,7 @@
 
 #include "campaign/request.hpp"
 #include "cli/outputs.hpp"
+#include "starter/starter.hpp"
 
 namespace atomverify {
 
@@ -21,8 +22,7 @@ struct Invocation {
   /// The files that follow the command's name.
   std::vector<std::string> inputs;
   Outputs outputs;
-  /// Where `init` writes.
-  std::string starter = "adapter.cpp";
+  StarterRequest starter;
   bool all_findings = false;
   bool details = false;
 };

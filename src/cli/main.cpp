@@ -10,19 +10,19 @@
 namespace atomverify {
 namespace {
 
-void write_starter(const std::string& header, const std::string& adapter) {
-  const std::string text = starter_adapter(header);
-  if (adapter == "-") {
-    print(text);
+void initialise(const StarterRequest& request) {
+  const std::string& file = request.adapter;
+  if (file == "-") {
+    print(write_starter(request).adapter);
     return;
   }
-  if (std::filesystem::exists(adapter)) {
-    throw Error("{} exists already; name another file with -o", adapter);
+  if (std::filesystem::exists(file)) {
+    throw Error("{} exists already; name another file with -o", file);
   }
-  write_whole(adapter, text);
-  print(fmt::format(
-      "Wrote {}. Check its guesses, then run, with -I for what the header includes: {}\n", adapter,
-      shell_text({"verify", "--adapter", adapter, "-I", "."})));
+  require_writable(file);
+  const Starter starter = write_starter(request);
+  write_whole(file, starter.adapter);
+  print(starter.summary);
 }
 
 /// Returns the verdict at once if there is no report to write.
@@ -32,7 +32,7 @@ std::optional<Verdict> carry_out(const Invocation& invocation, doc::Report& repo
   switch (invocation.verb) {
     case Verb::print: print(invocation.text); return Verdict::pass;
     case Verb::list: print(list_text()); return Verdict::pass;
-    case Verb::init: write_starter(inputs.at(0), invocation.starter); return Verdict::pass;
+    case Verb::init: initialise(invocation.starter); return Verdict::pass;
     case Verb::report: outputs.checkpoint(report); break;
   }
   if (report.run.action == Action::diff) {

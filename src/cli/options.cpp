@@ -194,7 +194,13 @@ struct Subcommand {
 
 const std::vector<Subcommand> subcommands{
     {"list", "Show the backends, built-in subjects, operations and types", Verb::list, {}, {}, ""},
-    {"init", "Write a starter adapter for a header", Verb::init, {}, {}, ""},
+    {"init",
+     "Write a starter adapter for a header",
+     Verb::init,
+     {},
+     {"-I", "-D", "--source", "--compiler", "--flags", "--backend", "--arch"},
+     "Takes -I, -D, --source, --compiler, --flags, --backend and --arch as the gate does.\n"
+     "Guesses the operations from their names, and lists those that agree on one thread."},
     {"replay",
      "Run a report's witnesses again",
      Verb::report,
@@ -240,12 +246,12 @@ void declare_subcommands(CLI::App& app, Invocation& invocation) {
   const auto add_files = [&](const char* command, const char* name, const char* help) {
     return app.get_subcommand(command)->add_option(name, invocation.inputs, help)->required();
   };
-  add_files("init", "header", "The library's header")->expected(1)->allow_extra_args(false);
+  add_files("init", "header", "The library's header, after any that must come first");
   add_files("replay", "report", "A report written by --json")->expected(1)->allow_extra_args(false);
   add_files("diff", "reports", "Two reports written by --json")->expected(2);
   add_files("merge", "reports", "Reports written by --json");
   app.get_subcommand("init")
-      ->add_option("-o,--output", invocation.starter, "Default: adapter.cpp; - prints it")
+      ->add_option("-o,--output", invocation.starter.adapter, "Default: adapter.cpp; - prints it")
       ->option_text("FILE");
 }
 
@@ -332,6 +338,11 @@ void parse_command_line(const Command& arguments, Invocation& invocation) {
     typed.refuse({"--items"}, "applies only to bench");
   } else if (command->verb != Verb::list) {
     refuse_unfit_options(typed, *command);
+  }
+  if (invocation.verb == Verb::init) {
+    invocation.starter.headers = invocation.inputs;
+    choose_starter_build(typed, invocation.starter);
+    return;
   }
   accept_outputs(typed, invocation);
   invocation.request = request_from(typed, invocation.request.action);

@@ -11,14 +11,14 @@
 namespace atomverify {
 namespace {
 
-Subject adapter_from(const Typed& typed, const std::string& file) {
+AdapterOptions build_options(const Typed& typed, const std::string& file) {
   AdapterOptions adapter = typed.build;
   adapter.file = file;
   adapter.directory = std::filesystem::current_path();
   adapter.flags = split_words(fmt::format("{}", fmt::join(typed.flags, " ")));
   adapter.device_flags = split_words(fmt::format("{}", fmt::join(typed.device_flags, " ")));
   require_inputs(adapter);
-  return {adapter.file, adapter};
+  return adapter;
 }
 
 /// A benchmark takes all that are named, and any other command the last of one kind.
@@ -42,7 +42,7 @@ std::vector<Subject> subjects_from(const Typed& typed, Action action) {
   }
   for (const std::string& file : typed.adapters) {
     if (several || &file == &typed.adapters.back()) {
-      subjects.push_back(adapter_from(typed, file));
+      subjects.push_back({file, build_options(typed, file)});
     }
   }
   for (const std::string& file : typed.modules) {
@@ -174,6 +174,23 @@ void match_engines(Request& request) {
 }
 
 }  // namespace
+
+void choose_starter_build(const Typed& typed, StarterRequest& request) {
+  require_readable(request.headers.back(), "the header");
+  request.options = build_options(typed, request.headers.back());
+  const std::vector<Backend> backends = parse_names<Backend>("backend", typed.backends);
+  if (backends.size() > 1) {
+    throw Error("init takes one --backend");
+  }
+  request.backend = backends.empty() ? std::nullopt : std::optional(backends.front());
+  request.architecture = typed.architecture.empty() ? "" : parse_architecture(typed.architecture);
+  const auto takes_it = [&](Backend backend) {
+    return backend->takes_architecture(request.architecture);
+  };
+  if (!request.architecture.empty() && request.backend && !takes_it(*request.backend)) {
+    throw Error("--arch {} needs --backend {}", request.architecture, backends_that(takes_it));
+  }
+}
 
 void choose_configurations(const Typed& typed, Request& request) {
   request.subjects = subjects_from(typed, request.action);

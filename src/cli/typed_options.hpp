@@ -35,4 +35,7 @@ Request request_from(const Typed& typed, Action action);
 /// suit them and each other. Under `--backend all` it drops the backends that do not.
 void choose_configurations(const Typed& typed, Request& request);
 
+/// Sets how `init` is to compile the headers.
+void choose_starter_build(const Typed& typed, StarterRequest& request);
+
 }  // namespace atomverify

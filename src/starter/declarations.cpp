@@ -1,253 +1,335 @@
 #include "starter/declarations.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
+#include <boost/tokenizer.hpp>
 #include <cctype>
-#include <optional>
-#include <set>
-#include <span>
+#include <sstream>
+
+#include "adapter/tool.hpp"
+#include "starter/names.hpp"
+#include "system/errors.hpp"
+#include "system/files.hpp"
 
 namespace atomverify::starter {
 namespace {
 
-struct Token {
-  /// Points into the header's text.
-  std::string_view text;
-  /// Under an `#if` other than the include guard.
-  bool conditional = false;
-};
+/// Qualified names and punctuation.
+using Pieces = std::vector<std::string>;
 
-struct Source {
-  /// Without comments, literals and directives.
-  std::vector<Token> tokens;
-  /// The names of the macros that take arguments.
-  std::vector<std::string_view> macros;
-};
-
-bool is_word_character(char character) {
-  return std::isalnum(static_cast<unsigned char>(character)) != 0 || character == '_';
+Pieces split(const std::string& text, const char* dropped, const char* kept = "") {
+  const boost::tokenizer<boost::char_separator<char>> pieces(
+      text, boost::char_separator<char>(dropped, kept));
+  return {pieces.begin(), pieces.end()};
 }
 
-bool is_word(std::string_view token) { return !token.empty() && is_word_character(token.front()); }
+Pieces pieces_of(const std::string& text) { return split(text, " ", "*&<>()[]{},=."); }
 
-/// Up to and with the first `end` that no backslash hides. The end of the line ends it too.
-std::size_t length_until(std::string_view text, char end) {
-  std::size_t i = 1;
-  while (i < text.size() && text[i] != end && text[i] != '\n') {
-    i += text.substr(i).starts_with("\\\r\n") ? 3 : text[i] == '\\' ? 2 : 1;
-  }
-  return std::min(i + 1, text.size());
-}
-
-/// Removes and returns the next word, comment, literal, directive or other character.
-std::string_view take_piece(std::string_view& text) {
-  std::size_t length = 1;
-  if (text.starts_with("/*")) {
-    length = std::min(text.find("*/", 2), text.size() - 2) + 2;
-  } else if (text.starts_with("//") || text.starts_with('#')) {
-    length = length_until(text, '\n');
-  } else if (text.starts_with('"') || text.starts_with('\'')) {
-    length = length_until(text, text.front());
-  } else if (text.starts_with("::")) {
-    length = 2;
-  } else if (is_word(text)) {
-    length =
-        static_cast<std::size_t>(std::ranges::find_if_not(text, is_word_character) - text.begin());
-  }
-  const std::string_view piece = text.substr(0, length);
-  text.remove_prefix(length);
-  return piece;
-}
-
-std::string_view take_word(std::string_view& text) {
-  while (!text.empty()) {
-    if (const std::string_view piece = take_piece(text); is_word(piece)) {
-      return piece;
-    }
-  }
-  return {};
-}
-
-bool is_token(std::string_view piece) {
-  const char first = piece.front();
-  return std::isgraph(static_cast<unsigned char>(first)) != 0 && first != '"' && first != '\'' &&
-         !piece.starts_with("//") && !piece.starts_with("/*");
-}
-
-/// Expands and includes nothing.
-Source tokenize(std::string_view text) {
-  Source source;
-  int open_conditions = 0;
-  // The name in an opening `#ifndef`, which is the include guard if it is defined at once.
-  std::string_view guard;
-  while (!text.empty()) {
-    std::string_view piece = take_piece(text);
-    if (!piece.starts_with('#')) {
-      if (is_token(piece)) {
-        source.tokens.push_back({piece, open_conditions > 0});
-      }
-      continue;
-    }
-    piece.remove_prefix(1);
-    const std::string_view directive = take_word(piece);
-    const std::string_view name = take_word(piece);
-    if (directive.starts_with("if")) {
-      ++open_conditions;
-    } else if (directive == "endif" || (directive == "define" && !guard.empty() && name == guard)) {
-      open_conditions = std::max(open_conditions - 1, 0);
-    } else if (directive == "define" && piece.starts_with('(')) {
-      source.macros.push_back(name);
-    }
-    guard = directive == "ifndef" && source.tokens.empty() ? name : "";
-  }
-  return source;
-}
-
-using Tokens = std::span<const Token>;
-
-/// Longer names of scopes are taken for a misreading, which bounds the work on any text.
-constexpr std::size_t max_scope_length = 200;
-
-struct Scope {
-  std::string prefix;
-  /// Empty in a function's body, where a name before a bracket is a call.
-  std::optional<Reach> reach = Reach::free;
-};
-
-bool holds(Tokens tokens, std::string_view text) {
-  return std::ranges::count(tokens, text, &Token::text) > 0;
-}
-
-/// Removes a bracketed list from the front, and returns its items that have no default.
-std::vector<Tokens> take_list(Tokens& tokens) {
-  std::vector<Tokens> items;
-  std::size_t start = 1;
-  std::size_t next = 0;
-  for (int depth = 0; next < tokens.size() && (next == 0 || depth > 0); ++next) {
-    const std::string_view text = tokens[next].text;
-    depth += text == "(" || text == "<" ? 1 : text == ")" || text == ">" ? -1 : 0;
-    if (next > 0 && (depth == 0 || (depth == 1 && text == ","))) {
-      if (const Tokens item = tokens.subspan(start, next - start);
-          !item.empty() && !holds(item, "=")) {
-        items.push_back(item);
-      }
-      start = next + 1;
-    }
-  }
-  tokens = tokens.subspan(next);
-  return items;
-}
-
-Parameter read_parameter(Tokens tokens) {
-  static const std::set<std::string_view> qualifiers{"const", "volatile", "__restrict",
-                                                     "__restrict__"};
-  static const std::set<std::string_view> keywords{"char", "short", "int", "long", "double"};
-  Parameter parameter;
-  std::vector<std::string_view> words;
-  for (const Token& token : tokens) {
-    if (!qualifiers.contains(token.text)) {
-      words.push_back(token.text);
-    }
-  }
-  if (words.size() > 1 && is_word(words.back()) && !keywords.contains(words.back()) &&
-      words[words.size() - 2] != "::") {
-    words.pop_back();
-  }
-  if (!words.empty() && (words.back() == "*" || words.back() == "&")) {
-    parameter.passing = words.back() == "*" ? Passing::pointer : Passing::reference;
-    words.pop_back();
-  }
-  for (std::size_t i = 0; i < words.size(); ++i) {
-    parameter.type += i > 0 && is_word(words[i - 1]) && is_word(words[i]) ? " " : "";
-    parameter.type += words[i];
-  }
-  return parameter;
-}
-
-/// Whether the word before a bracket is an attribute or a macro, rather than the function's name.
-bool is_decoration(std::string_view word) {
-  return word.starts_with("__attribute") || word == "decltype" || word == "requires" ||
-         std::ranges::none_of(word, [](char each) { return each >= 'a' && each <= 'z'; });
-}
-
-std::optional<Declaration> read_function(Tokens rest, const Scope& scope) {
-  Declaration function{.scope = scope.prefix, .reach = *scope.reach};
-  while (rest.size() > 1 && rest[0].text != "=") {
-    const Token token = rest[0];
-    rest = rest.subspan(1);
-    if (token.text == "template") {
-      for (const Tokens item : take_list(rest)) {
-        function.template_parameters.emplace_back(item.back().text);
-      }
-    } else if (token.text == "::" && rest.size() > 1 && rest[1].text == "(") {
-      break;  // The definition of something that was declared elsewhere.
-    } else if (rest[0].text == "(") {
-      const std::vector<Tokens> items = take_list(rest);
-      if (is_word(token.text) && !is_decoration(token.text)) {
-        function.name = token.text;
-        std::ranges::transform(items, std::back_inserter(function.parameters), read_parameter);
-        function.returns_bool = function.returns_bool || holds(rest, "bool");
-        if (token.conditional && function.reach == Reach::free) {
-          function.reach = Reach::conditional;
-        }
-        return function;
-      }
-    }
-    function.returns_bool = function.returns_bool || token.text == "bool";
-  }
-  return std::nullopt;
-}
-
-/// The scope that a brace opens after `head`, which declares no function.
-Scope scope_after(Tokens head, const Scope& outer) {
-  if (holds(head, "extern")) {
-    return outer;
-  }
-  const bool is_namespace = holds(head, "namespace");
-  const auto keyword = std::find_if(head.rbegin(), head.rend(), [](const Token& token) {
-    return token.text == "namespace" || token.text == "struct" || token.text == "class";
+bool is_name(const std::string& piece) {
+  return !piece.empty() && std::ranges::all_of(piece, [](unsigned char letter) {
+    return std::isalnum(letter) != 0 || letter == '_' || letter == ':';
   });
-  Scope scope{outer.prefix, is_namespace ? outer.reach : Reach::member};
-  for (auto token = keyword.base(); token != head.end() && is_word(token->text); ++token) {
-    scope.prefix += fmt::format("{}::", token->text);
-    if (++token == head.end() || token->text != "::") {
-      break;
+}
+
+std::string joined(const Pieces& pieces) {
+  std::string text;
+  for (std::size_t i = 0; i < pieces.size(); ++i) {
+    text += (i > 0 && is_name(pieces[i - 1]) && is_name(pieces[i]) ? " " : "") + pieces[i];
+  }
+  return text;
+}
+
+/// Gathers one parameter from its pieces outside brackets, and those within.
+class ParameterReader {
+ public:
+  void add(const std::string& piece, bool nested) {
+    static const std::set<std::string> dropped{"volatile", "__restrict", "__restrict__", "restrict",
+                                               "struct",   "union",      "enum"};
+    if (parameter_.is_optional || (!nested && dropped.contains(piece))) {
+      return;
+    }
+    if (nested) {
+      type_.push_back(piece);
+      parameter_.passing = piece == "[" ? Passing::other : parameter_.passing;
+    } else if (piece == "=" || piece == ".") {
+      parameter_.is_optional = true;
+    } else if (piece == "const") {
+      parameter_.is_const = parameter_.is_const || parameter_.passing == Passing::value;
+    } else if (piece == "*" || piece == "&") {
+      parameter_.passing = parameter_.passing == Passing::pointer ? Passing::other
+                           : piece == "*"                         ? Passing::pointer
+                                                                  : Passing::reference;
+    } else {
+      type_.push_back(piece);
     }
   }
-  const bool is_scope = keyword != head.rend() && scope.prefix.size() <= max_scope_length;
-  return is_scope ? scope : Scope{.reach = std::nullopt};
+
+  Parameter finish() {
+    static const std::set<std::string> keywords{"char", "short", "int", "long", "double"};
+    if (type_.size() > 1 && is_name(type_.back()) && !keywords.contains(type_.back()) &&
+        type_.back().find(':') == std::string::npos) {
+      parameter_.name = type_.back();
+      type_.pop_back();
+    }
+    parameter_.type = joined(type_);
+    return parameter_;
+  }
+
+ private:
+  Parameter parameter_;
+  Pieces type_;
+};
+
+/// Of a list in brackets, as Ctags prints it.
+Parameters parameters_in(const std::string& list) {
+  Parameters parameters;
+  ParameterReader reader;
+  int depth = 0;
+  for (const std::string& piece : pieces_of(list)) {
+    const bool opens = piece.find_first_of("(<[{") == 0;
+    const bool closes = piece.find_first_of(")>]}") == 0;
+    if (depth == 1 && (closes || piece == ",")) {
+      parameters.push_back(std::exchange(reader, {}).finish());
+      if (closes) {
+        break;
+      }
+    } else if (depth > 0) {
+      reader.add(piece, opens || depth > 1);
+    }
+    depth += static_cast<int>(opens) - static_cast<int>(closes);
+  }
+  std::erase_if(parameters, [](const Parameter& parameter) {
+    return parameter.passing == Passing::value &&
+           (parameter.type.empty() || parameter.type == "void");
+  });
+  return parameters;
+}
+
+/// Where a line of the preprocessed text came from.
+struct Origin {
+  int depth = 0;
+  bool is_standard = false;
+};
+
+/// Takes the macros and the line markers out of a preprocessor's output, and leaves the library's
+/// code for Ctags.
+class Preprocessed {
+ public:
+  Preprocessed(const std::string& text, Declarations& declarations) {
+    std::istringstream lines(text);
+    for (std::string line; std::getline(lines, line);) {
+      if (line.starts_with("# ")) {
+        follow_marker(line);
+      } else if (line.starts_with(library_mark)) {
+        in_library_ = true;
+        origin_.depth = 0;
+      } else if (line.starts_with("#define ")) {
+        define(line.substr(line.find(' ') + 1), declarations);
+      } else if (line.starts_with("#undef ")) {
+        macros_.erase(line.substr(line.find(' ') + 1));
+        declarations.constants.erase(line.substr(line.find(' ') + 1));
+      } else if (in_library_ && !line.starts_with('#')) {
+        code_ += line + '\n';
+        origins_.push_back(origin_);
+        declarations.knows_cxx |= !origin_.is_standard && origin_.depth == 1 &&
+                                  line.find("extern \"C") != std::string::npos;
+      }
+    }
+    for (const auto& [name, macro] : macros_) {
+      declarations.functions.push_back(macro);
+    }
+  }
+
+  [[nodiscard]] const std::string& code() const { return code_; }
+  [[nodiscard]] Origin origin_of(std::size_t line) const { return origins_.at(line - 1); }
+
+ private:
+  /// Such as `# 1 "file.h" 1 3`, where the flag 1 enters a file, and 2 returns to one.
+  void follow_marker(const std::string& line) {
+    const std::string flags = line.substr(line.rfind('"') + 1);
+    origin_.depth += flags.starts_with(" 1") ? 1 : flags.starts_with(" 2") ? -1 : 0;
+    origin_.is_standard = std::ranges::any_of(standard_folders_, [&](const std::string& folder) {
+      return line.find(folder) != std::string::npos;
+    });
+  }
+
+  void define(const std::string& definition, Declarations& declarations) {
+    const std::size_t end = std::min(definition.find_first_of("( "), definition.size());
+    Function macro{.name = definition.substr(0, end), .depth = origin_.depth};
+    const std::string rest = definition.substr(end);
+    if (rest.starts_with('(')) {
+      macro.kind = Callable::macro;
+      for (const std::string& name : split(rest.substr(1, rest.find(')') - 1), ", ")) {
+        macro.parameters.push_back({.name = name, .is_optional = name.ends_with("...")});
+      }
+    } else {
+      macro.kind = Callable::alias;
+      declarations.constants[macro.name];
+      const Pieces body = pieces_of(rest);
+      if (body.size() != 1 || !is_name(body[0]) ||
+          std::isdigit(static_cast<unsigned char>(body[0][0])) != 0) {
+        return;
+      }
+    }
+    if (in_library_ && !origin_.is_standard && meaning_of(macro.name)) {
+      macros_[macro.name] = macro;
+    }
+  }
+
+  Pieces standard_folders_{"/include/c++/", "/lib/gcc/", "/lib/clang/",
+                           (header_folder() / "atomverify/").string()};
+  std::string code_;
+  std::vector<Origin> origins_;
+  std::map<std::string, Function> macros_;
+  Origin origin_;
+  bool in_library_ = false;
+};
+
+std::string run_ctags(const std::filesystem::path& source) {
+  auto program = find_program("ctags-universal");
+  program = program ? program : find_program("ctags");
+  const char* remedy = "verify init needs Universal Ctags; install the package universal-ctags";
+  if (!program) {
+    throw Error("{}", remedy);
+  }
+  const auto [status, tags, errors] =
+      Tool({.command = {*program, "--quiet", "--options=NONE", "--language-force=C++",
+                        "--kinds-C++=cefgpstuv", "--fields=KSais", "--excmd=number", "--sort=no",
+                        "--fields-C++=+{template}{properties}", "-f", "-", source.filename()},
+            .log = source.parent_path() / "ctags.log",
+            .directory = source.parent_path()})
+          .finish();
+  if (!status.succeeded()) {
+    throw Error("{} failed: {}\n{}", program->string(), errors, remedy);
+  }
+  return tags;
+}
+
+/// A line of Ctags' output.
+struct Tag {
+  explicit Tag(const std::string& text) {
+    const Pieces columns = split(text, "\t");
+    name = columns.at(0);
+    line = std::stoul(columns.at(2));
+    kind = columns.at(3);
+    for (std::size_t i = 4; i < columns.size(); ++i) {
+      const std::size_t colon = columns[i].find(':');
+      fields[columns[i].substr(0, colon)] = columns[i].substr(colon + 1);
+    }
+    in_class = fields.contains("class") || fields.contains("struct") || fields.contains("union");
+    const std::string path = field("namespace") + field("class") + field("struct") +
+                             field("union") + field("enum") + field("function");
+    for (const std::string& part : split(path, ":")) {
+      scope += part.starts_with("__anon") ? "" : part + "::";
+    }
+  }
+
+  [[nodiscard]] std::string field(const std::string& key) const {
+    return fields.contains(key) ? fields.at(key) : "";
+  }
+  [[nodiscard]] bool is(std::string_view property) const {
+    return field("properties").find(property) != std::string::npos;
+  }
+
+  std::string name, kind, scope;
+  std::size_t line = 0;
+  bool in_class = false;
+  std::map<std::string, std::string> fields;
+};
+
+void take_tag(const Tag& tag, Origin origin, Declarations& declarations) {
+  if (tag.fields.contains("function") || tag.name.starts_with("__anon") ||
+      (tag.fields.contains("access") && tag.field("access") != "public")) {
+    return;
+  }
+  const Parameters template_parameters = parameters_in(tag.field("template"));
+  declarations.knows_cxx |=
+      !origin.is_standard &&
+      (tag.fields.contains("namespace") || tag.kind == "class" || tag.fields.contains("template"));
+  if (tag.kind == "function" || tag.kind == "prototype") {
+    const bool is_constructor = tag.scope.ends_with(tag.name + "::");
+    if (!origin.is_standard && !tag.is("delete") && !tag.is("specialization") &&
+        (is_constructor || meaning_of(tag.name))) {
+      const bool is_member = tag.in_class && !tag.is("static");
+      declarations.functions.push_back(
+          {tag.scope, tag.name, is_member ? Callable::member : Callable::function,
+           template_parameters, parameters_in(tag.field("signature")), origin.depth});
+    }
+  } else if (tag.kind == "enumerator" || tag.kind == "variable") {
+    const bool is_listed = tag.kind == "enumerator" && !tag.scope.empty();
+    declarations.constants[tag.scope + tag.name] =
+        is_listed ? tag.scope.substr(0, tag.scope.size() - 2) : "";
+  } else {
+    const TypeKind kind = tag.kind == "enum"      ? TypeKind::enumeration
+                          : tag.kind == "typedef" ? TypeKind::alias
+                                                  : TypeKind::record;
+    declarations.types.try_emplace(tag.scope + tag.name,
+                                   Type{kind, template_parameters, tag.fields.contains("inherits"),
+                                        origin.is_standard, origin.depth});
+  }
+}
+
+/// Looks a type up as the compiler would, from the scope outwards. Ctags does not follow `using`,
+/// so failing that it takes one from anywhere in the library's namespace.
+std::string qualified_name(const std::string& name, const std::string& scope,
+                           const std::map<std::string, Type>& types) {
+  for (std::size_t end = scope.size(); end > 0; --end) {
+    if (const std::string outer = scope.substr(0, end);
+        outer.ends_with("::") && types.contains(outer + name)) {
+      return outer + name;
+    }
+  }
+  if (scope.empty() || types.contains(name) || !is_name(name)) {
+    return name;
+  }
+  const std::string library = scope.substr(0, scope.find("::") + 2);
+  for (auto type = types.lower_bound(library);
+       type != types.end() && type->first.starts_with(library); ++type) {
+    if (type->second.kind != TypeKind::alias && type->first.ends_with("::" + name)) {
+      return type->first;
+    }
+  }
+  return name;
+}
+
+std::string qualified(const std::string& type, const Function& function,
+                      const Declarations& declarations) {
+  Pieces pieces = pieces_of(type);
+  for (std::string& piece : pieces) {
+    if (std::ranges::count(function.template_parameters, piece, &Parameter::name) == 0) {
+      piece = qualified_name(piece, function.scope, declarations.types);
+    }
+  }
+  return joined(pieces);
 }
 
 }  // namespace
 
-std::vector<Declaration> declarations_in(std::string_view header_text) {
-  const Source source = tokenize(header_text);
-  std::vector<Declaration> declarations;
-  std::vector<Scope> scopes(1);
-  auto start = source.tokens.begin();
-  for (auto token = start; token != source.tokens.end(); ++token) {
-    if (token->text != ";" && token->text != "{" && token->text != "}") {
-      continue;
-    }
-    const Tokens head(start, token);
-    start = token + 1;
-    const Scope& scope = scopes.back();
-    const auto function = scope.reach ? read_function(head, scope) : std::nullopt;
-    if (function && !holds(head, "delete")) {
-      declarations.push_back(*function);
-    }
-    if (token->text == "{") {
-      scopes.push_back(function || !scope.reach ? Scope{.reach = std::nullopt}
-                                                : scope_after(head, scope));
-    } else if (token->text == "}" && scopes.size() > 1) {
-      scopes.pop_back();
-    }
+Declarations declarations_in(const std::string& preprocessed, const std::filesystem::path& folder) {
+  Declarations declarations;
+  const Preprocessed text(preprocessed, declarations);
+  write_whole(folder / "library.ii", text.code());
+  for (const std::string& line : split(run_ctags(folder / "library.ii"), "\n")) {
+    const Tag tag(line);
+    take_tag(tag, text.origin_of(tag.line), declarations);
   }
-  for (const std::string_view macro : source.macros) {
-    declarations.push_back({.name = std::string(macro), .reach = Reach::macro});
+  for (Function& function : declarations.functions) {
+    for (Parameters* list : {&function.parameters, &function.template_parameters}) {
+      for (Parameter& parameter : *list) {
+        parameter.type = qualified(parameter.type, function, declarations);
+      }
+    }
   }
   return declarations;
+}
+
+bool mentions(const std::string& type, const std::string& name) {
+  return std::ranges::count(pieces_of(type), name) > 0;
+}
+
+std::string substituted(const std::string& type, const std::string& name, const std::string& text) {
+  Pieces pieces = pieces_of(type);
+  std::ranges::replace(pieces, name, text);
+  return joined(pieces);
 }
 
 }  // namespace atomverify::starter

@@ -4,35 +4,32 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <cctype>
-#include <map>
-#include <optional>
-#include <set>
+#include <boost/algorithm/string/replace.hpp>
 
-#include "model/names.hpp"
-#include "starter/declarations.hpp"
-#include "system/errors.hpp"
-#include "system/files.hpp"
+#include "findings/notation.hpp"
+#include "starter/trials.hpp"
 
 namespace atomverify {
 namespace starter {
 namespace {
 
-constexpr std::uintmax_t max_header_megabytes = 4;
-
 constexpr std::string_view skeleton =
     R"(// An adapter for atomverify: one line for each operation that the library offers. Run it with
-//   verify --adapter THIS-FILE -I INCLUDE-FOLDER{backend}
+//   {command}
 #include <atomverify/adapter.hpp>
 
-#include "{header}"
-
+{includes}
 // If the library must be set up first:
 // ATOMVERIFY_SETUP {{ mylib::initialize(); }}
 
 ATOMVERIFY_ADAPTER(ops) {{
-{guesses}
-  // List every type that an operation takes, as in ops.add<int, unsigned long, double>(...).
+{body}}}
+)";
+
+constexpr std::string_view syntax =
+    R"(  // A line looks like this, with every type that the operation takes:
+  // ops.add<int, double>([](auto* p, auto v) { return mylib::fetch_add(p, v); });
+  //
   // A lambda returns the old value, or nothing. If it returns the new value, pass
   // atomverify::returns_new after it. A CAS may return a bool instead: whether it swapped.
   //
@@ -40,237 +37,280 @@ ATOMVERIFY_ADAPTER(ops) {{
   //   inc dec load                                            [](auto* p)
   //   inc_wrap dec_wrap                                       [](auto* p, auto limit)
   //   cas cas_weak                                            [](auto* p, auto expected, auto desired)
-}}
 )";
 
-constexpr std::string_view without_guesses =
-    R"(  // There are no guesses: no name in this header suggests an atomic operation. A line looks like
-  // ops.add<int>([](auto* p, auto v) { return mylib::fetch_add(p, v); });
-)";
+constexpr std::size_t max_listed = 1024;
+constexpr std::size_t line_width = 100;
 
-struct Guess {
-  /// An adapter's line, such as `ops.add<int>(...);`.
-  std::string line;
-  /// Why it might not compile or not mean that. Empty if the guess is safe.
-  std::string_view doubt;
+/// Lines that start with `lead`, broken at spaces.
+std::string wrapped(const std::string& lead, const std::string& text) {
+  std::string lines;
+  for (std::string_view rest = text; !rest.empty();) {
+    const std::size_t room = line_width - lead.size();
+    const std::size_t end = std::min(
+        rest.size() <= room ? rest.size() : std::min(rest.rfind(' ', room), rest.find(' ', room)),
+        rest.size());
+    lines += fmt::format("{}{}\n", lead, rest.substr(0, end));
+    rest.remove_prefix(std::min(end + 1, rest.size()));
+  }
+  return lines;
+}
+
+std::string shown_name(const std::string& name) { return boost::replace_all_copy(name, "$T", "T"); }
+
+/// What follows the list of types.
+std::string lambda_for(const Trial& trial, const Reading& reading) {
+  const std::string pointer =
+      trial.wrapped ? fmt::format("reinterpret_cast<{}*>(p)", trial.call->cell) : "p";
+  const std::string call =
+      spelled(trial, "std::remove_pointer_t<decltype(p)>", pointer, reading.desired_first);
+  std::string body = fmt::format("return {};", call);
+  if (reading.result == Result::dropped) {
+    body = call + (reading.updates_expected ? "; return expected;" : ";");
+  } else if (reading.result == Result::swapped || reading.result == Result::not_swapped) {
+    const std::string flag =
+        fmt::format("{}static_cast<bool>({})", reading.result == Result::swapped ? "" : "!", call);
+    body = reading.updates_expected
+               ? fmt::format("return atomverify::cas_result{{{}, expected}};", flag)
+               : fmt::format("return {};", flag);
+  }
+  constexpr std::array operands{"", ", auto v", ", auto expected, auto desired"};
+  return fmt::format("[](auto* p{}) {{ {} }}{}",
+                     operands.at(static_cast<std::size_t>(operand_count(reading.operation))), body,
+                     reading.result == Result::new_value ? ", atomverify::returns_new" : "");
+}
+
+/// One line of the adapter.
+struct Line {
+  std::string name;
+  Operation operation{};
+  std::string lambda;
+  /// What may be a fault.
+  std::string doubt;
+  bool is_listed = true;
+  Words types;
+
+  /// Whether its types get a name of their own.
+  [[nodiscard]] bool has_many_types() const { return types.size() > 3; }
+
+  [[nodiscard]] std::string text(const std::string& type_list) const {
+    const char* advice = is_listed ? "If that is a fault, make the line say what is meant."
+                                   : "If that is a fault, list this line to get its proof.";
+    const char* lead = is_listed ? "  " : "  // ";
+    const std::string head = fmt::format("{}ops.{}<{}>(", lead, name_of(operation), type_list);
+    const bool fits = head.size() + lambda.size() + 2 <= line_width;
+    return (doubt.empty() ? "" : wrapped("  // ", fmt::format("CHECK: {}. {}", doubt, advice))) +
+           fmt::format("{}{}{});\n", head, fits || !is_listed ? "" : "\n      ", lambda);
+  }
 };
 
-using Words = std::vector<std::string>;
-
-struct Meaning {
-  Operation operation;
-  bool returns_new = false;
-  /// No word of the name is left unexplained, as "unless" is in atomic_add_unless.
-  bool exact = false;
-};
-
-/// In lower case: `atomicCAS_block` gives atomic, cas and block. Digits are dropped.
-Words words_of(std::string_view name) {
-  Words words(1);
-  bool after_lower = false;
-  for (const unsigned char character : name) {
-    if (std::isalpha(character) == 0 || (after_lower && std::isupper(character) != 0)) {
-      words.emplace_back();
-    }
-    if (std::isalpha(character) != 0) {
-      words.back() += static_cast<char>(std::tolower(character));
-    }
-    after_lower = std::islower(character) != 0;
-  }
-  std::erase(words, "");
-  return words;
-}
-
-bool has_any(const Words& words, const std::set<std::string_view>& wanted) {
-  return std::ranges::any_of(words, [&](const std::string& word) { return wanted.contains(word); });
-}
-
-std::optional<Operation> operation_called(const std::string& stem) {
-  using enum Operation;
-  static const std::map<std::string_view, Operation> synonyms{{"and", bit_and},
-                                                              {"or", bit_or},
-                                                              {"xor", bit_xor},
-                                                              {"subtract", sub},
-                                                              {"increment", inc},
-                                                              {"decrement", dec},
-                                                              {"exchange", exch},
-                                                              {"swap", exch},
-                                                              {"xchg", exch},
-                                                              {"cmpxchg", cas},
-                                                              {"compare_exchange", cas},
-                                                              {"compare_swap", cas},
-                                                              {"compare_exchange_weak", cas_weak}};
-  const auto synonym = synonyms.find(stem);
-  return synonym != synonyms.end() ? synonym->second : named<Operation>(stem);
-}
-
-std::optional<Meaning> meaning_of(Words words) {
-  static const std::set<std::string_view> filler{
-      "fetch", "strong", "relaxed", "int", "uint", "long", "float", "double", "i", "u", "f"};
-  // What comes before "atomic" is the library's prefix.
-  if (const auto atomic = std::ranges::find(words, "atomic"); atomic != words.end()) {
-    words.erase(words.begin(), atomic + 1);
-  }
-  const bool returns_new = !words.empty() && words.back() == "fetch";
-  std::erase_if(words, [](const std::string& word) { return filler.contains(word); });
-  if (const auto link = std::ranges::find(words, "and"); words.size() > 1 && link != words.end()) {
-    words.erase(link);
-  }
-  // The longest run of words that names an operation, so that compare_exchange is no exchange.
-  for (std::size_t length = std::min<std::size_t>(words.size(), 3); length > 0; --length) {
-    for (auto first = words.begin(); words.end() - first >= static_cast<int>(length); ++first) {
-      const auto last = first + static_cast<int>(length);
-      if (const auto operation = operation_called(fmt::format("{}", fmt::join(first, last, "_")))) {
-        return Meaning{*operation, returns_new, length == words.size()};
+class AdapterWriter {
+ public:
+  AdapterWriter(const std::vector<Trial>& trials, Omissions omissions)
+      : omissions_(std::move(omissions)) {
+    for (const Trial& trial : trials) {
+      if (const auto* reading = std::get_if<Reading>(&trial.outcome)) {
+        list(trial, *reading);
       }
     }
+    const bool none_ran = lines_.empty();
+    for (const Trial& trial : trials) {
+      if (none_ran && !trial.undefined.empty() && is_plain(trial)) {
+        list_untried(trial);
+      }
+    }
+    for (const Trial& trial : trials) {
+      if (const auto* disagreement = std::get_if<Disagreement>(&trial.outcome)) {
+        leave_out(trial, *disagreement);
+      }
+    }
+    std::ranges::stable_sort(lines_, {}, &Line::operation);
   }
-  return std::nullopt;
-}
 
-bool is_builtin(std::string_view type) {
-  static const std::set<std::string_view> integer_words{
-      "signed", "unsigned", "char", "short", "int", "long", "std", "uint", "size", "t"};
-  return type == "float" || type == "double" ||
-         (!type.empty() && type.find_first_of("*&<[(ABCDEFGHIJKLMNOPQRSTUVWXYZ") == type.npos &&
-          type.find("128") == type.npos &&
-          std::ranges::all_of(words_of(type), [](const std::string& word) {
-            return integer_words.contains(word);
-          }));
-}
-
-/// What to list for the first parameter's type; nothing if it is no number, or cannot be deduced.
-std::optional<std::string> type_to_list(const Declaration& function) {
-  if (function.parameters.empty()) {
-    return std::nullopt;
+  [[nodiscard]] std::string body() const {
+    std::map<Words, std::string> names;
+    std::map<std::string, int> uses;
+    std::string aliases;
+    std::string lines;
+    for (const Line& line : lines_) {
+      const std::string types = fmt::format("{}", fmt::join(line.types, ", "));
+      if (line.has_many_types() && !names.contains(line.types)) {
+        const std::string kind = has_any(line.types, {"float", "double"}) ? "Numbers" : "Integers";
+        names[line.types] = ++uses[kind] == 1 ? kind : kind + std::to_string(uses[kind]);
+        aliases += fmt::format("  using {} = atomverify::types<\n{}", names[line.types],
+                               wrapped("      ", types + ">;"));
+      }
+      lines += line.text(line.has_many_types() ? names[line.types] : types);
+    }
+    std::string text = aliases + (aliases.empty() ? "" : "\n") + remarks("  // ") + lines;
+    for (const auto& [reason, omitted] : omissions_) {
+      text += "\n" + wrapped("  // ", fmt::format("Not listed, since {}:", reason)) +
+              wrapped("  //   ", fmt::format("{}", fmt::join(omitted, ", ")));
+    }
+    return shown_name(text) + (text.empty() ? "" : "\n") + std::string(syntax);
   }
-  const std::string& type = function.parameters.front().type;
-  if (function.template_parameters == Words{type}) {
-    return "int";
-  }
-  return function.template_parameters.empty() && is_builtin(type) ? std::optional(type)
-                                                                  : std::nullopt;
-}
 
-Passing passing_at(const Declaration& function, std::size_t position) {
-  return position < function.parameters.size() ? function.parameters[position].passing
-                                               : Passing::value;
-}
-
-bool has_usual_parameters(const Declaration& function, Operation operation) {
-  const std::vector<Parameter>& parameters = function.parameters;
-  if (std::ssize(parameters) != 1 + operand_count(operation) ||
-      parameters.front().passing == Passing::value) {
-    return false;
+  [[nodiscard]] std::string summary(const std::string& file, const std::string& command) const {
+    const auto listed = std::ranges::count(lines_, true, &Line::is_listed);
+    std::string text =
+        fmt::format("Wrote {}, with {}.\n{}", file,
+                    listed == 0 ? "no line: nothing was found that acts as an atomic operation"
+                                : counted(static_cast<std::uint64_t>(listed), "line"),
+                    remarks(""));
+    for (const auto& [reason, names] : omissions_) {
+      text += fmt::format("Left out {}{}: {}.\n", *names.begin(),
+                          names.size() > 1 ? fmt::format(" and {} more", names.size() - 1) : "",
+                          reason);
+    }
+    return shown_name(text + doubts()) +
+           fmt::format("\n{}: {}\n", listed == 0 ? "Add your own lines, then run" : "Now run",
+                       command);
   }
-  for (std::size_t i = 1; i < parameters.size(); ++i) {
-    const bool is_updated = is_cas(operation) && i == 1 && function.returns_bool;
-    if (parameters[i].type != parameters.front().type ||
-        (parameters[i].passing == Passing::pointer && !is_updated)) {
-      return false;
+
+ private:
+  [[nodiscard]] std::string doubts() const {
+    std::string text;
+    for (const Line& line : lines_) {
+      if (!line.doubt.empty()) {
+        text += fmt::format(
+            "  {} ({}): {}{}\n", line.name,
+            line.has_many_types() ? counted(line.types.size(), "type") : in_words(line.types),
+            line.doubt, line.is_listed ? "" : "; not listed");
+      }
+    }
+    return text.empty() ? text
+                        : "\nEach of these is a fault unless the library means it. The gate will "
+                          "not report it; see CHECK in the adapter.\n" +
+                              text;
+  }
+
+  [[nodiscard]] std::string remarks(const std::string& lead) const {
+    std::string text;
+    if (!undefined_.empty()) {
+      text +=
+          wrapped(lead, fmt::format("No line could be tried, since {} is not defined, so "
+                                    "results are not checked. Give init the library by --source "
+                                    "or --flags to have them checked.",
+                                    undefined_));
+    } else if (entries_ > 0) {
+      text += wrapped(lead, "Each listed line compiled, and did on one thread what it says.");
+    }
+    if (!choices_.empty()) {
+      text += wrapped(lead, fmt::format("Chosen by their names: {}.", fmt::join(choices_, ", ")));
+    }
+    return text;
+  }
+
+  /// Types whose lines read the same share one. The first of them gives the example of a fault.
+  void add(const Trial& trial, Line line) {
+    const auto same = std::ranges::find_if(lines_, [&](const Line& other) {
+      return other.operation == line.operation && other.lambda == line.lambda &&
+             other.is_listed == line.is_listed && other.doubt.empty() == line.doubt.empty();
+    });
+    line.name = trial.guess->name;
+    Words& types = (same == lines_.end() ? lines_.emplace_back(std::move(line)) : *same).types;
+    if (const std::string type = trial.type.empty() ? trial.call->cell : trial.type;
+        std::ranges::count(types, type) == 0) {
+      types.push_back(type);
     }
   }
-  return !function.returns_bool || is_cas(operation);
-}
 
-std::string_view doubt_about(const Declaration& function, const Meaning& meaning) {
-  switch (function.reach) {
-    case Reach::macro: return "a macro";
-    case Reach::member: return "a member of a class";
-    case Reach::conditional: return "under an #if";
-    case Reach::free: break;
+  void list(const Trial& trial, const Reading& reading) {
+    if (++entries_ > max_listed) {
+      omissions_["an adapter has no room for more"].insert(trial.guess->name);
+      return;
+    }
+    listed_.insert(trial.guess);
+    choices_.insert(trial.guess->choices.begin(), trial.guess->choices.end());
+    add(trial, {.operation = reading.operation,
+                .lambda = lambda_for(trial, reading),
+                .doubt = reading.surprise});
   }
-  if (has_any(words_of(function.scope), {"detail", "details", "impl", "internal"})) {
-    return "in a private namespace";
-  }
-  if (!meaning.exact) {
-    return "the name says more than the operation";
-  }
-  if (!has_usual_parameters(function, meaning.operation)) {
-    return "its parameters or result are not the usual ones";
-  }
-  return type_to_list(function) ? "" : "its type or template arguments are not known";
-}
 
-std::string lambda_for(const Declaration& function, Operation operation) {
-  const std::string call = function.scope + function.name +
-                           (passing_at(function, 0) == Passing::reference ? "(*p" : "(p");
-  if (is_cas(operation)) {
-    return fmt::format(
-        "[](auto* p, auto expected, auto desired) {{ return {}, {}expected, desired); }}", call,
-        passing_at(function, 1) == Passing::pointer ? "&" : "");
+  /// Whether the declaration alone says what the function stores.
+  static bool is_plain(const Trial& trial) {
+    const Operation operation = trial.guess->meaning.operation;
+    return trial.call->cell == trial.call->value && !trial.guess->is_macro &&
+           (trial.call->operand.empty() || trial.call->operand == trial.call->cell) &&
+           operation != Operation::inc_wrap && operation != Operation::dec_wrap &&
+           (!is_cas(operation) || trial.guess->names_expected_first);
   }
-  return operand_count(operation) == 0
-             ? fmt::format("[](auto* p) {{ return {}); }}", call)
-             : fmt::format("[](auto* p, auto v) {{ return {}, v); }}", call);
-}
 
-/// Nothing if the name suggests no atomic operation.
-std::optional<Guess> guess_for(const Declaration& function) {
-  std::optional<Meaning> meaning = meaning_of(words_of(function.name));
-  const bool sounds_atomic =
-      has_any(words_of(function.scope + function.name),
-              {"atomic", "atomics", "fetch", "interlocked", "exchange", "xchg"});
-  if (!meaning || !(sounds_atomic || is_cas(meaning->operation))) {
-    return std::nullopt;
+  void list_untried(const Trial& trial) {
+    const Operation operation = trial.guess->meaning.operation;
+    undefined_ = trial.undefined;
+    list(trial, {operation, operation == Operation::load ? Result::old_value : Result::dropped});
   }
-  Operation& operation = meaning->operation;
-  // As in CUDA, an increment that takes an operand wraps at it.
-  if (function.parameters.size() == 2 &&
-      function.parameters[0].type == function.parameters[1].type) {
-    operation = operation == Operation::inc   ? Operation::inc_wrap
-                : operation == Operation::dec ? Operation::dec_wrap
-                                              : operation;
-  }
-  return Guess{fmt::format("ops.{}<{}>({}{});", name_of(operation),
-                           type_to_list(function).value_or("int"), lambda_for(function, operation),
-                           meaning->returns_new ? ", atomverify::returns_new" : ""),
-               doubt_about(function, *meaning)};
-}
 
-std::string guesses_text(std::string_view header_text) {
-  std::vector<Guess> guesses;
-  for (const Declaration& function : declarations_in(header_text)) {
-    if (std::optional<Guess> guess = guess_for(function)) {
-      guesses.push_back(std::move(*guess));
+  void leave_out(const Trial& trial, const Disagreement& disagreement) {
+    const Guess& guess = *trial.guess;
+    const bool is_listed = listed_.contains(&guess);
+    if (disagreement.may_be_fault && !(guess.is_macro && is_listed)) {
+      const Operation operation = guess.meaning.operation;
+      const bool checks_result =
+          trial.returns_value && operation != Operation::store && !is_cas(operation);
+      const Result result =
+          guess.meaning.promised == Form::new_value ? Result::new_value : Result::old_value;
+      add(trial,
+          {.operation = operation,
+           .lambda = lambda_for(trial, {operation, checks_result ? result : Result::dropped}),
+           .doubt = disagreement.text,
+           .is_listed = false});
+    } else if (!is_listed) {
+      omissions_[disagreement.text].insert(guess.name);
+    } else if (disagreement.may_be_fault || (!trial.undefined.empty() && undefined_.empty())) {
+      omissions_[disagreement.may_be_fault ? "the macro compiles for that type, but is wrong on it"
+                                           : disagreement.text]
+          .insert(fmt::format("{}<{}>", guess.name, trial.type));
     }
   }
-  if (guesses.empty()) {
-    return std::string(without_guesses);
-  }
-  std::stable_partition(guesses.begin(), guesses.end(),
-                        [](const Guess& guess) { return guess.doubt.empty(); });
-  std::string text =
-      "  // These are guesses from the names in the header. Check what each takes and returns:\n"
-      "  // a wrong guess is reported as a violation.\n";
-  std::set<std::string> listed;
-  std::string_view last_doubt;
-  for (const auto& [line, doubt] : guesses) {
-    if (!listed.insert(line).second) {
-      continue;
+
+  std::vector<Line> lines_;
+  Omissions omissions_;
+  std::set<const Guess*> listed_;
+  std::set<std::string> choices_;
+  std::size_t entries_ = 0;
+  /// If the lines are untried, a name that kept them from linking.
+  std::string undefined_;
+};
+
+std::string command_for(const StarterRequest& request, const Library& library) {
+  const AdapterOptions& options = library.options;
+  Command command{"verify", "--adapter", request.adapter == "-" ? "adapter.cpp" : request.adapter};
+  const auto add = [&](const char* option, const Words& values) {
+    for (const std::string& value : values) {
+      if (!value.empty()) {
+        command.insert(command.end(), {option, value});
+      }
     }
-    text += doubt == last_doubt ? "" : fmt::format("\n  // Doubtful, {}:\n", doubt);
-    text += fmt::format("  {}{}\n", doubt.empty() ? "" : "// ", line);
-    last_doubt = doubt;
-  }
-  return text;
+  };
+  const Backend backend = request.backend.value_or(library.target.backend);
+  add("--backend", {backend == Backend{} ? "" : std::string(name_of(backend))});
+  add("--arch", {request.architecture});
+  add("-I", options.include_folders);
+  add("-D", options.definitions);
+  add("--source", options.sources);
+  add("--compiler", {options.compiler});
+  add("--flags", {join_words(options.flags)});
+  return shell_text(command);
 }
 
 }  // namespace
 }  // namespace starter
 
-std::string starter_adapter(const std::filesystem::path& header) {
-  const std::string text = read_within(header, "the header", starter::max_header_megabytes);
-  if (header.string().find_first_of("\"\r\n") != std::string::npos) {
-    throw Error("cannot include {}: its path has a quote or a line break", header.string());
-  }
-  const bool for_device = text.find("__device__") != std::string::npos;
-  return fmt::format(
-      starter::skeleton, fmt::arg("header", header.string()),
-      fmt::arg("guesses", starter::guesses_text(text)),
-      fmt::arg("backend", for_device ? "\n// Device code needs --backend cuda or hip, or without a "
-                                       "GPU ptx, cuda-emulated or hip-emulated."
-                                     : ""));
+Starter write_starter(const StarterRequest& request) {
+  const starter::Survey survey = starter::survey(request);
+  const starter::AdapterWriter writer(starter::try_guesses(survey.guesses, survey.library),
+                                      survey.omissions);
+  const std::string command = starter::command_for(request, survey.library);
+  const std::filesystem::path folder = std::filesystem::path(request.adapter).parent_path();
+  // A line break in an option would end the comment.
+  std::string comment = command;
+  std::ranges::replace_if(comment, [](char each) { return each == '\n' || each == '\r'; }, ' ');
+  return {fmt::format(starter::skeleton, fmt::arg("command", comment),
+                      fmt::arg("includes", survey.library.includes(folder.empty() ? "." : folder)),
+                      fmt::arg("body", writer.body())),
+          writer.summary(request.adapter, command)};
 }
 
 }  // namespace atomverify

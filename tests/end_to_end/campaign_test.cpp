@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <csignal>
+#include <set>
 #include <thread>
 
 #include "support/catch.hpp"
@@ -238,7 +239,12 @@ TEST_CASE("The adapter that init writes builds and gates a header", "[campaign]"
   const Run run = workspace.gate();
   CAPTURE(run.err);
   CHECK(run.code == 0);
-  CHECK(run.result().at("entries").size() == 3);
+  // The template is listed for each integer type.
+  std::set<int> lines;
+  for (const Json result = run.result(); const Json& entry : result.at("entries")) {
+    lines.insert(entry.at("line").get<int>());
+  }
+  CHECK(lines.size() == 3);
 
   workspace.write("mine.cpp", "mine");
   CHECK(workspace.verify("init 'my lib/atomics.hpp' -o mine.cpp").code == 2);

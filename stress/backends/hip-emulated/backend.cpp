@@ -3,6 +3,10 @@
 
 namespace atomverify {
 
-BackendDescriptor backends::hip_emulated() { return emulation_of(hip()); }
+BackendDescriptor backends::hip_emulated() {
+  BackendDescriptor backend = emulation_of(hip());
+  backend.newer_release = "HIP_VERSION_MAJOR=7";
+  return backend;
+}
 
 }  // namespace atomverify

@@ -1,2 +1,0 @@
-add_library(atomverify_starter STATIC declarations.cpp starter.cpp)
-target_link_libraries(atomverify_starter PUBLIC atomverify_system PRIVATE atomverify_properties)
