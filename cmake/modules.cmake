@@ -55,6 +55,10 @@ function(atomverify_add_host_subject name backend)
     set_target_properties(${variant} PROPERTIES CXX_COMPILER_LAUNCHER "")
     add_dependencies(subjects ${variant})
   endforeach()
+  # As with an adapter, only assembly makes call sites worth their time to compile.
+  if(NOT name MATCHES "^x86-")
+    target_compile_definitions(${target} PRIVATE ATOMVERIFY_NO_CALL_SITES)
+  endif()
   target_compile_options(${target}.instrumented PRIVATE -fdebug-prefix-map=${PROJECT_SOURCE_DIR}/=)
 endfunction()
 

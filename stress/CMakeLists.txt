@@ -18,10 +18,12 @@ add_library(atomverify_stress STATIC
   explore/explorer.cpp
   explore/memory/weak.cpp
   explore/narration.cpp
+  explore/native/code_tracking.cpp
   explore/native/confirmation.cpp
   explore/native/dispatcher.cpp
   explore/native/explorer.cpp
   explore/native/machine.cpp
+  explore/native/module_code.cpp
   explore/native/spins.cpp
   explore/native/stale_reads.cpp
   explore/native/unseen_order.cpp
@@ -48,7 +50,7 @@ add_subdirectory(backends)
 set(hooks_folder ${CMAKE_CURRENT_SOURCE_DIR}/explore/native/hooks)
 set(call_hooks ${hooks_folder}/library_hooks.cpp ${hooks_folder}/lock_hooks.cpp ${hooks_folder}/order_hooks.cpp
                ${hooks_folder}/struct_hooks.cpp)
-add_library(atomverify_call_hooks OBJECT ${call_hooks})
+add_library(atomverify_call_hooks OBJECT ${call_hooks} ${hooks_folder}/coverage_hooks.cpp)
 add_library(atomverify_access_hooks OBJECT ${hooks_folder}/access_hooks.cpp)
 add_library(atomverify_serve OBJECT worker/serve.cpp)
 foreach(objects IN ITEMS atomverify_call_hooks atomverify_access_hooks atomverify_serve)
@@ -56,7 +58,7 @@ foreach(objects IN ITEMS atomverify_call_hooks atomverify_access_hooks atomverif
 endforeach()
 target_link_options(atomverify_call_hooks INTERFACE LINKER:--dynamic-list=${hooks_folder}/exported.list)
 
-# The linker options that send a module's calls to the hooks.
+# The linker options that send a module's calls to the hooks, and keep the record of where it makes them.
 set(wraps "")
 foreach(source IN LISTS call_hooks)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${source})
@@ -65,7 +67,7 @@ foreach(source IN LISTS call_hooks)
   list(TRANSFORM hooks REPLACE "^__wrap_(.*)" "-Wl,--wrap=\\1\n")
   string(APPEND wraps ${hooks})
 endforeach()
-file(CONFIGURE OUTPUT ${ATOMVERIFY_HOOK_OPTIONS} CONTENT "${wraps}-Wl,-z,undefs\n")
+file(CONFIGURE OUTPUT ${ATOMVERIFY_HOOK_OPTIONS} CONTENT "${wraps}-Wl,-z,undefs\n-Wl,--emit-relocs\n")
 
 function(atomverify_add_worker name)
   add_executable(${name} ${ARGN})

@@ -99,6 +99,13 @@ class Executor {
   /// What in the scenario it cannot put to the test. Empty if it can run it.
   [[nodiscard]] virtual std::string_view obstacle_in(const Scenario&) const { return {}; }
 
+  /// Whether the module has the entry inlined at such a site. At the ordinary one: with its result
+  /// unused.
+  [[nodiscard]] virtual bool has_call_site(EntryIndex, CallSite) const { return false; }
+
+  /// Why an entry that could mean something else at another site has none. Empty otherwise.
+  [[nodiscard]] virtual std::string_view obstacle_to_inlining(EntryIndex) const { return {}; }
+
   /// Runs each one-thread scenario once. May throw Misbehaviour.
   virtual std::vector<Outcome> run_alone(std::span<const Scenario> scenarios, Pace pace) = 0;
 

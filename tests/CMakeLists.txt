@@ -34,6 +34,7 @@ add_executable(unit_tests
   unit/frame_test.cpp
   unit/generators_test.cpp
   unit/narrow_float_test.cpp
+  unit/operands_test.cpp
   unit/oracle_test.cpp
   unit/report_test.cpp
   unit/scheduling_test.cpp
@@ -56,6 +57,7 @@ add_executable(end_to_end_tests
   end_to_end/launcher_test.cpp
   end_to_end/machine_test.cpp
   end_to_end/kill_test.cpp
+  end_to_end/operands_test.cpp
   end_to_end/page_test.cpp
   end_to_end/released_test.cpp
   end_to_end/trust_test.cpp
@@ -84,7 +86,7 @@ set_tests_properties(unit PROPERTIES ENVIRONMENT ATOMVERIFY_CACHE=${CMAKE_CURREN
 add_test(NAME layers COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/check-layers)
 
 # These need no second core, and so can run beside each other.
-foreach(tag IN ITEMS init languages cache causes explore tsan probe kill weak)
+foreach(tag IN ITEMS init languages cache causes explore operands tsan probe kill weak)
   add_test(NAME ${tag} COMMAND end_to_end_tests [${tag}])
 endforeach()
 
@@ -98,7 +100,7 @@ function(add_race_test name)
     RUN_SERIAL ON TIMEOUT 900 SKIP_RETURN_CODE 77 ENVIRONMENT VERIFY=$<TARGET_FILE:verify>)
 endfunction()
 
-foreach(tag IN ITEMS usage adapter examples faults replay machine backends opencl gpu-adapter
+foreach(tag IN ITEMS usage adapter call-sites examples faults replay machine backends opencl gpu-adapter
                      emulation launcher types matrix bench page campaign released trust)
   add_race_test(${tag} end_to_end_tests [${tag}])
 endforeach()

@@ -65,12 +65,19 @@ function(_atomverify_instrumenting_options result family)
   set(common -w -g1 -fno-lto -U_FORTIFY_SOURCE -U__SANITIZE_THREAD__ -Wp,-fsanitize=thread)
   # Expanded in place, these would copy or compare a struct unseen.
   list(APPEND common -fno-builtin-memcpy -fno-builtin-memmove -fno-builtin-memcmp -fno-builtin-memset)
+  # Branches and comparisons are announced too, each by a call whose relocation can be found. Only
+  # the ordinary module needs call sites.
+  list(APPEND common -fsanitize-coverage=trace-pc,trace-cmp -ffunction-sections -fplt
+       -fno-optimize-sibling-calls -fno-jump-tables -DATOMVERIFY_NO_CALL_SITES)
   # g++ overlooks the CAS of an `omp atomic` loop; this makes it a call.
   set(gcc -fno-inline-atomics)
   # It also overlooks a struct that is passed by value, unless it may inline the call.
   list(APPEND gcc -fno-semantic-interposition)
+  # A switch must stay one, and lines that are alike must keep their own code.
+  list(APPEND gcc -fno-tree-switch-conversion -fno-crossjumping -fno-tree-tail-merge -fno-ipa-icf)
   # Without these, clang leaves out the index of lines, and a read that a write follows.
   set(clang -gdwarf-aranges -mllvm -tsan-instrument-read-before-write)
+  list(APPEND clang -fsanitize-coverage=no-prune -fno-sanitize-link-runtime)
   # It also leaves out float arithmetic, min and max. This sanitizer runs later, and is told to
   # announce nothing but the atomic updates that are left.
   list(APPEND clang -Wp,-fsanitize=kernel-hwaddress)

@@ -34,7 +34,7 @@ using PairCount = Count<struct CountedAgain>;
 
 template <class T>
 void add_evidence(T& sum, const T& more, Workers workers) {
-  if constexpr (HasMembers<T>) {
+  if constexpr (HasMembers<T> && !requires { sum += more; }) {
     for_each_member(
         sum, [&](const char*, auto member) { add_evidence(sum.*member, more.*member, workers); });
   } else if constexpr (requires { sum.has_value(); }) {

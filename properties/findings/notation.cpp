@@ -219,7 +219,8 @@ std::string Notation::call(const Step& step) const {
     operands.front() = number(ValueType::i64, step.operands.a);
   }
   operands.resize(static_cast<std::size_t>(operand_count(step.operation)));
-  return fmt::format("{}{}({})", step.result_unused ? "(void)" : "", name(step),
+  return fmt::format("{}{}({}{})", step.result_unused ? "(void)" : "", name(step),
+                     step.call_site == CallSite::literal ? "literal " : "",
                      fmt::join(operands, ", "));
 }
 

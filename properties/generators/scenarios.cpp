@@ -167,7 +167,8 @@ void extend_series(Rng& rng, Scenario& scenario, Step step, Palette palette, Sui
   }
 }
 
-/// The pair's steps: the suspect on thread 0, the other on thread 1.
+}  // namespace
+
 std::vector<Step> place_suspect_first(Rng& rng, const Entries& entries, const Pair& pair,
                                       Suspect suspect) {
   std::vector<Step> steps = place_pair(rng, entries, pair);
@@ -177,8 +178,6 @@ std::vector<Step> place_suspect_first(Rng& rng, const Entries& entries, const Pa
   }
   return steps;
 }
-
-}  // namespace
 
 std::vector<Scenario> edge_scenarios(const Entries& entries, EntryIndex entry, Rng& rng) {
   const ValueType type = entries[entry].type;

@@ -21,6 +21,10 @@ rc::Gen<Scenario> solo_scenarios(const Entries& entries, EntryIndex entry);
 /// Which of a pair's entries should be seen if it is not atomic.
 enum class Suspect : std::uint8_t { first, second };
 
+/// The pair's steps, without operands: the suspect on thread 0, the other on thread 1.
+std::vector<Step> place_suspect_first(Rng& rng, const Entries& entries, const Pair& pair,
+                                      Suspect suspect);
+
 /// One step against one, such that the pair's control would show; where possible, in the suspect.
 rc::Gen<Scenario> pair_scenarios(const Entries& entries, const Pair& pair, Suspect suspect);
 

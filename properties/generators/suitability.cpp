@@ -74,6 +74,26 @@ bool sums_are_exact(const Scenario& scenario, const Step& step, T old) {
          magnitude < std::ldexp(1.0, quantum + std::numeric_limits<T>::digits);
 }
 
+/// Whether sums that are rounded still give the same in any grouping: the step's is the only one on
+/// its cell, or there is one other, and it does not matter whether their addends are summed first.
+template <class T>
+bool grouping_is_moot(const Scenario& scenario, const Step& step, T old) {
+  std::vector<T> addends;
+  for (const Step& other : scenario.steps) {
+    if (is_sum(other.operation) && other.type == step.type && other.offset == step.offset) {
+      addends.push_back(stored_value(other.operation, T{}, from_bits<T>(other.operands.a), T{}));
+    }
+  }
+  if (addends.size() != 2) {
+    return addends.size() == 1;
+  }
+  const T a = addends[0];
+  const T b = addends[1];
+  const T both = a + b;
+  return both - a == b && both - b == a && (old + a) + b == old + both &&
+         (old + b) + a == old + both && std::isnormal(both) && std::isnormal(old + both);
+}
+
 template <class T>
 bool product_is_exact(T old, T factor) {
   if (!std::isfinite(old) || !std::isfinite(factor) || old == 0 || factor == 0) {
@@ -166,6 +186,11 @@ class OrderWalk {
     // Libraries round 16-bit floats to the nearest, or by cutting bits off.
     if (company_ == Company::alone && !mixed_ && sizeof(T) > 2) {
       return true;
+    }
+    if constexpr (sizeof(T) > 2) {
+      if (!mixed_ && is_sum(step.operation) && grouping_is_moot(scenario_, step, old)) {
+        return true;
+      }
     }
     if ((is_sum(step.operation) && !sums_are_exact(scenario_, step, old)) ||
         (step.operation == Operation::mul && !product_is_exact(old, operand))) {

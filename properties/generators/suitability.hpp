@@ -8,8 +8,9 @@
 
 namespace atomverify {
 
-/// Whether no serial order reaches signed overflow or a signalling NaN; in a race, also an inexact
-/// or subnormal float result; and with mixed types, any result on which platforms may differ.
+/// Whether no serial order reaches signed overflow or a signalling NaN; in a race, also a
+/// subnormal float, or an inexact result that depends on grouping; and with mixed types, any result
+/// on which platforms may differ.
 /// Visits every order, so keep scenarios to about ten steps.
 bool is_portable(const Scenario& scenario);
 

@@ -28,6 +28,11 @@ struct Coding {
 };
 ATOMVERIFY_MEMBERS(Coding, size, start, dirty_padding)
 
+template <>
+struct Naming<CallSite> {
+  static constexpr std::array names{"ordinary", "literal", "repeated", "between-accesses"};
+};
+
 /// One call. It repeats its entry's signature, so that an outcome can be judged on its own.
 struct Step {
   EntryIndex entry = 0;
@@ -45,6 +50,8 @@ struct Step {
   /// What its entry claims, or what the bystander's access has.
   MemoryOrder order = MemoryOrder::relaxed;
   Coding coding;
+  /// An executor that lacks the site makes an ordinary call.
+  CallSite call_site = CallSite::ordinary;
 
   [[nodiscard]] Cell cell() const { return {offset, size_of(type)}; }
   [[nodiscard]] bool is_coded() const { return coding.size != 0; }
@@ -54,7 +61,7 @@ struct Step {
   }
 };
 ATOMVERIFY_MEMBERS(Step, entry, operation, type, form, thread, offset, result_unused, custom,
-                   operands, order, coding)
+                   operands, order, coding, call_site)
 
 /// The litmus tests that tell a claimed order from a weaker one; see orders/shapes.hpp.
 enum class Shape : std::uint8_t { message_passing, release_sequence, store_buffering, write_race };
@@ -88,7 +95,8 @@ struct Outcome {
 ATOMVERIFY_MEMBERS(Outcome, replies, final)
 
 inline bool operator==(const Reply& left, const Reply& right) {
-  return left.value == right.value && left.swapped == right.swapped;
+  return left.value == right.value && left.swapped == right.swapped &&
+         left.caller_damaged == right.caller_damaged;
 }
 
 inline bool operator==(const Outcome& left, const Outcome& right) {

@@ -167,7 +167,8 @@ bool reply_fits(const Step& step, Bits old, Effect effect, const Reply& reply, C
   if (reply == exact) {
     return true;
   }
-  if (reply.swapped != exact.swapped || !is_float(step.type) || !reveals_value(step.form)) {
+  if (reply.caller_damaged || reply.swapped != exact.swapped || !is_float(step.type) ||
+      !reveals_value(step.form)) {
     return false;
   }
   if (step.form == Form::new_value) {

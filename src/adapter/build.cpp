@@ -5,6 +5,7 @@
 #include <mutex>
 
 #include "adapter/build_error.hpp"
+#include "adapter/call_sites.hpp"
 #include "adapter/commands.hpp"
 #include "adapter/runtimes.hpp"
 #include "adapter/tool.hpp"
@@ -144,7 +145,7 @@ class ModuleBuilder {
     }
     compiled_ = true;
     const fs::path object = scratch_file(".o");
-    run(commands_.compile(source, {"-c", "-o", object}));
+    compile_preprocessed(source, *text, object);
     // An edit meanwhile would file the new code under the old key.
     if (!fs::exists(object) ||
         digests_of_preprocessed(preprocess(source).value_or(""), options_.directory).sources !=
@@ -153,6 +154,23 @@ class ModuleBuilder {
     }
     fs::rename(object, kept);
     return kept;
+  }
+
+  /// An operation may refuse literal operands, and is then tested without call sites.
+  void compile_preprocessed(const std::string& source, std::string_view text,
+                            const fs::path& object) {
+    try {
+      if (target_.instrumentation == Instrumentation::none && source == options_.file &&
+          !target_.is_program && depends_on_call_site(text)) {
+        run(commands_.compile(source, {"-c", "-o", object}));
+        return;
+      }
+    } catch (const MachineError&) {
+      throw;
+    } catch (const Error&) {
+      fs::remove(object);
+    }
+    run(commands_.compile(source, {"-DATOMVERIFY_NO_CALL_SITES", "-c", "-o", object}));
   }
 
   /// The object itself is then the only record of what was read.

@@ -381,6 +381,12 @@ Command Commands::command(const Command& inputs, const Command& step, bool links
     append(command, is_clang ? Command{"-ferror-limit=0", "-fno-spell-checking"}
                              : Command{"-fmax-errors=0", "-fno-diagnostics-show-caret"});
   }
+  if (target_.instrumentation != Instrumentation::none) {
+    // A linker cannot both strip a module and keep its relocations.
+    std::erase_if(command, [](const std::string& word) {
+      return word == "-s" || word == "-Wl,-s" || word == "-Wl,--strip-all";
+    });
+  }
   append(command, instrumenting_options(inputs, language, links));
   if (toolchain_ == Toolchain::host) {
     keep_standard_of(language == Language::other ? Language::cxx : language, command);

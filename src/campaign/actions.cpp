@@ -36,11 +36,11 @@ void search_for_faults(const Request& request, SubjectRun& run) {
   result.selected = selected;
 
   std::vector<Plan> plans;
+  std::vector<Plan> lone_plans;
   for (const Engine engine : in_turn(result.engines)) {
     const EngineDescriptor::Traits& traits = descriptor_of(engine).traits;
-    if (traits.runs_alone || result.description.platform.threads > 1) {
-      plans.push_back(run.plan_for(traits.jobs.front(), engine));
-    }
+    const bool can_search = traits.runs_alone || result.description.platform.threads > 1;
+    (can_search ? plans : lone_plans).push_back(run.plan_for(traits.jobs.front(), engine));
   }
   share_time(plans, request.time,
              pairs_to_cover(entries, selected, request.cases).size() /
@@ -48,6 +48,9 @@ void search_for_faults(const Request& request, SubjectRun& run) {
   for (const Plan& plan : plans) {
     run.grant(plan.budget);
     descriptor_of(plan.engine.value()).search(run, plan);
+  }
+  for (const Plan& plan : lone_plans) {
+    descriptor_of(plan.engine.value()).search_alone(run, plan);
   }
   for (const Plan& plan : plans) {
     descriptor_of(plan.engine.value()).follow_up(run, plan);

@@ -137,6 +137,10 @@ EvidenceRows evidence_rows(const Request& request, const Result& result,
                                          request.shard->index, request.shard->count)});
   }
   std::ranges::move(counts.count_rows(), std::back_inserter(rows));
+  if (result.verdict == Verdict::pass && !result.engines.empty() &&
+      result.evidence.explore.value_or(ExploreEvidence{}).schedules == 0) {
+    rows.push_back({"lines", "not known: only exploration tells which lines never ran"});
+  }
   add_caveats(request, result, rows);
   return rows;
 }

@@ -20,6 +20,9 @@ doc::Step describe_step(const Entries& entries, const Step& step, const Reply* r
                       .operands = {step.operands.a, step.operands.b},
                       .text = reply != nullptr ? notation.call(step, *reply) : notation.call(step)};
   described.operands.resize(static_cast<std::size_t>(operand_count(step.operation)));
+  if (step.call_site != CallSite::ordinary) {
+    described.call_site = step.call_site;
+  }
   if (reply != nullptr && reveals_value(step.form)) {
     described.returned = reply->value;
   }

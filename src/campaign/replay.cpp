@@ -105,9 +105,8 @@ class Replay {
     }
     step.operands = {saved.operands.empty() ? 0 : saved.operands[0],
                      saved.operands.size() < 2 ? 0 : saved.operands[1]};
-    return saved.result_unused && result_.description.platform.is_device()
-               ? with_result_unused(step)
-               : step;
+    step.call_site = saved.call_site.value_or(CallSite::ordinary);
+    return saved.result_unused ? with_result_unused(step) : step;
   }
 
   [[nodiscard]] Witness witness_of(const doc::Finding& finding) const {

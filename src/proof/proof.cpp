@@ -183,6 +183,9 @@ std::string objection(const Witness& witness, const Notation& notation) {
     return fmt::format("It may fail for no reason, but it failed all {} attempts.\n",
                        grouped(witness.rounds));
   }
+  if (witness.outcome && std::ranges::any_of(witness.outcome->replies, &Reply::caller_damaged)) {
+    return "Other values that the caller held across the call have changed.\n";
+  }
   if (witness.outcome) {
     return refutation(witness, notation);
   }
@@ -199,6 +202,28 @@ std::string objection(const Witness& witness, const Notation& notation) {
   return witness.kind == FindingKind::hang
              ? fmt::format("Twice it did not return, the second time within {}.\n", witness.detail)
              : fmt::format("The process ended: {}.\n", witness.detail);
+}
+
+/// Empty if all calls are ordinary ones.
+std::string call_site_text(const Scenario& scenario) {
+  const auto step = std::ranges::find_if(
+      scenario.steps, [](const Step& each) { return each.call_site != CallSite::ordinary; });
+  switch (step == scenario.steps.end() ? CallSite::ordinary : step->call_site) {
+    case CallSite::literal:
+      return "The call is inlined, with constants as operands. Look for __builtin_constant_p, or "
+             "assembly that takes an immediate.\n";
+    case CallSite::repeated:
+      return "The call is inlined twice, with the same operands, and this is the second:\n"
+             "  call(p, ...); *p = initial; call(p, ...);\n"
+             "Look for assembly that changes an input, is not volatile, or does not declare the "
+             "cell.\n";
+    case CallSite::between_accesses:
+      return "The call is inlined between plain accesses, while every register is in use:\n"
+             "  *p = initial; call(p, ...); final = *p;\n"
+             "Look for assembly that does not declare the cell, or a register that it changes.\n";
+    case CallSite::ordinary: break;
+  }
+  return "";
 }
 
 std::string objection(const StormProof& storm_proof, const std::string& value) {
@@ -271,7 +296,8 @@ std::string argument_text(const Entries& entries, const Witness& witness) {
   }
   const Notation notation(entries, witness.scenario,
                           witness.outcome ? std::optional(witness.outcome->final) : std::nullopt);
-  return fmt::format("{}\n{}\n{}", table_text(witness, notation), objection(witness, notation),
+  return fmt::format("{}\n{}{}\n{}", table_text(witness, notation), objection(witness, notation),
+                     call_site_text(witness.scenario),
                      witness.interleaving ? interleaving_text(witness, notation) + '\n' : "");
 }
 

@@ -1,6 +1,6 @@
 # The page runs these as one script, in this order.
 set(scripts dom.js words.js verdicts.js timeline.js proof.js findings.js grid.js matrix.js probe.js
-            evidence.js chart.js bench.js environment.js result.js main.js)
+            evidence.js lines.js chart.js bench.js environment.js result.js main.js)
 
 # Embedding happens while configuring, so that the linter finds the header before any build.
 # A changed asset makes the next build configure again.

@@ -86,6 +86,8 @@ struct Step {
   Inline<Entry> entry;
   Flag bystander;
   Flag result_unused;
+  /// Unless it is the ordinary one.
+  std::optional<CallSite> call_site;
   int offset = 0;
   std::vector<Bits> operands;
   std::optional<Bits> returned;
@@ -94,8 +96,8 @@ struct Step {
   /// Only in a storm's proof.
   std::optional<std::uint64_t> thread;
 };
-ATOMVERIFY_MEMBERS(Step, entry, bystander, result_unused, offset, operands, returned, swapped, text,
-                   thread)
+ATOMVERIFY_MEMBERS(Step, entry, bystander, result_unused, call_site, offset, operands, returned,
+                   swapped, text, thread)
 
 struct StormProof {
   Anomaly flaw{};

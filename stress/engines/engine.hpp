@@ -51,6 +51,7 @@ struct Observations {
   std::map<Engine, PairEvidence> pairs;
   std::vector<NotCovered> not_covered;
   std::set<Unexercised> unexercised;
+  std::vector<Scenario> suggested;
   std::vector<DataRace> races;
   std::vector<Answer> answers;
   std::vector<Timing> timings;
@@ -168,6 +169,9 @@ class EngineDescriptor {
   virtual void search(Supervisor& supervisor, const Plan& plan) const {
     supervisor.run_to_end(plan);
   }
+
+  /// In place of `search`, if it needs two threads and the run has one. It gives no evidence.
+  virtual void search_alone(Supervisor&, const Plan&) const {}
 
   /// After every engine has searched.
   virtual void follow_up(Supervisor&, const Plan&) const {}

@@ -26,6 +26,8 @@ struct Plan {
   std::vector<Witness> known;
   /// Entries that timed out together, and are not to meet again.
   std::vector<EntrySet> stalled;
+  /// Scenarios that reach rare paths of entries which exploration cannot see whole.
+  std::vector<Scenario> suggested;
   Seconds budget{};
   /// If set, takes the place of the budget once a violation has decided every case.
   std::optional<Seconds> budget_once_decided;
@@ -54,8 +56,8 @@ struct Plan {
 
   [[nodiscard]] bool has_witness() const { return !witness.scenario.steps.empty(); }
 };
-ATOMVERIFY_MEMBERS(Plan, job, engine, target, seed, entries, cases, known, stalled, budget,
-                   budget_once_decided, patience, first_round, time_left, leads, open_ended,
+ATOMVERIFY_MEMBERS(Plan, job, engine, target, seed, entries, cases, known, stalled, suggested,
+                   budget, budget_once_decided, patience, first_round, time_left, leads, open_ended,
                    itemised, has_warned, shard, group, tolerance, calls, witness)
 
 struct Description {
@@ -76,6 +78,12 @@ struct Candidate {
 };
 ATOMVERIFY_MEMBERS(Candidate, witness)
 
+/// For an engine that races real threads.
+struct Suggestion {
+  Scenario scenario;
+};
+ATOMVERIFY_MEMBERS(Suggestion, scenario)
+
 /// The job could not be done, for a cause other than a violation.
 struct Failure {
   FailureKind kind{};
@@ -86,9 +94,9 @@ ATOMVERIFY_MEMBERS(Failure, kind, message)
 struct Finished {};
 
 /// Each piece of evidence replaces the worker's last one of its kind.
-using Event =
-    std::variant<Description, Witness, Shrunk, Candidate, NotCovered, Unexercised, DataRace, Answer,
-                 Timing, Evidence, PairEvidence, ReplayEvidence, Failure, Finished>;
+using Event = std::variant<Description, Witness, Shrunk, Candidate, Suggestion, NotCovered,
+                           Unexercised, DataRace, Answer, Timing, Evidence, PairEvidence,
+                           ReplayEvidence, Failure, Finished>;
 
 using Emit = std::function<void(const Event&)>;
 

@@ -96,8 +96,8 @@ class Explorer {
   /// From now on, `explore` tells the branches and comparisons of the subject there, unless null.
   virtual void listen(Feedback*) {}
 
-  /// Numbers that the entry's code may compare with, in comparisons that the machine cannot tell.
-  virtual std::vector<Comparison> untold_constants(EntryIndex) { return {}; }
+  /// What the code around these sites may compare with, where the machine cannot tell comparisons.
+  virtual std::vector<Constant> untold_constants(std::span<const CodeSite>) { return {}; }
 
   /// Of the code that these entries can reach, after all that this worker has run. Code ran in a
   /// race if its scenario `has_contention`.

@@ -30,6 +30,13 @@ struct Comparison {
   bool operator==(const Comparison&) const = default;
 };
 
+struct Constant {
+  ValueType type{};
+  Bits bits = 0;
+
+  bool operator==(const Constant&) const = default;
+};
+
 /// Gathers from all schedules of one scenario. A machine may tell the same thing again and again.
 class Feedback {
  public:

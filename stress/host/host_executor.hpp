@@ -17,6 +17,14 @@ class HostExecutor : public Executor {
 
   [[nodiscard]] const Entries& entries() const override { return subject_.entries(); }
   [[nodiscard]] Platform platform() const override;
+  [[nodiscard]] bool has_call_site(EntryIndex entry, CallSite) const override {
+    return subject_.function_of(entry).perform_at != nullptr;
+  }
+  [[nodiscard]] std::string_view obstacle_to_inlining(EntryIndex entry) const override {
+    return subject_.function_of(entry).is_pointer
+               ? "the call inlined into a caller, which takes a lambda and not a function's name"
+               : "";
+  }
   std::vector<Outcome> run_alone(std::span<const Scenario> scenarios, Pace pace) override;
   std::vector<Tally> race(std::span<const Trial> trials) override;
   StormOutcome storm(const Storm& storm, std::optional<Control> control) override;

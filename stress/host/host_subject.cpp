@@ -1,11 +1,37 @@
 #include "host/host_subject.hpp"
 
+#include <array>
 #include <cfenv>
 
+#include "generators/call_sites.hpp"
 #include "host/host_controls.hpp"
 #include "module_loading.hpp"
 
 namespace atomverify {
+namespace {
+
+template <CallSite site>
+void perform_at_site(void* entry, void* cell, const Operands* operands, Reply* reply) {
+  const auto& function = *static_cast<const HostFunction*>(entry);
+  function.perform_at(function.closure, cell, operands, reply, site);
+}
+
+/// The result refers to `function`.
+HostFunction at_call_site(const HostFunction& function, const Step& step) {
+  using enum CallSite;
+  const bool is_ordinary = step.call_site == literal
+                               ? !has_literal_operands(step)
+                               : step.call_site == ordinary && !step.result_unused;
+  if (is_ordinary || function.perform_at == nullptr) {
+    return function;
+  }
+  constexpr std::array by_site{perform_at_site<ordinary>, perform_at_site<literal>,
+                               perform_at_site<repeated>, perform_at_site<between_accesses>};
+  return {by_site.at(static_cast<std::size_t>(step.call_site)),
+          const_cast<HostFunction*>(&function)};
+}
+
+}  // namespace
 
 HostSubject::HostSubject(const std::string& path)
     : module_(static_cast<const HostModule*>(
@@ -27,7 +53,7 @@ HostFunction HostSubject::function_for(const Step& step, std::optional<Control> 
   if (step.entry == bystander) {
     return bystander_function(step);
   }
-  return control ? control_function(*control, step) : functions_.at(step.entry);
+  return control ? control_function(*control, step) : at_call_site(function_of(step.entry), step);
 }
 
 Reply HostSubject::perform(const Step& step, Bits& block) const {
@@ -36,7 +62,7 @@ Reply HostSubject::perform(const Step& step, Bits& block) const {
   Reply reply;
   function.perform(function.closure, reinterpret_cast<unsigned char*>(&block) + step.bytes().offset,
                    &operands, &reply);
-  return reply;
+  return step.result_unused ? Reply{} : reply;
 }
 
 }  // namespace atomverify

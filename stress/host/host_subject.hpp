@@ -18,6 +18,10 @@ class HostSubject {
   [[nodiscard]] const HostModule& module() const { return *module_; }
   [[nodiscard]] const Entries& entries() const { return entries_; }
 
+  [[nodiscard]] const HostFunction& function_of(EntryIndex entry) const {
+    return functions_.at(entry);
+  }
+
   /// What performs the step: the subject, a control in its place, or the bystander.
   [[nodiscard]] HostFunction function_for(const Step& step, std::optional<Control> control) const;
 

@@ -8,6 +8,8 @@
 #include <boost/core/demangle.hpp>
 #include <filesystem>
 
+#include "findings/line_coverage.hpp"
+
 namespace atomverify {
 namespace {
 
@@ -17,18 +19,7 @@ constexpr Dwfl_Callbacks callbacks{.find_debuginfo = [](Dwfl_Module*, void**, co
                                                         GElf_Word, char**) { return -1; }};
 
 bool is_users(const SourceLine& source) {
-  const auto holds = [&](const char* part) { return source.file.find(part) != std::string::npos; };
-  return source.line > 0 &&
-         std::ranges::none_of(std::array{"/include/c++/", "/c++/1", "/lib/gcc/", "/lib/clang/",
-                                         "atomverify/module/", "atomverify/emulation/"},
-                              holds);
-}
-
-Dwarf_Word number_in(Dwarf_Die& die, unsigned name) {
-  Dwarf_Attribute attribute;
-  Dwarf_Word number = 0;
-  dwarf_formudata(dwarf_attr(&die, name, &attribute), &number);
-  return number;
+  return source.line > 0 && origin_of(source.file) != Origin::toolchain;
 }
 
 /// Null if no unit has the code. clang's index of addresses leaves out some functions.
@@ -52,11 +43,7 @@ std::vector<SourceLine> lines_at(Dwfl_Module* module, Dwarf_Addr address) {
   Dwarf_Attribute attribute;
   const char* folder = dwarf_formstring(dwarf_attr(unit, DW_AT_comp_dir, &attribute));
   const auto add = [&](const char* file, int line) {
-    std::string name = std::filesystem::path(file == nullptr ? "" : file).lexically_normal();
-    if (folder != nullptr && name.starts_with(std::string(folder) + '/')) {
-      name.erase(0, std::string_view(folder).size() + 1);
-    }
-    lines.push_back({name, line});
+    lines.push_back({source_name(file, folder), line});
   };
   int line = 0;
   dwarf_lineno(row, &line);
@@ -84,6 +71,21 @@ std::vector<SourceLine> lines_at(Dwfl_Module* module, Dwarf_Addr address) {
 }
 
 }  // namespace
+
+std::string source_name(const char* file, const char* folder) {
+  std::string name = std::filesystem::path(file == nullptr ? "" : file).lexically_normal();
+  if (folder != nullptr && name.starts_with(std::string(folder) + '/')) {
+    name.erase(0, std::string_view(folder).size() + 1);
+  }
+  return name;
+}
+
+Dwarf_Word number_in(Dwarf_Die& die, unsigned name) {
+  Dwarf_Attribute attribute;
+  Dwarf_Word number = 0;
+  dwarf_formudata(dwarf_attr(&die, name, &attribute), &number);
+  return number;
+}
 
 Symbols::Symbols(const void* within) : session_(dwfl_begin(&callbacks), dwfl_end), within_(within) {
   Dl_info module{};

@@ -1,6 +1,8 @@
 // From addresses in a loaded module to what its source calls them.
 #pragma once
 
+#include <elfutils/libdw.h>
+
 #include <memory>
 #include <optional>
 #include <span>
@@ -12,6 +14,12 @@
 struct Dwfl;
 
 namespace atomverify {
+
+/// A file as reports name it: from the folder of the compilation, if it lies within.
+std::string source_name(const char* file, const char* folder);
+
+/// 0 if the entry lacks that attribute.
+Dwarf_Word number_in(Dwarf_Die& die, unsigned name);
 
 class Symbols {
  public:

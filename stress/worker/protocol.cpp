@@ -11,7 +11,7 @@
 namespace atomverify {
 
 ATOMVERIFY_MEMBERS(Operands, a, b)
-ATOMVERIFY_MEMBERS(Reply, value, swapped)
+ATOMVERIFY_MEMBERS(Reply, value, swapped, caller_damaged)
 
 inline void to_json(OrderedJson& out, const Finished&) { out = nullptr; }
 inline void from_json(const OrderedJson&, Finished&) {}

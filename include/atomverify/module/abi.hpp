@@ -87,6 +87,11 @@ struct HostFunction {
   void* closure;
   /// For a coded type, in place of `perform`.
   void (*perform_by_bytes)(void* closure, void* cell, CallBytes* call) = nullptr;
+  /// Null if the operation is not inlined anywhere. At the ordinary site it drops the result.
+  void (*perform_at)(void* closure, void* cell, const Operands* operands, Reply* reply,
+                     CallSite site) = nullptr;
+  /// It was to be inlined, but the adapter gave a function's address.
+  bool is_pointer = false;
 };
 
 using OfferEntry = void (*)(void* context, const EntryDescription*, const HostFunction*);

@@ -37,7 +37,7 @@ inline constexpr bool is_swap_flag =
 
 /// `first` is the cell for an operation, and its old value for a meaning.
 template <Operation operation, class Function, class First, class T>
-ATOMVERIFY_INLINE auto invoke(Function& function, [[maybe_unused]] First first,
+ATOMVERIFY_ALWAYS_INLINE auto invoke(Function& function, [[maybe_unused]] First first,
                               [[maybe_unused]] T a, [[maybe_unused]] T b) {
   if constexpr (operation == Operation::fence) {
     static_cast<void>(function());
@@ -81,7 +81,7 @@ ATOMVERIFY_FUNCTION constexpr Form form_of() {
 }
 
 template <Operation operation, class T, class Function>
-ATOMVERIFY_INLINE Reply call(Function& function, void* address, const Operands& operands) {
+ATOMVERIFY_ALWAYS_INLINE Reply call(Function& function, void* address, const Operands& operands) {
   T* cell = static_cast<T*>(address);
   const auto a = from_bits<OperandOf<operation, T>>(operands.a);
   const auto b = from_bits<OperandOf<operation, T>>(operands.b);

@@ -1,9 +1,17 @@
 // Turns an adapter into a host module.
 #pragma once
 
+#include "atomverify/module/call_sites.hpp"
 #include "atomverify/module/operations.hpp"
 
 namespace atomverify::detail {
+
+/// Looks through the wrappers that add an order or a context.
+template <class Function, class = void>
+inline constexpr bool is_function_pointer = std::is_pointer_v<Function>;
+template <class Wrapper>
+inline constexpr bool is_function_pointer<Wrapper, std::void_t<decltype(Wrapper::function)>> =
+    is_function_pointer<decltype(Wrapper::function)>;
 
 struct Listing {
   void* context;
@@ -28,6 +36,12 @@ struct Listing {
     return {apply, new Meaning(meaning), checks_domain<operation, T, Meaning>};
   }
 
+  template <Operation operation, class T, class Function>
+  static void perform_at(void* closure, void* cell, const Operands* operands, Reply* reply,
+                         CallSite site) {
+    *reply = call_at<operation, T>(site, *static_cast<Function*>(closure), cell, *operands);
+  }
+
   /// The copy of the lambda lives as long as the worker.
   template <Operation operation, class T, class Function>
   void offer(const Function& function, const EntryDescription& description) const {
@@ -37,6 +51,13 @@ struct Listing {
     } else {
       erased.perform = perform<operation, T, Function>;
     }
+#if defined(__OPTIMIZE__) && !defined(ATOMVERIFY_NO_CALL_SITES)
+    if constexpr (is_function_pointer<Function>) {
+      erased.is_pointer = true;
+    } else if constexpr (!is_user_type<T> && operation != Operation::fence) {
+      erased.perform_at = perform_at<operation, T, Function>;
+    }
+#endif
     offer_entry(context, &description, &erased);
   }
 };

@@ -78,20 +78,20 @@ struct WithOrder {
   Function function;
 
   template <class... Arguments>
-  ATOMVERIFY_INLINE auto operator()(Arguments&&... arguments) {
+  ATOMVERIFY_ALWAYS_INLINE auto operator()(Arguments&&... arguments) {
     return pass(function, std::conditional_t<every, int, long>{},
                 static_cast<Arguments&&>(arguments)...);
   }
 
  private:
   template <class Callee, class... Arguments>
-  static ATOMVERIFY_INLINE auto pass(Callee& callee, int, Arguments&&... arguments)
+  static ATOMVERIFY_ALWAYS_INLINE auto pass(Callee& callee, int, Arguments&&... arguments)
       -> decltype(callee(arguments..., OrderArgument<order>{})) {
     return callee(arguments..., OrderArgument<order>{});
   }
 
   template <class Callee, class... Arguments>
-  static ATOMVERIFY_INLINE auto pass(Callee& callee, long, Arguments&&... arguments)
+  static ATOMVERIFY_ALWAYS_INLINE auto pass(Callee& callee, long, Arguments&&... arguments)
       -> decltype(callee(arguments...)) {
     return callee(arguments...);
   }

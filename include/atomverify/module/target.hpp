@@ -22,3 +22,10 @@
 #define ATOMVERIFY_FUNCTION __host__ __device__
 #define ATOMVERIFY_INLINE __device__ __forceinline__
 #endif
+
+// The way from a call site to an operation, which a host compiler must see through as well.
+#if defined(ATOMVERIFY_HOST) || defined(ATOMVERIFY_EMULATED)
+#define ATOMVERIFY_ALWAYS_INLINE inline __attribute__((always_inline))
+#else
+#define ATOMVERIFY_ALWAYS_INLINE ATOMVERIFY_INLINE
+#endif

@@ -50,6 +50,14 @@ enum class Control : std::uint8_t {
   wide_write,   ///< Writes its whole 16-byte block back: for races with a neighbouring cell.
 };
 
+/// What surrounds a call, once it is inlined; see module/call_sites.hpp.
+enum class CallSite : std::uint8_t {
+  ordinary,          ///< Nothing.
+  literal,           ///< Its operands are constants.
+  repeated,          ///< The same call comes first, and then a plain write of the initial value.
+  between_accesses,  ///< A plain write of the cell, and a plain read; values are live across it.
+};
+
 /// The types on which an operation has a meaning.
 enum class Domain : std::uint8_t { numbers, integers };
 
@@ -66,6 +74,8 @@ struct Operands {
 struct Reply {
   Bits value = 0;
   bool swapped = false;
+  /// Values that its caller held across it have changed.
+  bool caller_damaged = false;
 };
 
 inline constexpr std::size_t max_type_size = 64;

@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "engines/explore/operand_rows.hpp"
 #include "engines/explore/search.hpp"
 #include "findings/finding.hpp"
 #include "findings/notation.hpp"
@@ -135,6 +136,8 @@ class Exploring {
     JobEnd end = supervisor_.run(plan, [&](const Event& event) {
       if (const auto* candidate = std::get_if<Candidate>(&event)) {
         on_candidate(candidate->witness);
+      } else if (const auto* suggestion = std::get_if<Suggestion>(&event)) {
+        seen_.suggested.push_back(suggestion->scenario);
       } else if (evidence != nullptr && std::holds_alternative<ReplayEvidence>(event)) {
         *evidence = std::get<ReplayEvidence>(event);
       }
@@ -235,6 +238,14 @@ class ExploreEngine : public EngineDescriptor {
     }
   }
 
+  /// With no case to decide there are no pairs, which leaves steering each entry alone.
+  void search_alone(Supervisor& supervisor, const Plan& plan) const override {
+    Plan alone = plan;
+    alone.cases.clear();
+    alone.first_round = plan.patience / 2;
+    search(supervisor, alone);
+  }
+
   void follow_up(Supervisor& supervisor, const Plan& plan) const override {
     Exploring(supervisor).explain_findings(plan.tolerance);
   }
@@ -273,6 +284,15 @@ class ExploreEngine : public EngineDescriptor {
     if (explore.schedules == 0) {
       return {};
     }
+    EvidenceRows rows = schedule_rows(explore);
+    if (!counts.violation && explore.operands) {
+      std::ranges::move(operand_rows(*explore.operands), std::back_inserter(rows));
+      std::ranges::move(line_rows(explore.lines), std::back_inserter(rows));
+    }
+    return rows;
+  }
+
+  static EvidenceRows schedule_rows(const ExploreEvidence& explore) {
     EvidenceRows rows{
         {"explore", fmt::format("{} in {:.1f} s; every interleaving was run of:",
                                 explore.states > 0 ? counted(explore.states, "state")

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "findings/evidence.hpp"
+#include "findings/line_coverage.hpp"
 
 namespace atomverify {
 
@@ -25,6 +26,22 @@ struct StageEvidence {
 };
 ATOMVERIFY_MEMBERS(StageEvidence, bounds, pairs, pairs_exhausted, scenarios)
 
+/// Of the scenarios whose operands were steered, related, literal or drawn from the seed.
+struct OperandEvidence {
+  /// Exhausted.
+  std::uint64_t calls_alone = 0;
+  std::uint64_t races = 0;
+  /// The calls with a branch or an equality of their own.
+  Bound discoveries;
+  /// Each entry of each pair, and those that were raced on all relations.
+  PairCount relation_sides;
+  PairCount relation_sides_raced;
+  /// Whether the time sufficed for the first round.
+  bool finished = true;
+};
+ATOMVERIFY_MEMBERS(OperandEvidence, calls_alone, races, discoveries, relation_sides,
+                   relation_sides_raced, finished)
+
 struct ExploreEvidence {
   std::uint64_t schedules = 0;
   /// 0 unless the machine keeps its states, and so follows a spin to its end.
@@ -38,8 +55,10 @@ struct ExploreEvidence {
   /// The model under which a failure would have counted.
   MemoryModel memory_model = MemoryModel::sc;
   std::uint64_t stale_reads = 0;
+  std::optional<OperandEvidence> operands;
+  std::optional<LineCoverage> lines;
 };
 ATOMVERIFY_MEMBERS(ExploreEvidence, schedules, states, stages, longest_spin, spurious_failures,
-                   sees_weak_cas, seconds, memory_model, stale_reads)
+                   sees_weak_cas, seconds, memory_model, stale_reads, operands, lines)
 
 }  // namespace atomverify

@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "engines/explore/operand_search.hpp"
 #include "engines/judging.hpp"
 #include "engines/pair_table.hpp"
 #include "explore/explorer.hpp"
@@ -64,6 +65,10 @@ class ExploreSearch {
         emit_(emit),
         pair_table_(entries_, plan),
         rng_(first_round_seed),
+        operands_(
+            executor, plan, pair_table_,
+            [this](const Scenario& scenario, int place) { return try_chosen(scenario, place); },
+            [this](const Scenario& scenario) { suggest(scenario); }),
         end_(plan.budget + std::max(plan.patience, (plan.time_left - plan.budget) / 2)) {
     evidence_.longest_spin = longest_spin;
     evidence_.sees_weak_cas = executor.platform().compiler.starts_with("GCC");
@@ -79,10 +84,20 @@ class ExploreSearch {
     for (const EntryIndex entry : plan_.entries) {
       try_alone(entry);
     }
-    for (const Depth depth : {Depth::pair, Depth::series, Depth::trio}) {
-      explore_pairs(depth, depth == Depth::pair ? plan_.budget + plan_.patience
-                                                : std::max(plan_.budget, plan_.first_round));
+    const Seconds first_round = std::max(plan_.budget, plan_.first_round);
+    operands_end_ = stopwatch_.elapsed() + first_round / 3;
+    operands_.steer_alone();
+    if (plan_.cases.empty()) {
+      return;
     }
+    explore_pairs(Depth::pair, plan_.budget + plan_.patience);
+    operands_end_ = std::max(first_round, stopwatch_.elapsed() + first_round / 3);
+    operands_.race_discoveries();
+    operands_.race_literals();
+    explore_pairs(Depth::series, first_round);
+    explore_pairs(Depth::trio, first_round);
+    operands_.run_seeded_round();
+    operands_end_ = plan_.budget;
     first_round_ = false;
     rng_ = Rng(plan_.seed);
     for (bool any = plan_.open_ended; any && stopwatch_.elapsed() < plan_.budget;) {
@@ -90,7 +105,9 @@ class ExploreSearch {
       for (const Depth depth : all_of<Depth>()) {
         any = explore_pairs(depth, plan_.budget) || any;
       }
+      operands_.run_seeded_round();
     }
+    evidence_.lines = explorer_.lines_reached(plan_.entries);
     report(true);
   }
 
@@ -176,24 +193,12 @@ class ExploreSearch {
       if (stopwatch_.elapsed() >= deadline) {
         break;
       }
-      const Exploration found = explorer_.explore(scenario, rng_.below(explorer_.places()),
-                                                  Deadline(deadline - stopwatch_.elapsed()));
-      if (found.warning) {
-        emit_(Candidate{explorer_.with_fewest_switches(*found.warning, end_)});
-        explorer_.stop_warning();
-      }
+      const Exploration found = explore(scenario, rng_.below(explorer_.places()), deadline);
       if (found.candidate) {
-        const bool tolerated = pair_table_.tolerates_any(entries_in(scenario));
-        if (tolerated && is_wrong_in_turn(executor_, scenario)) {
-          continue;
+        if (tell_unless_tolerated(*found.candidate)) {
+          break;
         }
-        const Witness candidate = shrink_candidate(explorer_, *found.candidate, end_);
-        if (tolerated && is_wrong_alone(candidate)) {
-          continue;
-        }
-        emit_(Candidate{candidate});
-        pair_table_.record(candidate);
-        break;
+        continue;
       }
       // The deeper stages only count what they exhausted; a pass does not rest on them.
       if (found.not_covered && depth == Depth::pair && first_round_) {
@@ -203,6 +208,63 @@ class ExploreSearch {
       exhausted += found.exhausted ? 1 : 0;
     }
     return exhausted;
+  }
+
+  Exploration explore(const Scenario& scenario, int place, Seconds deadline) {
+    operands_.steering().listen();
+    Exploration found =
+        explorer_.explore(scenario, place, Deadline(deadline - stopwatch_.elapsed()));
+    if (!found.candidate) {
+      operands_.steering().learn(scenario);
+    }
+    if (found.warning) {
+      emit_(Candidate{explorer_.with_fewest_switches(*found.warning, end_)});
+      explorer_.stop_warning();
+    }
+    return found;
+  }
+
+  /// Returns whether it was told.
+  bool tell_unless_tolerated(const Witness& found) {
+    const bool tolerated = pair_table_.tolerates_any(entries_in(found.scenario));
+    if (tolerated && is_wrong_in_turn(executor_, found.scenario)) {
+      return false;
+    }
+    const Witness candidate = shrink_candidate(explorer_, found, end_);
+    if (tolerated && is_wrong_alone(candidate)) {
+      return false;
+    }
+    emit_(Candidate{candidate});
+    pair_table_.record(candidate);
+    return true;
+  }
+
+  OperandSearch::Tried try_chosen(const Scenario& scenario, int place) {
+    using Tried = OperandSearch::Tried;
+    if (stopwatch_.elapsed() >= operands_end_) {
+      return Tried::out_of_time;
+    }
+    if (!executor_.obstacle_in(scenario).empty()) {
+      return Tried::not_judged;
+    }
+    const Exploration found = explore(scenario, place, operands_end_);
+    if (found.candidate && tell_unless_tolerated(*found.candidate)) {
+      return Tried::failed;
+    }
+    // Assembly on a rare path is as unseen as any other.
+    if (found.not_covered && found.not_covered->entry_set.size() == 1 && scenario.threads() == 1) {
+      note(*found.not_covered);
+    }
+    return found.exhausted ? Tried::held : Tried::not_judged;
+  }
+
+  /// What exploration cannot see of a rare path, real threads may show.
+  void suggest(const Scenario& race) {
+    constexpr std::size_t most = 1024;
+    if (suggested_ < most && exposes_lead(race) && unseen_.contains(race.steps.front().entry)) {
+      ++suggested_;
+      emit_(Suggestion{race});
+    }
   }
 
   /// An entry that is not seen whole still runs, since a fault that shows is real.
@@ -223,6 +285,7 @@ class ExploreSearch {
     evidence_.memory_model = explorer_.totals().lesser_model.value_or(plan_.target.memory_model);
     evidence_.stale_reads = explorer_.totals().stale_reads;
     evidence_.seconds = stopwatch_.elapsed().count();
+    evidence_.operands = operands_.evidence();
     emit_(Evidence{.explore = evidence_});
     emit_(pair_table_.evidence(last));
   }
@@ -234,7 +297,10 @@ class ExploreSearch {
   const Emit& emit_;
   PairTable pair_table_;
   Rng rng_;
+  OperandSearch operands_;
   Stopwatch stopwatch_;
+  Seconds operands_end_{};
+  std::size_t suggested_ = 0;
   /// For all but the search itself, whose stages end sooner. The rest of the time that is left is
   /// for confirming what the search finds last.
   Deadline end_;

@@ -4,6 +4,7 @@
 #include "engines/judging.hpp"
 #include "engines/sequential/misreading.hpp"
 #include "findings/notation.hpp"
+#include "generators/call_sites.hpp"
 #include "generators/scenarios.hpp"
 #include "model/fields.hpp"
 
@@ -24,6 +25,16 @@ void repeat_with_results_unused(std::vector<Scenario>& scenarios) {
   for (std::size_t i = 0, used = scenarios.size(); i < used; ++i) {
     if (const Step step = with_result_unused(scenarios[i].steps.front()); step.result_unused) {
       scenarios.push_back({scenarios[i].initial, {step}});
+    }
+  }
+}
+
+/// They come last, so that a call site is blamed only for what an ordinary call gets right.
+void add_call_sites(const Executor& executor, EntryIndex entry, std::vector<Scenario>& scenarios) {
+  for (const CallSite site : all_of<CallSite>()) {
+    if (executor.has_call_site(entry, site)) {
+      std::ranges::move(call_site_solos(executor.entries(), entry, site),
+                        std::back_inserter(scenarios));
     }
   }
 }
@@ -52,9 +63,13 @@ void run_sequential(Executor& executor, const Plan& plan, const Emit& emit) {
   for (const EntryIndex entry : plan.entries) {
     warm_up(executor, entry);
     std::vector<Scenario> scenarios = scenarios_for(entries, entry, rng);
-    drop_unrunnable(executor, scenarios, emit);
     if (executor.platform().is_device()) {
       repeat_with_results_unused(scenarios);
+    }
+    add_call_sites(executor, entry, scenarios);
+    drop_unrunnable(executor, scenarios, emit);
+    if (const std::string_view obstacle = executor.obstacle_to_inlining(entry); !obstacle.empty()) {
+      emit(Unexercised{std::string(obstacle), entries[entry].file, entries[entry].line});
     }
     if (const auto witness = check_alone(executor, scenarios)) {
       emit(*witness);
@@ -66,6 +81,7 @@ void run_sequential(Executor& executor, const Plan& plan, const Emit& emit) {
     }
     evidence.calls += scenarios.size();
     evidence.entries += 1;
+    evidence.inlined += executor.has_call_site(entry, CallSite::literal) ? 1 : 0;
     emit(Evidence{.sequential = evidence});
   }
 }
@@ -96,8 +112,9 @@ class SequentialEngine : public EngineDescriptor {
       }
       plan.entries.erase(plan.entries.begin(), plan.entries.begin() + done);
     }
-    seen.evidence.sequential = {finished,
-                                seen.evidence.sequential.value_or(SequentialEvidence{}).calls};
+    SequentialEvidence sum = seen.evidence.sequential.value_or(SequentialEvidence{});
+    sum.entries = finished;
+    seen.evidence.sequential = sum;
   }
 
   /// Only a finding or a time-out keeps it from its end.
@@ -106,9 +123,15 @@ class SequentialEngine : public EngineDescriptor {
 
   [[nodiscard]] EvidenceRows rows(const Counts& counts) const override {
     const SequentialEvidence& done = counts.evidence.sequential.value();
-    return {{"sequential", fmt::format("{} on one thread, to {} of {} operations and types",
-                                       counted(done.calls, "call"), grouped(done.entries),
-                                       grouped(counts.entries))}};
+    EvidenceRows rows{
+        {"sequential",
+         fmt::format("{} on one thread, to {} of {} operations and types",
+                     counted(done.calls, "call"), grouped(done.entries), grouped(counts.entries))}};
+    if (done.inlined > 0) {
+      rows.push_back({"", fmt::format("{} of them also inlined into callers, and given literals",
+                                      grouped(done.inlined))});
+    }
+    return rows;
   }
 
   [[nodiscard]] std::string meaning_of_pass(bool, Backend) const override {

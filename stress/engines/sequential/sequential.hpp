@@ -9,7 +9,9 @@ struct SequentialEvidence {
   /// How many are done. Every shard does them all.
   Bound entries;
   std::uint64_t calls = 0;
+  /// How many were also called at each call site.
+  Bound inlined;
 };
-ATOMVERIFY_MEMBERS(SequentialEvidence, entries, calls)
+ATOMVERIFY_MEMBERS(SequentialEvidence, entries, calls, inlined)
 
 }  // namespace atomverify

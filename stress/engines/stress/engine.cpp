@@ -53,7 +53,9 @@ class StressEngine : public EngineDescriptor {
     return backend->runs_on != RunsOn::interpreter;
   }
 
-  void search(Supervisor& supervisor, const Plan& plan) const override {
+  void search(Supervisor& supervisor, const Plan& given) const override {
+    Plan plan = given;
+    plan.suggested = supervisor.seen().suggested;
     supervisor.run_to_end(
         plan, plan.target.backend->runs_on == RunsOn::host_threads ? plans_for_groups : nullptr);
   }

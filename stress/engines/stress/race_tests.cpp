@@ -1,6 +1,9 @@
 #include "engines/stress/race_tests.hpp"
 
 #include <algorithm>
+#include <random>
+
+#include "generators/call_sites.hpp"
 
 namespace atomverify {
 
@@ -28,6 +31,38 @@ std::optional<RaceTest> RaceTestSource::visit(PairRecord& record) {
   return draw_test(pair_scenarios(entries_, record.pair, static_cast<Suspect>(side)), size,
                    for_evidence ? trials_for_evidence : usual_trials,
                    platform_.parallel ? &record.catches.at(side) : nullptr);
+}
+
+std::vector<Scenario> RaceTestSource::directed(const Executor& executor) {
+  constexpr std::size_t enough = 2048;
+  std::vector<Scenario> scenarios;
+  if (plan_.group.index == 0) {
+    scenarios = plan_.suggested;
+  }
+  for (Scenario& scenario : scenarios) {
+    attach(entries_, scenario);
+  }
+  std::vector<Pair> pairs;
+  for (const PairRecord& record : pair_table_.records()) {
+    if (record.in_group && record.pair.relation == Relation::overlapping) {
+      pairs.push_back(record.pair);
+    }
+  }
+  // Every literal meets its own entry. If there are too many other partners, the seed picks.
+  std::ranges::shuffle(pairs, std::minstd_rand(static_cast<std::uint32_t>(plan_.seed)));
+  std::ranges::stable_sort(pairs, {}, [](const Pair& pair) { return pair.first != pair.second; });
+  for (const Pair& pair : pairs) {
+    const bool is_self = pair.first == pair.second;
+    for (const Suspect suspect : {Suspect::first, Suspect::second}) {
+      const bool is_first = suspect == Suspect::first;
+      if ((is_self ? is_first : scenarios.size() < enough) &&
+          executor.has_call_site(is_first ? pair.first : pair.second, CallSite::literal)) {
+        std::ranges::move(literal_races(entries_, pair, suspect, rng_),
+                          std::back_inserter(scenarios));
+      }
+    }
+  }
+  return scenarios;
 }
 
 std::vector<RaceTest> RaceTestSource::mixes(std::size_t count) {

@@ -62,6 +62,10 @@ class RaceTestSource {
   /// Nothing if no scenario was found; the verdict says so if the pair never gets one.
   std::optional<RaceTest> visit(PairRecord& record);
 
+  /// Races on operands that chance would not give: those that exploration has suggested, and
+  /// literals. Each would show its control.
+  std::vector<Scenario> directed(const Executor& executor);
+
   /// Up to so many scenarios of up to four entries that have not failed together.
   std::vector<RaceTest> mixes(std::size_t count);
 

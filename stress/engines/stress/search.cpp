@@ -48,6 +48,7 @@ class StressSearch {
     if (platform_.parallel) {
       keep_visiting(lacks_evidence, [&] { return plan_.budget / 2; });
     }
+    race_directed();
     mixing_ = true;
     keep_visiting(is_open, [&] { return cases.budget(); });
     mixing_ = false;
@@ -102,6 +103,28 @@ class StressSearch {
       }
     }
     run_batch(std::move(tests));
+  }
+
+  /// A window of one instruction is narrower than a control's, so each goes on until its control
+  /// has been caught many times over.
+  void race_directed() {
+    constexpr std::uint64_t enough_catches = 20 * required_catches;
+    constexpr int most_passes = 64;
+    const std::vector<Scenario> scenarios = source_.directed(executor_);
+    std::vector<std::uint64_t> catches(scenarios.size());
+    const Seconds budget = pair_table_.open_cases().budget();
+    const Deadline end(std::max(budget - stopwatch_.elapsed(), budget / 4));
+    for (int pass = 0; pass < (platform_.parallel ? most_passes : 1); ++pass) {
+      std::vector<RaceTest> tests;
+      for (std::size_t i = 0; i < scenarios.size() && !end.passed(); ++i) {
+        if (catches[i] < enough_catches && !pair_table_.settles(entries_in(scenarios[i]))) {
+          tests.push_back({scenarios[i], {rng_.word(), rng_.word(), rng_.word()}, &catches[i]});
+        }
+        if (!tests.empty() && (tests.size() >= batch_size_.tests() || i + 1 == scenarios.size())) {
+          run_batch(std::exchange(tests, {}));
+        }
+      }
+    }
   }
 
   void run_batch(std::vector<RaceTest> tests) {

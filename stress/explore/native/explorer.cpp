@@ -2,8 +2,10 @@
 
 #include <bit>
 
+#include "explore/native/code_tracking.hpp"
 #include "explore/native/confirmation.hpp"
 #include "explore/native/machine.hpp"
+#include "explore/native/module_code.hpp"
 #include "explore/native/unseen_order.hpp"
 
 namespace atomverify {
@@ -57,6 +59,14 @@ class NativeExplorer : public Explorer {
             .spurious_failures = machine_->spurious_failures(),
             .stale_reads = machine_->stale_reads_injected(),
             .lesser_model = lesser_model_};
+  }
+
+  void listen(Feedback* feedback) override { CodeTracking::feedback = feedback; }
+  std::vector<Constant> untold_constants(std::span<const CodeSite> sites) override {
+    return code().constants_near(sites);
+  }
+  LineCoverage lines_reached(std::span<const EntryIndex>) override {
+    return code().lines_reached();
   }
 
   /// The instrumented build sees neither inline assembly nor prebuilt libraries. Their writes show
@@ -175,7 +185,10 @@ class NativeExplorer : public Explorer {
     return *has_unseen_order_;
   }
 
+  const ModuleCode& code() { return code_ ? *code_ : code_.emplace(&executor_.subject().module()); }
+
   const HostExecutor& executor_;
+  std::optional<ModuleCode> code_;
   WorkerState& worker_state_;
   MemoryModel model_;
   std::optional<MemoryModel> lesser_model_;

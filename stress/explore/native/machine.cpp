@@ -6,6 +6,8 @@
 #include <thread>
 #include <utility>
 
+#include "explore/native/code_tracking.hpp"
+
 namespace atomverify {
 namespace {
 
@@ -97,6 +99,8 @@ void NativeMachine::load(const Scenario& scenario, RunOptions options) {
   options_ = std::move(options);
   schedule_.setup = options_.setup;
   futile_spins_.clear();
+  CodeTracking::mark_in_run =
+      has_contention(scenario) ? CodeTracking::Mark::in_race : CodeTracking::Mark::alone;
   blind_spot_.reset();
   could_read_stale_ = false;
   sleeps = is_real();

@@ -35,7 +35,8 @@ bool is_ordering_function(std::string_view name) {
 
 std::optional<std::string> unseen_order_of_import(const std::string& name) {
   Dl_info home{};
-  if (starts_with_any(name, {"__tsan_", "__hwasan_", "__wrap_", "atomverify_"}) ||
+  if (starts_with_any(name,
+                      {"__tsan_", "__hwasan_", "__sanitizer_cov_", "__wrap_", "atomverify_"}) ||
       dladdr(dlsym(RTLD_DEFAULT, name.c_str()), &home) == 0) {
     return std::nullopt;
   }

@@ -30,5 +30,6 @@ function resultSection(result, index) {
     goneTopic(result),
     racesTopic(result),
     notCoveredTopic(result),
+    linesTopic(result),
     evidenceTopic(result));
 }

@@ -4,6 +4,7 @@
 #include <bit>
 #include <utility>
 
+#include "explore/native/code_tracking.hpp"
 #include "explore/native/hooks/hooks.hpp"
 
 namespace atomverify {
@@ -125,15 +126,19 @@ bool compare_exchange(T* cell, T& expected, T desired, bool weak, int success, i
                                                      __ATOMIC_SEQ_CST, __ATOMIC_SEQ_CST);
   };
   const MemoryOrder failure_order = order_of(AccessKind::load, failure);
-  return in_an_update({.action = AccessKind::cas,
-                       .may_fail = weak,
-                       .order = order_on_success(order_from(success), failure_order),
-                       .failure_order = failure_order,
-                       .location = location_of(cell, sizeof(T)),
-                       .code = code,
-                       .effect = [](Bits old, Bits a, Bits b) { return old == a ? b : old; },
-                       .operands = {expected, desired}},
-                      perform);
+  const T hoped = expected;
+  const bool swapped =
+      in_an_update({.action = AccessKind::cas,
+                    .may_fail = weak,
+                    .order = order_on_success(order_from(success), failure_order),
+                    .failure_order = failure_order,
+                    .location = location_of(cell, sizeof(T)),
+                    .code = code,
+                    .effect = [](Bits old, Bits a, Bits b) { return old == a ? b : old; },
+                    .operands = {expected, desired}},
+                   perform);
+  tell_comparison(reinterpret_cast<CodeSite>(code), unsigned_type(sizeof(T)), expected, hoped);
+  return swapped;
 }
 
 }  // namespace

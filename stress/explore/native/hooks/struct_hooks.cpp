@@ -3,6 +3,7 @@
 #include <boost/container/small_vector.hpp>
 #include <cstring>
 
+#include "explore/native/code_tracking.hpp"
 #include "explore/native/hooks/hooks.hpp"
 
 namespace atomverify {
@@ -80,6 +81,7 @@ using namespace atomverify;
 
 #define COMPARE_HOOK(hook)                                                   \
   int hook(void* left, void* right, std::size_t size) {                      \
+    tell_compared_bytes(CALLER, left, right, size);                          \
     return on_behalf_of(CALLER, [=] { return compare(left, right, size); }); \
   }
 
