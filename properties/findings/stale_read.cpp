@@ -20,18 +20,29 @@ bool is_a_write(const NarratedEvent& event) {
   }
 }
 
-bool touch_the_same(const NarratedEvent& one, const NarratedEvent& other) {
-  return one.cell && other.cell ? one.cell->overlaps(*other.cell)
-                                : !one.object.empty() && one.object == other.object;
+bool touch_the_same(const Scenario& scenario, const NarratedEvent& one,
+                    const NarratedEvent& other) {
+  // A part is of the struct that its step works on.
+  const auto cell_of = [&](const NarratedEvent& event) {
+    return event.part ? scenario.steps.at(event.step).cell() : event.cell;
+  };
+  const std::optional<Cell> first = cell_of(one);
+  const std::optional<Cell> second = cell_of(other);
+  if (!first || !second) {
+    return !one.object.empty() && one.object == other.object;
+  }
+  return first->overlaps(*second) && (!one.part || !other.part || one.part->overlaps(*other.part));
 }
 
 /// The newest write before which memory held what the read got.
-std::optional<std::size_t> write_missed_by(Events events, std::size_t read) {
+std::optional<std::size_t> write_missed_by(const Scenario& scenario, Events events,
+                                           std::size_t read) {
   const NarratedEvent& stale = events[read];
   std::optional<std::size_t> newest;
   for (std::size_t i = read; i-- > 0;) {
     const NarratedEvent& write = events[i];
-    if (!is_a_write(write) || write.before == write.after || !touch_the_same(write, stale)) {
+    if (!is_a_write(write) || write.before == write.after ||
+        !touch_the_same(scenario, write, stale)) {
       continue;
     }
     if (write.cell == stale.cell && write.before == stale.before) {
@@ -48,7 +59,7 @@ std::optional<StaleRead> stale_read_in(const Scenario& scenario, const Interleav
   const Events events(interleaving.events);
   const auto read = static_cast<std::size_t>(std::ranges::find_if(events, &NarratedEvent::stale) -
                                              events.begin());
-  const auto missed = read < events.size() ? write_missed_by(events, read) : std::nullopt;
+  const auto missed = read < events.size() ? write_missed_by(scenario, events, read) : std::nullopt;
   if (!missed) {
     return std::nullopt;
   }
@@ -62,7 +73,7 @@ std::optional<StaleRead> stale_read_in(const Scenario& scenario, const Interleav
       continue;
     }
     for (std::size_t earlier = *missed; earlier < i; ++earlier) {
-      const bool conflict = touch_the_same(events[earlier], events[i]) &&
+      const bool conflict = touch_the_same(scenario, events[earlier], events[i]) &&
                             (is_a_write(events[earlier]) || is_a_write(events[i]));
       if ((conflict || thread_of(earlier) == thread_of(i)) && follows[earlier] > follows[i]) {
         follows[i] = follows[earlier];

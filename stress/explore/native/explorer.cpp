@@ -118,8 +118,15 @@ class NativeExplorer : public Explorer {
   Exploration explore(const Scenario& scenario, int place, Deadline deadline) override {
     const MemoryModel weakest = warns_ && model_ != MemoryModel::sc ? MemoryModel::cpp : model_;
     RunOptions options{.setup = {.place = static_cast<std::uint8_t>(place), .model = weakest},
-                       .deadline = deadline,
-                       .injects_stale_reads = false};
+                       .deadline = deadline};
+    // Stale reads that have done no harm so far are not worth a search of their own.
+    if (stale_reads_seem_harmless_) {
+      if (Exploration at_once = explore_with(scenario, options);
+          !at_once.candidate || !has_stale_read(*at_once.candidate)) {
+        return at_once;
+      }
+    }
+    options.injects_stale_reads = false;
     Exploration found = explore_with(scenario, options);
     if (!found.exhausted || !machine_->could_read_stale()) {
       return found;
@@ -127,26 +134,29 @@ class NativeExplorer : public Explorer {
     options.injects_stale_reads = true;
     options.setup.model = model_;
     found = explore_with(scenario, options);
-    if (found.candidate && has_stale_read(*found.candidate) && has_unseen_order()) {
+    if (found.candidate && has_stale_read(*found.candidate) && !unseen_order().empty()) {
       return {.exhausted = true, .warning = std::move(found.candidate)};
     }
     if (found.exhausted && weakest != model_ && machine_->stale_reads().models_differ()) {
       options.setup.model = weakest;
       found.warning = explore_with(scenario, options).candidate;
     }
+    stale_reads_seem_harmless_ = found.exhausted && !found.warning;
     return found;
   }
 
   void stop_warning() override {
     warns_ = false;
-    if (has_unseen_order()) {
+    if (model_ != MemoryModel::sc && !unseen_order().empty()) {
       lesser_model_ = model_ = MemoryModel::sc;
     }
   }
 
   Witness with_fewest_switches(Witness candidate, Deadline deadline) override {
     machine_->load(candidate.scenario, {candidate.interleaving.value().schedule.setup, deadline});
-    return minimise_switches(*machine_, candidate);
+    Witness simplest = minimise_switches(*machine_, candidate);
+    simplest.interleaving.value().unseen_order = has_stale_read(simplest) ? unseen_order() : "";
+    return simplest;
   }
 
   void confirm(const Confirmation& confirmation) override {
@@ -178,11 +188,12 @@ class NativeExplorer : public Explorer {
     return found;
   }
 
-  bool has_unseen_order() {
-    if (!has_unseen_order_) {
-      has_unseen_order_ = unseen_order_in(&executor_.subject().module()).has_value();
+  /// Empty if there is none. Reading a large module's symbols is slow.
+  const std::string& unseen_order() {
+    if (!unseen_order_) {
+      unseen_order_ = unseen_order_in(&executor_.subject().module()).value_or("");
     }
-    return *has_unseen_order_;
+    return *unseen_order_;
   }
 
   const ModuleCode& code() { return code_ ? *code_ : code_.emplace(&executor_.subject().module()); }
@@ -193,7 +204,8 @@ class NativeExplorer : public Explorer {
   MemoryModel model_;
   std::optional<MemoryModel> lesser_model_;
   bool warns_ = true;
-  std::optional<bool> has_unseen_order_;
+  bool stale_reads_seem_harmless_ = false;
+  std::optional<std::string> unseen_order_;
   std::unique_ptr<Dispatcher> dispatcher_;
   std::unique_ptr<NativeMachine> machine_;
   std::uint64_t schedules_ = 0;

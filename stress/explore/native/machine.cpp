@@ -226,6 +226,11 @@ bool NativeMachine::reach(ExploredThread& thread, Access& access) {
     return false;
   }
   spin_.reset();
+  // A stale read that only costs a loop one more iteration leads to nothing new.
+  if (const TraceEvent* last = trace_.empty() ? nullptr : &trace_.back();
+      last != nullptr && last->stale && last->step == thread.step && access.repeats(last->access)) {
+    spun_in_vain_ = true;
+  }
   thread.spins.approach(access);
   any_wide_access_ |= access.location.size > sizeof(void*);
   thread.pending = access;
