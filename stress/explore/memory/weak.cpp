@@ -48,7 +48,7 @@ WeakMemory::Values WeakMemory::stale_values(int thread, Location location, Order
   const Thread& reader = threads_[static_cast<std::size_t>(thread)];
   View shown = reader.now | reader.past.settled;
   Values values;
-  if (!may_miss_a_write(thread) || location.size > sizeof(Bits)) {
+  if ((reader.past.writes & ~shown) == 0 || location.size > sizeof(Bits)) {
     return values;
   }
   if (ordering.order == MemoryOrder::seq_cst) {
@@ -171,14 +171,6 @@ void WeakMemory::fence(int thread, Ordering ordering) {
 void WeakMemory::order_everything(int thread) {
   Past& past = threads_[static_cast<std::size_t>(thread)].past;
   past.settled = past.writes;
-}
-
-bool WeakMemory::passes_on_order(int thread, Ordering ordering) const {
-  const Thread& self = threads_[static_cast<std::size_t>(thread)];
-  return !log_.empty() && (releases(ordering.order) || self.fenced.near != 0 ||
-                           std::ranges::any_of(threads_, [](const Thread& each) {
-                             return each.past.settled != 0 || each.past.seq_cst != Message{};
-                           }));
 }
 
 template <class Self, class Visit>

@@ -25,7 +25,8 @@
 //    come first, and another schedule has it so. Code with enough order thus gets no more
 //    schedules.
 //
-// No rule depends on the order of accesses that commute, so sleep sets lose nothing.
+// No rule depends on the order of accesses that commute, so sleep sets lose nothing. A write
+// that keeps the value does not commute with a read if it releases, or once anything has fenced.
 #pragma once
 
 #include <array>
@@ -51,12 +52,6 @@ class WeakMemory {
 
   explicit WeakMemory(Blocks blocks = {}) : blocks_(blocks) {}
 
-  /// If not, `stale_values` has none for the thread, whatever it reads.
-  [[nodiscard]] bool may_miss_a_write(int thread) const {
-    const Thread& reader = threads_[static_cast<std::size_t>(thread)];
-    return (reader.past.writes & ~reader.now & ~reader.past.settled) != 0;
-  }
-
   /// What a read could get other than `newest`, each value once and the least stale first.
   [[nodiscard]] Values stale_values(int thread, Location location, Ordering ordering,
                                     Bits newest) const;
@@ -68,9 +63,6 @@ class WeakMemory {
   void update(int thread, Location location, Ordering ordering, Bits before, Bits after);
   void fence(int thread, Ordering ordering);
   void order_everything(int thread);
-
-  /// Whether a write that keeps the value can still make a difference to later reads.
-  [[nodiscard]] bool passes_on_order(int thread, Ordering ordering) const;
 
   /// Starts afresh: no write so far can be missed.
   void clear();

@@ -42,9 +42,8 @@ bool any_footprint(const Trace& trace, const StaleReads& stale_reads, const Expl
     }
   }
   const Access& next = thread.pending;
-  return holds({next.location,
-                kind == ChoiceKind::access &&
-                    (next.footprint().writes || stale_reads.passes_on_order(thread.id, next))});
+  return holds({next.location, kind == ChoiceKind::access &&
+                                   (next.footprint().writes || stale_reads.passes_on_order(next))});
 }
 
 const char* reason_for(BlindSpot spot) {

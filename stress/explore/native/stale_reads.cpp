@@ -24,8 +24,9 @@ Location piece_of(AccessKind action, Location location, std::size_t index) {
 void StaleReads::start_run(MemoryModel model) {
   model_ = model;
   following_ = model != MemoryModel::sc;
-  spoilt_ = false;
-  memory_.clear();
+  spoilt_ = has_fenced_ = false;
+  deeds_.clear();
+  told_ = open_writes_ = 0;
 }
 
 bool StaleReads::orders_everything(const Access& access) const {
@@ -33,11 +34,49 @@ bool StaleReads::orders_everything(const Access& access) const {
                                  : !access.order && !access.is_lock();
 }
 
-StaleReads::Offer StaleReads::offer_for(int thread, const Access& access) const {
+/// That takes a write by another thread, then an access by this one, and none to the location.
+bool StaleReads::may_miss_a_write(int thread, Location location) const {
+  bool has_moved = false;
+  for (auto deed = deeds_.rbegin(); deed != deeds_.rend(); ++deed) {
+    if (deed->thread == thread) {
+      if (deed->location == location) {
+        return false;
+      }
+      has_moved = true;
+    } else if (has_moved && deed->before != deed->after && deed->location.overlaps(location)) {
+      return true;
+    }
+  }
+  return false;
+}
+
+void StaleReads::catch_up() {
+  if (told_ == 0) {
+    memory_.clear();
+  }
+  for (; told_ < deeds_.size(); ++told_) {
+    const auto& [kind, order, orders_all, thread, location, before, after] = deeds_[told_];
+    if (orders_all) {
+      memory_.order_everything(thread);
+    }
+    switch (kind) {
+      case Deed::Kind::read: memory_.read(thread, location, {order}); break;
+      case Deed::Kind::store: memory_.store(thread, location, {order}, before, after); break;
+      case Deed::Kind::update: memory_.update(thread, location, {order}, before, after); break;
+      case Deed::Kind::fence: memory_.fence(thread, {order});
+    }
+    if (orders_all) {
+      memory_.order_everything(thread);
+    }
+  }
+}
+
+StaleReads::Offer StaleReads::offer_for(int thread, const Access& access) {
   Offer offer;
-  if (!only_reads(access.action) || orders_everything(access)) {
+  if (orders_everything(access)) {
     return offer;
   }
+  catch_up();
   const Ordering ordering{access.order.value_or(MemoryOrder::relaxed)};
   for (std::size_t i = 0; i < pieces_of(access.action, access.location) && offer.values.empty();
        ++i) {
@@ -60,10 +99,21 @@ void StaleReads::begin(int thread, const Access& access, Bits before, bool fails
     action = AccessKind::load;
     order = access.failure_order;
   }
-  open_ = {thread, action, access.location, {order}, orders_everything(access), {before}};
-  if (const std::size_t pieces = pieces_of(action, access.location); pieces > 1) {
-    for (std::size_t i = 0; i < pieces; ++i) {
-      open_->before.at(i) = newest(piece_of(action, access.location, i));
+  const bool orders_all = orders_everything(access);
+  has_fenced_ = has_fenced_ || orders_all || order == MemoryOrder::seq_cst;
+  if (only_reads(action)) {
+    deeds_.push_back({Deed::Kind::read, order, orders_all, thread, access.location});
+  } else if (access.is_lock()) {
+    // No read of a lock's mirror is stale, so what it holds is left out.
+    order = action == AccessKind::lock ? MemoryOrder::acquire : MemoryOrder::release;
+    deeds_.push_back({Deed::Kind::update, order, false, thread, access.location});
+  } else {
+    const bool stores = action == AccessKind::write || action == AccessKind::store;
+    open_writes_ = pieces_of(action, access.location);
+    for (std::size_t i = 0; i < open_writes_; ++i) {
+      const Location piece = piece_of(action, access.location, i);
+      deeds_.push_back({stores ? Deed::Kind::store : Deed::Kind::update, order, orders_all, thread,
+                        piece, open_writes_ == 1 ? before : newest(piece)});
     }
   }
 }
@@ -76,7 +126,7 @@ void StaleReads::inject(int thread, const Access& access, std::size_t which) {
 }
 
 void StaleReads::finish() {
-  follow_open_access();
+  close_writes();
   if (injected_) {
     if (newest(injected_->location) == injected_->stale) {
       restore(injected_->location, injected_->newest);
@@ -87,64 +137,40 @@ void StaleReads::finish() {
   }
 }
 
-void StaleReads::follow_open_access() {
-  if (!open_) {
-    return;
+void StaleReads::close_writes() {
+  for (; open_writes_ > 0; --open_writes_) {
+    Deed& write = deeds_[deeds_.size() - open_writes_];
+    write.after = newest(write.location);
   }
-  const auto& [thread, action, location, ordering, orders_all, before] = *open_;
-  // Both for what the access passes on, and for what it learns.
-  if (orders_all) {
-    memory_.order_everything(thread);
-  }
-  switch (action) {
-    case AccessKind::read:
-    case AccessKind::load: memory_.read(thread, location, ordering); break;
-    case AccessKind::write:
-    case AccessKind::store:
-      for (std::size_t i = 0; i < pieces_of(action, location); ++i) {
-        const Location piece = piece_of(action, location, i);
-        memory_.store(thread, piece, ordering, before.at(i), newest(piece));
-      }
-      break;
-    // No read of a lock's mirror is stale, so what it holds is left out.
-    case AccessKind::lock: memory_.update(thread, location, {MemoryOrder::acquire}, 0, 0); break;
-    case AccessKind::unlock: memory_.update(thread, location, {MemoryOrder::release}, 0, 0); break;
-    default: memory_.update(thread, location, ordering, before.front(), newest(location));
-  }
-  if (orders_all) {
-    memory_.order_everything(thread);
-  }
-  open_.reset();
 }
 
 void StaleReads::fence(int thread, MemoryOrder order) {
   if (following_) {
-    follow_open_access();
-    memory_.fence(thread, {order});
+    close_writes();
+    has_fenced_ = true;
+    deeds_.push_back({Deed::Kind::fence, order, false, thread});
   }
 }
 
 void StaleReads::compiler_barrier(int thread) {
   models_differ_ = true;
   if (following_ && model_ == MemoryModel::native) {
-    follow_open_access();
-    memory_.order_everything(thread);
+    fence(thread, MemoryOrder::relaxed);
+    deeds_.back().orders_everything = true;
   }
 }
 
 /// Its own accesses may put any write into its past, so the model has to start afresh.
 void StaleReads::unseen_code() {
   spoilt_ = spoilt_ || injected_.has_value();
-  if (following_) {
-    follow_open_access();
-    memory_.clear();
-  }
+  deeds_.clear();
+  told_ = open_writes_ = 0;
 }
 
-bool StaleReads::passes_on_order(int thread, const Access& access) const {
+bool StaleReads::passes_on_order(const Access& access) const {
   return following_ && !only_reads(access.action) &&
-         (access.action != AccessKind::cas || newest(access.location) == access.operands.a) &&
-         memory_.passes_on_order(thread, {access.order.value_or(MemoryOrder::seq_cst)});
+         (has_fenced_ || releases(access.order.value_or(MemoryOrder::seq_cst))) &&
+         (access.action != AccessKind::cas || newest(access.location) == access.operands.a);
 }
 
 }  // namespace atomverify

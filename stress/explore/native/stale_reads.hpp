@@ -5,6 +5,7 @@
 #pragma once
 
 #include <optional>
+#include <vector>
 
 #include "explore/memory/weak.hpp"
 #include "explore/native/access.hpp"
@@ -19,9 +20,10 @@ class StaleReads {
   void start_run(MemoryModel model);
 
   /// How many values the access could read in place of the newest.
-  [[nodiscard]] std::size_t on_offer(int thread, const Access& access) const {
-    return following_ && memory_.may_miss_a_write(thread) ? offer_for(thread, access).values.size()
-                                                          : 0;
+  [[nodiscard]] std::size_t on_offer(int thread, const Access& access) {
+    return following_ && only_reads(access.action) && may_miss_a_write(thread, access.location)
+               ? offer_for(thread, access).values.size()
+               : 0;
   }
 
   /// The access is about to happen, and to find `before`.
@@ -30,7 +32,7 @@ class StaleReads {
   void inject(int thread, const Access& access, std::size_t which);
   /// The access that began has happened, if any.
   void end() {
-    if (open_ || injected_) {
+    if (open_writes_ > 0 || injected_) {
       finish();
     }
   }
@@ -41,7 +43,7 @@ class StaleReads {
   void unseen_code();
 
   /// Whether the access can make a difference to reads, even if it keeps the value.
-  [[nodiscard]] bool passes_on_order(int thread, const Access& access) const;
+  [[nodiscard]] bool passes_on_order(const Access& access) const;
 
   /// Whether unseen code may have met the old value in memory, so that the run shows nothing.
   [[nodiscard]] bool is_spoilt() const { return spoilt_; }
@@ -49,14 +51,17 @@ class StaleReads {
   [[nodiscard]] bool models_differ() const { return models_differ_; }
 
  private:
-  struct OpenAccess {
-    int thread = 0;
-    AccessKind action{};
-    Location location;
-    Ordering ordering;
+  struct Deed {
+    enum class Kind : std::uint8_t { read, store, update, fence };
+
+    Kind kind{};
+    MemoryOrder order{};
+    /// Whether the model is to order everything on each side of it.
     bool orders_everything = false;
-    /// For each piece.
-    std::array<Bits, max_type_size / sizeof(Bits)> before{};
+    int thread = 0;
+    Location location;
+    Bits before = 0;
+    Bits after = 0;
   };
 
   struct Offer {
@@ -70,16 +75,24 @@ class StaleReads {
     Bits newest = 0;
   };
 
-  [[nodiscard]] Offer offer_for(int thread, const Access& access) const;
+  [[nodiscard]] bool may_miss_a_write(int thread, Location location) const;
+  Offer offer_for(int thread, const Access& access);
+  void catch_up();
   void finish();
-  void follow_open_access();
+  void close_writes();
   [[nodiscard]] bool orders_everything(const Access& access) const;
 
   MemoryModel model_ = MemoryModel::sc;
   /// Whether a stale read may still come.
   bool following_ = false;
+  /// Most runs never need the model, so it is told of them only when a read might be stale.
+  std::vector<Deed> deeds_;
+  std::size_t told_ = 0;
   WeakMemory memory_;
-  std::optional<OpenAccess> open_;
+  /// So many of the last deeds have yet to get their `after`.
+  std::size_t open_writes_ = 0;
+  /// Whether a fence, a barrier or a seq_cst access has been among them.
+  bool has_fenced_ = false;
   std::optional<Injected> injected_;
   bool spoilt_ = false;
   bool models_differ_ = false;
