@@ -103,6 +103,17 @@ TEST_CASE("Code that is right on x86 fails only on request, and only if nowhere 
 }
 #endif
 
+TEST_CASE("A crash by a stale read counts only under the model that was asked for", "[weak]") {
+  const WeakSample sample("crash");
+  const Run crashed = sample.explore("--json -");
+  REQUIRE(crashed.ids() == std::vector<std::string>{"crash:add"});
+  CHECK_THAT(crashed.result().at("findings").at(0).at("proof"), Has("is stale"));
+
+  const Run warned = sample.explore("--json - -D BARRIER");
+  CHECK(warned.code == 0);
+  CHECK(warned.result().at("warnings").at(0).at("id") == "crash:add");
+}
+
 TEST_CASE("A module that may order memory unseen gets a warning, and no violation", "[weak]") {
   const auto [options, why] = GENERATE(table<std::string, std::string>({
       {"--flags '-L. -lfence'", "it calls library_fence in libfence.so"},

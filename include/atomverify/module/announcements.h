@@ -28,6 +28,18 @@ __attribute__((used)) static void atomverify_announced_source(void) {}
 }
 #endif
 
+#define ATOMVERIFY_PICK_SECOND_AS_IS(first, second, ...) second
+#define ATOMVERIFY_PICK_SECOND(...) ATOMVERIFY_PICK_SECOND_AS_IS(__VA_ARGS__)
+
+// A header is to take the branches of the ordinary build. Those for a sanitizer often have other
+// orders, or annotations in place of fences.
+#ifdef __clang__
+#undef __has_feature
+#define __has_feature(name) ATOMVERIFY_PICK_SECOND(ATOMVERIFY_HIDDEN_##name, __has_extension(name), )
+#define ATOMVERIFY_HIDDEN_thread_sanitizer , 0
+#define ATOMVERIFY_HIDDEN_hwaddress_sanitizer , 0
+#endif
+
 // Emulation has its own macros for assembly, and gives a GPU's meaning to the rest.
 #ifndef ATOMVERIFY_EMULATED
 
@@ -45,10 +57,8 @@ __attribute__((used)) static void atomverify_announced_source(void) {}
 // a string.
 #define L__ASMNAME(name) ()
 #define ATOMVERIFY_IF_MARKED() , ATOMVERIFY_AS_LABEL,
-#define ATOMVERIFY_SECOND_AS_IS(first, second, ...) second
-#define ATOMVERIFY_SECOND(...) ATOMVERIFY_SECOND_AS_IS(__VA_ARGS__)
 #define ATOMVERIFY_FORM_OF(first, ...) \
-  ATOMVERIFY_SECOND(ATOMVERIFY_IF_MARKED first, ATOMVERIFY_ANNOUNCED, )
+  ATOMVERIFY_PICK_SECOND(ATOMVERIFY_IF_MARKED first, ATOMVERIFY_ANNOUNCED, )
 
 // A function-like macro acts only before a parenthesis: in `asm volatile(...)` that is `volatile`,
 // and the qualifier of a type is left alone. So is `__asm(...)`, in which the C and C++ libraries
@@ -58,7 +68,8 @@ __attribute__((used)) static void atomverify_announced_source(void) {}
 #define volatile(...) volatile ATOMVERIFY_ANNOUNCED(__VA_ARGS__)
 #define __volatile(...) __volatile ATOMVERIFY_ANNOUNCED(__VA_ARGS__)
 #define __volatile__(...) __volatile__ ATOMVERIFY_ANNOUNCED(__VA_ARGS__)
-#define goto(...) goto ATOMVERIFY_ANNOUNCED(__VA_ARGS__)
+// It would jump past its announcement.
+#define goto(...) atomverify_cannot_announce_asm_goto
 
 #ifdef __clang__
 #define _mm_mfence atomverify_fence_instruction

@@ -1,5 +1,5 @@
-// Locks that are right on x86 by means that the sanitizer does not announce. Those on signed types
-// are right on x86 alone.
+// Locks that are right on x86 by means that the sanitizer does not announce. Those on signed
+// integers are right on x86 alone.
 #include <emmintrin.h>
 
 #include "locked.hpp"
@@ -12,6 +12,16 @@ void intrinsic() { _mm_mfence(); }
 void sync_builtin() {
   int unshared = 0;
   __sync_fetch_and_add(&unshared, 0);
+}
+
+/// ThreadSanitizer does not understand fences, so libraries do without them under it.
+void unless_sanitized() {
+#ifdef __has_feature
+#if __has_feature(thread_sanitizer)
+  return;
+#endif
+#endif
+  std::atomic_thread_fence(std::memory_order_acq_rel);
 }
 
 struct VolatileUnlock {
@@ -31,4 +41,5 @@ ATOMVERIFY_ADAPTER(ops) {
   list_locked<std::uint16_t, Fenced<assembly>>(ops);
   list_locked<std::uint32_t, Fenced<intrinsic>>(ops);
   list_locked<std::uint64_t, Fenced<sync_builtin>>(ops);
+  list_locked<double, Fenced<unless_sanitized>>(ops);
 }
