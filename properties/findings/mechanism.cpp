@@ -116,6 +116,12 @@ std::optional<Diagnosis> diagnose(const Scenario& scenario, const Interleaving& 
     calls.push_back(*call);
   }
   Diagnosis diagnosis{mechanism_of(calls)};
+  if (has_stale_read(interleaving.schedule) && diagnosis.mechanism != Mechanism::guards_differ) {
+    if (diagnosis.mechanism != Mechanism::lock_fails) {
+      return std::nullopt;  // The guards do not tell what is lacking; the proof does.
+    }
+    diagnosis.mechanism = Mechanism::lock_unordered;
+  }
   for (const GuardedCall& call : calls) {
     // Nothing can come between the parts of a single access.
     if (diagnosis.mechanism != Mechanism::atomic_steps || call.accesses > 1) {

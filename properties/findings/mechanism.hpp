@@ -8,10 +8,11 @@ namespace atomverify {
 enum class Mechanism : std::uint8_t {
   // Of a race.
   guards_differ,
-  lock_varies,   ///< One line of source takes different locks for one cell.
-  lock_fails,    ///< Calls that take the same lock still meet.
-  unguarded,     ///< Plain accesses only.
-  atomic_steps,  ///< Atomic accesses only, but several to a call.
+  lock_varies,     ///< One line of source takes different locks for one cell.
+  lock_fails,      ///< Calls that take the same lock still meet.
+  lock_unordered,  ///< They take turns, but one misses what the last one wrote.
+  unguarded,       ///< Plain accesses only.
+  atomic_steps,    ///< Atomic accesses only, but several to a call.
   // Of wrong results that would all be right if the adapter listed the operation otherwise.
   returns_new,
   returns_old,
@@ -22,9 +23,10 @@ enum class Mechanism : std::uint8_t {
 
 template <>
 struct Naming<Mechanism> {
-  static constexpr std::array names{"guards-differ", "lock-varies",     "lock-fails",  "unguarded",
-                                    "atomic-steps",  "returns-new",     "returns-old", "wraps",
-                                    "does-not-wrap", "operands-swapped"};
+  static constexpr std::array names{"guards-differ",  "lock-varies",     "lock-fails",
+                                    "lock-unordered", "unguarded",       "atomic-steps",
+                                    "returns-new",    "returns-old",     "wraps",
+                                    "does-not-wrap",  "operands-swapped"};
 };
 
 /// Another reading of an entry, under which every call that was tried is right.

@@ -172,6 +172,8 @@ std::string mechanism_text(const Related& findings, Mechanism mechanism) {
       return guards_text(findings, mechanism) + ", but not always the same one for a cell";
     case Mechanism::lock_fails:
       return guards_text(findings, mechanism) + ", but it does not keep the calls apart";
+    case Mechanism::lock_unordered:
+      return guards_text(findings, mechanism) + ", but it does not order their accesses";
     case Mechanism::atomic_steps:
       return guards_text(findings, mechanism) + ", and another call can come between them";
     case Mechanism::returns_new:

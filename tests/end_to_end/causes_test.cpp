@@ -18,7 +18,11 @@ static int flag;
 template <class T, class F> T spun(T* p, F f) {
   while (__atomic_exchange_n(&flag, 1, __ATOMIC_ACQUIRE)) {}
   const T old = plain(p, f);
+  #ifdef UNORDERED
+  __atomic_store_n(&flag, 0, __ATOMIC_RELAXED);
+#else
   __atomic_store_n(&flag, 0, __ATOMIC_RELEASE);
+#endif
   return old;
 }
 template <class T, class F> T stepwise(T* p, F f) {
@@ -52,6 +56,8 @@ TEST_CASE("Findings with one cause are told as one", "[causes]") {
            "add and exch use hardware atomics; min takes the lock at adapter.cpp:8",
            "; max takes the lock at adapter.cpp:11 (flag)"},
           {"ADD(plain, int) MIN(plain)", "", 2, "add and min use plain accesses and no lock", ":6"},
+          {"ADD(spun, int) MIN(spun)", "-D UNORDERED", 2, "add and min take the lock",
+           "does not order their accesses"},
           {"ADD(stepwise, int) MAX(stepwise)", "", 2, "add and max take several atomic steps",
            "between them"},
           {"NATIVE(add, __atomic_fetch_add, unsigned) ADD(spun, unsigned char) "

@@ -48,6 +48,11 @@ function findingsTopic({ findings = [], causes = [] }, scope) {
       others.map((id) => details(id, false)))));
 }
 
+function staleReadsTopic({ warnings }, scope) {
+  return topic("Stale-read warnings", warnings, () => warnings.map(
+    (warning, index) => findingDetails(warning, `${scope}-warning`, index === 0)));
+}
+
 function goneTopic(result) {
   return topic("Expected, but not found", result.gone, (gone) =>
     gone.map(({ id, reason }) => html("p", {}, code(id), ` ${reason}`)));

@@ -28,6 +28,7 @@ function resultSection(result, index) {
     replaysTopic(result),
     findingsTopic(result, scope),
     goneTopic(result),
+    staleReadsTopic(result, scope),
     racesTopic(result),
     notCoveredTopic(result),
     linesTopic(result),
