@@ -94,7 +94,7 @@ TEST_CASE("Code that is right on x86 fails only on request, and only if nowhere 
   CAPTURE(options, usual.err);
   CHECK(usual.code == 0);
   REQUIRE(usual.result().at("warnings").size() == 1);
-  CHECK_THAT(usual.result().at("warnings").at(0).at("again"), Has("--memory-model c++"));
+  CHECK_THAT(usual.result().at("warnings").at(0).at("provenance"), Has("--memory-model c++"));
 
   const Run strict = sample.explore(options + " --memory-model c++ --json -");
   CHECK(blamed_types(strict) == TypeNames{"i8", "i16", "i32"});

@@ -43,9 +43,12 @@ __attribute__((used)) static void atomverify_announced_source(void) {}
 // Emulation has its own macros for assembly, and gives a GPU's meaning to the rest.
 #ifndef ATOMVERIFY_EMULATED
 
-// It spells out a label with __asm__.
+// These have such forms, and are read before the macros exist.
 #ifdef __cplusplus
 #include <signal.h>
+#endif
+#if defined(__x86_64__) && !defined(__clang__) && __has_include(<x86gprintrin.h>)
+#include <x86gprintrin.h>
 #endif
 
 #define ATOMVERIFY_ANNOUNCED(...) \

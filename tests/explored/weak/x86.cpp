@@ -1,6 +1,6 @@
 // Locks that are right on x86 by means that the sanitizer does not announce. Those on signed
 // integers are right on x86 alone.
-#include <emmintrin.h>
+#include <immintrin.h>
 
 #include "locked.hpp"
 
