@@ -18,6 +18,14 @@ const std::map<Role, Vocabulary> role_words{
 
 std::string last_part(const std::string& name) { return name.substr(name.rfind(':') + 1); }
 
+/// A header sees thousands of integer constants, so the name must leave no doubt.
+bool may_stand_for(Role role, const std::string& constant) {
+  const Words words = words_of(constant);
+  return !constant.starts_with("std::") &&
+         (role == Role::order ? has_any(words, {"cst", "seqcst", "relaxed"})
+                              : role == Role::scope && has_any(words, role_words.at(role)));
+}
+
 void keep_better(std::optional<Argument>& best, const std::string& name, std::optional<int> rank) {
   if (rank && (!best || std::pair(*rank, name.size()) < std::pair(best->rank, best->text.size()))) {
     best = Argument{name, *rank};
@@ -104,10 +112,7 @@ std::optional<Argument> Arguments::value_for(Role role, const std::string& type)
   // Any named constant may serve for an integer, or for a typedef of an enumeration.
   const bool is_enumeration = is_declared && declared->second.kind == TypeKind::enumeration;
   for (const auto& [name, enumeration] : declarations_.constants) {
-    if (is_enumeration
-            ? enumeration == type
-            : role != Role::policy && !name.starts_with("std::") &&
-                  (role == Role::order || has_any(words_of(name), role_words.at(role)))) {
+    if (is_enumeration ? enumeration == type : may_stand_for(role, name)) {
       keep_better(best, name, rank_of(role, name));
     }
   }

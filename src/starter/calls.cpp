@@ -50,7 +50,9 @@ class CallWriter {
 
   std::variant<Candidate, Refusal> write() {
     if (!receiver_ && !find_cell()) {
-      return Refusal{};
+      const bool is_telling = sounds_atomic(function_.name) && !sounds_private(function_.name) &&
+                              function_.kind == Callable::function;
+      return Refusal{is_telling ? "it takes no pointer or reference to a number" : ""};
     }
     if (!find_operands()) {
       return Refusal{"its parameters are not those of the operation that its name suggests"};

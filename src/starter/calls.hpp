@@ -17,7 +17,7 @@ struct Candidate {
   std::optional<Argument> policy;
 };
 
-/// A function that takes no cell is no atomic operation, and gets an empty reason.
+/// The reason is empty if nothing suggests that the function is an atomic operation after all.
 struct Refusal {
   std::string reason;
 };

@@ -6,6 +6,7 @@
 #include <sstream>
 
 #include "adapter/tool.hpp"
+#include "starter/constraints.hpp"
 #include "starter/names.hpp"
 #include "system/errors.hpp"
 #include "system/files.hpp"
@@ -25,9 +26,7 @@ Pieces split(const std::string& text, const char* dropped, const char* kept = ""
 Pieces pieces_of(const std::string& text) { return split(text, " ", "*&<>()[]{},=."); }
 
 bool is_name(const std::string& piece) {
-  return !piece.empty() && std::ranges::all_of(piece, [](unsigned char letter) {
-    return std::isalnum(letter) != 0 || letter == '_' || letter == ':';
-  });
+  return !piece.empty() && std::ranges::all_of(piece, is_in_name);
 }
 
 std::string joined(const Pieces& pieces) {
@@ -117,6 +116,7 @@ class Preprocessed {
   Preprocessed(const std::string& text, Declarations& declarations) {
     std::istringstream lines(text);
     for (std::string line; std::getline(lines, line);) {
+      note_names(line);
       if (line.starts_with("# ")) {
         follow_marker(line);
       } else if (line.starts_with(library_mark)) {
@@ -134,6 +134,7 @@ class Preprocessed {
                                   line.find("extern \"C") != std::string::npos;
       }
     }
+    blank_constraints(code_);
     for (const auto& [name, macro] : macros_) {
       declarations.functions.push_back(macro);
     }
@@ -142,7 +143,32 @@ class Preprocessed {
   [[nodiscard]] const std::string& code() const { return code_; }
   [[nodiscard]] Origin origin_of(std::size_t line) const { return origins_.at(line - 1); }
 
+  /// The names with "atomic" that only the headers that the user named put before a parenthesis.
+  [[nodiscard]] std::set<std::string> own_names() const {
+    std::set<std::string> names;
+    for (const auto& [name, is_own] : names_) {
+      if (is_own && !sounds_private(name) && meaning_of(name)) {
+        names.insert(name);
+      }
+    }
+    return names;
+  }
+
  private:
+  void note_names(const std::string& line) {
+    if (line.find("tomic") == std::string::npos || line.starts_with('#')) {
+      return;
+    }
+    const Pieces pieces = pieces_of(line);
+    for (std::size_t i = 0; i + 1 < pieces.size(); ++i) {
+      if (pieces[i + 1] == "(" && is_name(pieces[i]) && sounds_atomic(pieces[i])) {
+        bool& is_own =
+            names_.try_emplace(pieces[i].substr(pieces[i].rfind(':') + 1), true).first->second;
+        is_own = is_own && in_library_ && origin_.depth == 1;
+      }
+    }
+  }
+
   /// Such as `# 1 "file.h" 1 3`, where the flag 1 enters a file, and 2 returns to one.
   void follow_marker(const std::string& line) {
     const std::string flags = line.substr(line.rfind('"') + 1);
@@ -180,6 +206,7 @@ class Preprocessed {
   std::string code_;
   std::vector<Origin> origins_;
   std::map<std::string, Function> macros_;
+  std::map<std::string, bool> names_;
   Origin origin_;
   bool in_library_ = false;
 };
@@ -308,8 +335,10 @@ Declarations declarations_in(const std::string& preprocessed, const std::filesys
   Declarations declarations;
   const Preprocessed text(preprocessed, declarations);
   write_whole(folder / "library.ii", text.code());
+  declarations.unread = text.own_names();
   for (const std::string& line : split(run_ctags(folder / "library.ii"), "\n")) {
     const Tag tag(line);
+    declarations.unread.erase(tag.name);
     take_tag(tag, text.origin_of(tag.line), declarations);
   }
   for (Function& function : declarations.functions) {

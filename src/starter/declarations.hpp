@@ -60,6 +60,8 @@ struct Declarations {
   std::map<std::string, Type> types;
   /// Enumerators, variables and macros without parameters, and the enumeration of each, if any.
   std::map<std::string, std::string> constants;
+  /// Names that look like atomic functions, but that Ctags has not listed.
+  std::set<std::string> unread;
   /// Whether the library has a namespace, a template, a class or an `extern "C"`.
   bool knows_cxx = false;
 };

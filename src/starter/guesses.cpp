@@ -347,6 +347,7 @@ std::vector<Guess> guesses_for(const Declarations& declarations, Omissions& omis
       omissions[reason].insert(names.begin(), names.end());
     }
   }
+  omissions["Ctags could not read its declaration"] = declarations.unread;
   // One overload that cannot be called is no news if another can.
   for (auto& [reason, names] : omissions) {
     for (const Guess& guess : guesses) {

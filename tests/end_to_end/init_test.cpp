@@ -63,9 +63,11 @@ TEST_CASE("init reads each convention as it is meant", "[init]") {
     inline int atomic_cas(int* p, int desired, int expected) { return __sync_bool_compare_and_swap(p, expected, desired); }
     inline bool atomic_cas(long* p, long* old, long v) { return __atomic_compare_exchange_n(p, old, v, false, 0, 0); }
     inline unsigned short atomic_set(atomic_cell* c, unsigned short v) { return __atomic_exchange_n(&c->value, v, 0); }
-    inline void atomic_xor(int v, int* p) { __atomic_fetch_xor(p, v, 0); }
+    template <class T> requires std::is_same_v<T, int> || (sizeof(T) > 8)
+    void atomic_xor(T v, T* p, int order) { __atomic_fetch_xor(p, v, order); }
     inline long atomic_and(long* p, int narrow) { return __atomic_fetch_and(p, narrow, 0); }
-    template <class T> T atomic_load(const T* p) { static_assert(sizeof(T) == 8 && T(0.5) != 0); return *p; }
+    template <class T, typename std::enable_if_t<sizeof(T) >= 4 && sizeof(T) < 16, T>* = nullptr>
+    T atomic_load(const T* p) { static_assert(sizeof(T) == 8 && T(0.5) != 0); return *p; }
     template <class T> T exchange(T& a, T b) { T old = a; a = b; return old; }
     namespace locked { inline int atomic_add(int* p, int v) { return (*p += v) - v; } }
     })");
@@ -75,7 +77,7 @@ TEST_CASE("init reads each convention as it is meant", "[init]") {
   CHECK(started.entries() == Texts{"sub i64 new", "max i32 old", "add i32 new", "inc_wrap u32 old",
                                    "sub u32 old", "cas i32 bool", "cas i64 cas_result",
                                    "exch u16 old", "bit_xor i32 void", "load f64 old"});
-  CHECK_THAT(started.adapter, Has("<lib::default_policy>") && Has("lib::Order::seq_cst"));
+  CHECK_THAT(started.adapter, Has("<lib::default_policy>") && Has("lib::Order::seq_cst") && Has("atomic_xor(v, p, __ATOMIC_SEQ_CST)"));
   CHECK_THAT(started.init.out, Has("lib::locked::atomic_add") && Has("lib::exchange") &&
                                    Has("lib::atomic_and") && Has("returns the new value") &&
                                    Has("desired value before"));
@@ -89,11 +91,13 @@ TEST_CASE("init neither lists a function that disagrees nor hides it", "[init]")
     inline int atomic_fetch_or(int*, int) { __builtin_trap(); }
     inline int atomic_fetch_xor(volatile int* p, int) { while (*p != 1000) {} return 0; }
     inline long atomic_max(long* p, long v) { long old = *p; *p = 0UL + v > 0UL + old ? v : old; return old; }
-    int atomic_fetch_and(int*, int);)");
+    int atomic_fetch_and(int*, int);
+    int atomic_fetch_add(void*, int);)");
   const Started started = start_from(workspace, "lib.hpp");
   CAPTURE(started.adapter, started.gate.err);
   CHECK_THAT(started.init.out, Has("min(5) left 12, not 5") && Has("returned 42") &&
                                    Has("it crashed") && Has("it hung") &&
+                                   Has("atomic_fetch_add: it takes no pointer") &&
                                    Has("atomic_fetch_and: it needs a definition"));
   CHECK_THAT(started.adapter, Has("// ops.min<int>("));
   CHECK(started.entries() == Texts{"sub i32 void", "max i64 old"});
