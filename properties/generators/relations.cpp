@@ -163,9 +163,16 @@ std::optional<Scenario> with_drawn_partner(Scenario scenario, Rng& rng) {
 }  // namespace
 
 bool takes_any_value(const Step& step) {
-  return step.custom == nullptr ||
-         (step.custom->type_name.empty() && step.custom->meaning.checks_its_domain &&
-          step.custom->cost == Cost::call);
+  if (step.custom == nullptr) {
+    return true;
+  }
+  const Custom& custom = *step.custom;
+  const bool is_numbers = !custom.is_coded && !custom.is_padded &&
+                          std::ranges::all_of(custom.fields, [](const Field& field) {
+                            return field.kind == FieldKind::number;
+                          });
+  return is_numbers && (!is_user_defined(step.operation) ||
+                        (custom.meaning.checks_its_domain && custom.cost == Cost::call));
 }
 
 Scenario solo_of(Step step, Bits old, Operands operands) {

@@ -159,7 +159,7 @@ TEST_CASE("Assembly with wrong constraints fails once it is inlined", "[call-sit
   CHECK_THAT(run.out, Has("Other values that the caller held across the call have changed"));
   CHECK_THAT(run.out, Has("bit_or(literal 1048576)"));
 
-  // To clang, all volatile assembly may touch memory, which mends the first three.
+  // To clang, all volatile assembly may touch memory, which mends the others.
   CHECK(check_with_twin("call-sites", "--engine sequential --compiler clang++").ids() ==
         std::vector<std::string>{"wrong-result:sub", "wrong-result:cas", "wrong-result:bit_or"});
 }

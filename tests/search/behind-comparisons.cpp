@@ -1,5 +1,8 @@
 // Each add goes wrong behind a comparison that random operands do not meet: alone, or with RACY
 // only in a race.
+#include <array>
+#include <ctime>
+
 #include "rare.hpp"
 
 #ifdef RACY
@@ -10,6 +13,12 @@
 
 using U32 = std::uint32_t;
 using U64 = std::uint64_t;
+
+static const auto needs_care = [] {
+  std::array<bool, 256> table{};
+  table[0xB7] = std::time(nullptr) != 0;
+  return table;
+}();
 
 static bool is_reserved(int v) {
   switch (v) {
@@ -34,6 +43,7 @@ ATOMVERIFY_ADAPTER(ops) {
   ops.add<U64>(ADD([](U64 old, U64) { return old % 1000003 == 777777; }));
   ops.add<long>(ADD([](long old, long v) { return old > 5000000 && old < 5000100 && v < -99999; }));
   ops.add<int>(ADD([](int, int v) { return is_reserved(v); }));
+  ops.add<int>(ADD([](int, int v) { return needs_care[v & 0xFF]; }));
   ops.add<float>(ADD([](float, float v) { return v == 1234.5F; }));
   ops.add<float>(ADD([](float old, float) { return std::bit_cast<U32>(old) == 0x4A5B6C00; }));
   ops.add<double>(ADD([](double old, double v) { return old + v == 987654.25; }));

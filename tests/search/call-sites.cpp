@@ -44,6 +44,11 @@ static inline bool swap_wide(Wide* p, Wide expected, Wide desired) {
   return swapped;
 }
 
+static inline void flip_bits(Long* p, Long v) {
+  auto* declared = reinterpret_cast<OR_FIXED(unsigned, Long)*>(p);
+  asm volatile("lock xorq %1, %0" : "+m"(*declared) : "r"(v));
+}
+
 static inline void set_bits(Long* p, Long v) {
   if (__builtin_constant_p(v) && v != 0 && (v & (v - 1)) == 0) {
     auto* byte = reinterpret_cast<unsigned char*>(p) + __builtin_ctzl(v) / OR_FIXED(32, 8);
@@ -62,5 +67,6 @@ ATOMVERIFY_ADAPTER(ops) {
   ops.load<int>([](int* p) { return load_without_input(p); });
   ops.sub<int>([](int* p, int v) { subtract_through_scratch(p, v); });
   ops.cas<Wide>([](Wide* p, Wide e, Wide d) { return swap_wide(p, e, d); });
+  ops.bit_xor<Long>([](Long* p, Long v) { flip_bits(p, v); });
   ops.bit_or<Long>([](Long* p, Long v) { set_bits(p, v); });
 }

@@ -37,16 +37,26 @@ using Word = std::conditional_t<
     std::conditional_t<size == 4, std::uint32_t,
                        std::conditional_t<size == 8, std::uint64_t, Bits>>>;
 
+/// Half by half, so that it shows if assembly declares only a part of the cell.
 template <int size>
 ATOMVERIFY_ALWAYS_INLINE Word<size> read_plainly(const void* cell) {
-  Word<size> value;
-  __builtin_memcpy(&value, __builtin_assume_aligned(cell, size), size);
-  return value;
+  constexpr int half = (size + 1) / 2;
+  const auto* bytes = static_cast<const char*>(__builtin_assume_aligned(cell, size));
+  Word<half> low;
+  Word<half> high;
+  __builtin_memcpy(&low, bytes, half);
+  __builtin_memcpy(&high, bytes + (size - half), half);
+  return static_cast<Word<size>>(low | Word<size>{high} << 8 * (size - half));
 }
 
 template <int size>
 ATOMVERIFY_ALWAYS_INLINE void write_plainly(void* cell, Word<size> value) {
-  __builtin_memcpy(__builtin_assume_aligned(cell, size), &value, size);
+  constexpr int half = (size + 1) / 2;
+  auto* bytes = static_cast<char*>(__builtin_assume_aligned(cell, size));
+  const auto low = static_cast<Word<half>>(value);
+  const auto high = static_cast<Word<half>>(value >> 8 * (size - half));
+  __builtin_memcpy(bytes, &low, half);
+  __builtin_memcpy(bytes + (size - half), &high, half);
 }
 
 /// The cell holds a wrong value before it gets the right one, so it shows if the compiler drops a

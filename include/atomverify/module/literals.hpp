@@ -30,7 +30,7 @@ ATOMVERIFY_FUNCTION constexpr Literals literals_for(Operation operation, ValueTy
     case Operation::inc_wrap:
     case Operation::dec_wrap: return {1, {7}};
     case Operation::cas:
-    case Operation::cas_weak: return {3, {0, 1, -1}, {1, 0, 2}};
+    case Operation::cas_weak: return {4, {0, 1, -1, 2}, {1, 0, 2, 2}};
     default: return {};
   }
 }

@@ -104,6 +104,28 @@ std::vector<Scenario> OperandSearch::races_of(const Discovery& discovery, const 
   return races;
 }
 
+/// Two rare paths may each be atomic with the usual one, and not with each other.
+void OperandSearch::race_rare_operands(const Side& side, const Discovery& own,
+                                       const Discovery& partners) {
+  if (!own.needs_constant || !partners.needs_constant || &own == &partners) {
+    return;
+  }
+  const Scenario& theirs = partners.leads.back().call;
+  auto race = race_of(entries_, {own.leads.back().call}, side.pair, side.suspect, fixed_rng_);
+  if (!race) {
+    return;
+  }
+  race->steps.back().operands = theirs.steps.front().operands;
+  const Cell cell = race->steps.back().cell();
+  for (const Bits initial :
+       {race->initial,
+        cell.write(race->initial, theirs.steps.front().cell().read(theirs.initial))}) {
+    if (race->initial = initial; is_portable(*race)) {
+      run(*race);
+    }
+  }
+}
+
 void OperandSearch::race_discoveries() {
   out_of_time_ = false;
   std::vector<std::vector<Discovery>> discoveries(entries_.size());
@@ -123,6 +145,11 @@ void OperandSearch::race_discoveries() {
           suggest_(race);
         }
       }
+      if (side.suspect == Suspect::first && side.pair.relation == Relation::overlapping) {
+        for (const Discovery& partners : discoveries[side.partner()]) {
+          race_rare_operands(side, discovery, partners);
+        }
+      }
     }
   }
 }
@@ -134,6 +161,24 @@ void OperandSearch::race_literals() {
       for (const Scenario& race : literal_races(entries_, side.pair, side.suspect, fixed_rng_)) {
         run(race);
       }
+    }
+  }
+}
+
+/// A measure that follows time on either machine, and does not depend on its load.
+std::uint64_t OperandSearch::work_done() const {
+  constexpr std::uint64_t schedules_per_race = 8;
+  const Explorer::Totals totals = explorer_.totals();
+  return totals.schedules + totals.states + schedules_per_race * evidence_.races;
+}
+
+void OperandSearch::sweep_bytes() {
+  constexpr std::uint64_t allowance = 16'000;
+  std::vector<EntryIndex> entries = plan_.entries;
+  std::ranges::shuffle(entries, std::minstd_rand(static_cast<std::uint32_t>(seeded_rng_.word())));
+  for (const std::uint64_t end = work_done() + allowance; const EntryIndex entry : entries) {
+    if (work_done() < end && !out_of_time_ && !pair_table_.settles({entry})) {
+      steering_.sweep_bytes(entry);
     }
   }
 }
@@ -157,11 +202,6 @@ void OperandSearch::race_relations() {
       return std::pair<bool, bool>(minds_values[side.entry()], side.partner() == side.entry());
     });
   }
-  const auto work_done = [&] {
-    constexpr std::uint64_t schedules_per_scenario = 8;
-    const Explorer::Totals totals = explorer_.totals();
-    return totals.schedules + totals.states + schedules_per_scenario * evidence_.races;
-  };
   constexpr std::uint64_t allowance = 100'000;
   for (const std::uint64_t end = work_done() + allowance;
        !awaiting_relations_.empty() && work_done() < end && !out_of_time_;
@@ -176,8 +216,8 @@ void OperandSearch::race_relations() {
     for (const Lead& lead : leads) {
       const auto race =
           is_open(side) ? race_of(entries_, lead, side.pair, side.suspect, rng) : std::nullopt;
-      if (race) {
-        run(*race);
+      if (race && run(*race)) {
+        suggest_(*race);
       }
     }
     evidence_.relation_sides_raced += out_of_time_ ? 0 : 1;
@@ -186,6 +226,7 @@ void OperandSearch::race_relations() {
 
 void OperandSearch::run_seeded_round() {
   out_of_time_ = false;
+  sweep_bytes();
   // Steering in a race may reach a branch behind which there is more to steer for.
   for (int pass = 0; pass < 2 && !out_of_time_; ++pass) {
     for (const EntryIndex entry : plan_.entries) {

@@ -13,7 +13,7 @@ class OperandSearch {
 
   /// Explores a scenario at a place, and tells what it finds. Between `listen` and `learn`.
   using Try = std::function<Tried(const Scenario&, int place)>;
-  /// Is given each race of a discovery that held.
+  /// Is given each race of a discovery or a relation that has not failed.
   using Suggest = std::function<void(const Scenario&)>;
 
   OperandSearch(Executor& executor, const Plan& plan, PairTable& pair_table, Try try_out,
@@ -50,6 +50,9 @@ class OperandSearch {
   [[nodiscard]] bool is_open(const Side& side) const;
   bool run(const Scenario& scenario, int place = 0);
   std::vector<Scenario> races_of(const Discovery& discovery, const Side& side);
+  void race_rare_operands(const Side& side, const Discovery& own, const Discovery& partners);
+  [[nodiscard]] std::uint64_t work_done() const;
+  void sweep_bytes();
   void race_relations();
 
   Executor& executor_;

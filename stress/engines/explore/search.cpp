@@ -96,6 +96,7 @@ class ExploreSearch {
     operands_.race_literals();
     explore_pairs(Depth::series, first_round);
     explore_pairs(Depth::trio, first_round);
+    operands_end_ = std::max(first_round, stopwatch_.elapsed() + first_round / 6);
     operands_.run_seeded_round();
     operands_end_ = plan_.budget;
     first_round_ = false;
@@ -145,7 +146,7 @@ class ExploreSearch {
       std::vector<Scenario> scenarios = scenarios_for(record.pair, depth);
       drop_unrunnable(executor_, scenarios, [](const Event&) {});
       const std::size_t exhausted = explore_all(scenarios, depth, deadline);
-      if (std::ranges::any_of(entry_set, [&](EntryIndex each) { return unseen_.contains(each); })) {
+      if (is_any_unseen(entry_set)) {
         continue;
       }
       // What is wrong alone fails on the first schedule, so the others cannot be judged.
@@ -261,16 +262,19 @@ class ExploreSearch {
   /// What exploration cannot see of a rare path, real threads may show.
   void suggest(const Scenario& race) {
     constexpr std::size_t most = 1024;
-    if (suggested_ < most && exposes_lead(race) && unseen_.contains(race.steps.front().entry)) {
+    if (suggested_ < most && is_any_unseen(entries_in(race)) && exposes_lead(race)) {
       ++suggested_;
       emit_(Suggestion{race});
     }
   }
 
+  [[nodiscard]] bool is_any_unseen(const EntrySet& entry_set) const {
+    return std::ranges::any_of(entry_set, [&](EntryIndex each) { return unseen_.contains(each); });
+  }
+
   /// An entry that is not seen whole still runs, since a fault that shows is real.
   void note(const NotCovered& not_covered) {
-    if (std::ranges::none_of(not_covered.entry_set,
-                             [&](EntryIndex each) { return unseen_.contains(each); })) {
+    if (!is_any_unseen(not_covered.entry_set)) {
       emit_(not_covered);
     }
     if (not_covered.entry_set.size() == 1) {

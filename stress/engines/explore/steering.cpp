@@ -198,6 +198,22 @@ void Steering::steer_on(EntryIndex entry, Rng& rng) {
   work_through(corpus);
 }
 
+void Steering::sweep_bytes(EntryIndex entry) {
+  const std::vector<Scenario> related = related_solos(entries_, entry);
+  if (related.empty()) {
+    return;
+  }
+  const Scenario& plain = related.front();
+  for (const ScenarioValue& value : values_of(plain)) {
+    for (const int offset : std::set{0, size_of(value.type) - 1}) {
+      for (Bits byte = 0; byte <= 0xFF; ++byte) {
+        observe(corpora_[entry],
+                value.changed(plain, Cell{offset, 1}.write(value.in(plain), byte)));
+      }
+    }
+  }
+}
+
 std::vector<Constant> Steering::constants_of(const Corpus& corpus) {
   std::vector<CodeSite> sites;
   sites.reserve(corpus.sites.size());

@@ -48,6 +48,9 @@ class Steering {
   /// Adds values drawn at random, and works through what they or any race have added.
   void steer_on(EntryIndex entry, Rng& rng);
 
+  /// Tries each lowest and each highest byte of each value, either of which may index a table.
+  void sweep_bytes(EntryIndex entry);
+
   /// Those since the last call.
   std::vector<Discovery> take_discoveries(EntryIndex entry);
 
