@@ -76,7 +76,8 @@ void blank_requires_clauses(std::string& code) {
   };
   for (auto at = code.find(keyword); at != std::string::npos; at = code.find(keyword, at + 1)) {
     const std::size_t before = at == 0 ? std::string::npos : code.find_last_not_of(" \t\n", at - 1);
-    if (before == std::string::npos || code[before] != '>' || is_in_name(code[at + keyword.size()])) {
+    if (before == std::string::npos || code[before] != '>' ||
+        is_in_name(code[at + keyword.size()])) {
       continue;
     }
     std::size_t end = after_space(end_of_constraint(code, after_space(at + keyword.size())));

@@ -1,5 +1,5 @@
-// Ctags skips many templates that are constrained by enable_if or a requires-clause. The trials show
-// which types a template takes, so the constraints can go.
+// Ctags skips many templates that are constrained by enable_if or a requires-clause. The trials
+// show which types a template takes, so the constraints can go.
 #pragma once
 
 #include <string>

@@ -77,7 +77,8 @@ TEST_CASE("init reads each convention as it is meant", "[init]") {
   CHECK(started.entries() == Texts{"sub i64 new", "max i32 old", "add i32 new", "inc_wrap u32 old",
                                    "sub u32 old", "cas i32 bool", "cas i64 cas_result",
                                    "exch u16 old", "bit_xor i32 void", "load f64 old"});
-  CHECK_THAT(started.adapter, Has("<lib::default_policy>") && Has("lib::Order::seq_cst") && Has("atomic_xor(v, p, __ATOMIC_SEQ_CST)"));
+  CHECK_THAT(started.adapter, Has("<lib::default_policy>") && Has("lib::Order::seq_cst") &&
+                                  Has("atomic_xor(v, p, __ATOMIC_SEQ_CST)"));
   CHECK_THAT(started.init.out, Has("lib::locked::atomic_add") && Has("lib::exchange") &&
                                    Has("lib::atomic_and") && Has("returns the new value") &&
                                    Has("desired value before"));
