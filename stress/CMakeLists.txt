@@ -22,13 +22,17 @@ add_library(atomverify_stress STATIC
   explore/native/confirmation.cpp
   explore/native/dispatcher.cpp
   explore/native/explorer.cpp
+  explore/native/histories.cpp
   explore/native/machine.cpp
   explore/native/module_code.cpp
+  explore/native/process_copy.cpp
   explore/native/spins.cpp
   explore/native/stale_reads.cpp
   explore/native/unseen_order.cpp
   explore/native/watched_block.cpp
+  explore/sampling.cpp
   explore/search.cpp
+  explore/starving.cpp
   host/cores.cpp
   host/host_controls.cpp
   host/host_executor.cpp

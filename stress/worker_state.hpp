@@ -60,7 +60,20 @@ class WorkerState {
     setup_ = setup;
     choice_count_ = 0;
   }
-  void add_choice(Choice choice) { choices_[choice_count_++ % max_choices] = choice; }
+  /// Of a series, only the first are kept. They tell the rest.
+  void add_choice(Choice choice) {
+    if (choice_count_ < max_choices) {
+      choices_[choice_count_++] = choice;
+    }
+  }
+
+  /// So that a crash is told with the calls that it took.
+  void start_series_call(std::uint32_t index) {
+    if (setting_.series) {
+      setting_.series->calls = index + 1;
+    }
+    move_on();
+  }
 
   [[nodiscard]] Schedule schedule() const {
     return {setup_, {choices_.begin(), choices_.begin() + std::min(choice_count_, max_choices)}};

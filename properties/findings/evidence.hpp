@@ -32,6 +32,11 @@ using Bound = Count<struct LargerStands>;
 /// Summed where workers share the pairs. A worker that takes over counts them all again.
 using PairCount = Count<struct CountedAgain>;
 
+/// Those of either worker.
+struct NameSet : std::set<std::string> {
+  void operator+=(const NameSet& more) { insert(more.begin(), more.end()); }
+};
+
 template <class T>
 void add_evidence(T& sum, const T& more, Workers workers) {
   if constexpr (HasMembers<T> && !requires { sum += more; }) {

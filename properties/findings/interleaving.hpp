@@ -9,6 +9,7 @@
 
 #include "model/names.hpp"
 #include "model/scenario.hpp"
+#include "oracle/series.hpp"
 
 namespace atomverify {
 
@@ -123,9 +124,11 @@ struct NarratedEvent {
   std::optional<Cell> part;
   /// A read that missed a write. `before` and `after` are what it got.
   bool stale = false;
+  /// Which call of a series made it; without its reply. Those of most calls are left out.
+  std::optional<SeriesCall> in_series;
 };
 ATOMVERIFY_MEMBERS(NarratedEvent, step, action, cell, object, before, after, failed, spurious,
-                   source, instruction, lanes, gives_value, by_lane, part, stale)
+                   source, instruction, lanes, gives_value, by_lane, part, stale, in_series)
 
 /// Where a thread is on a GPU.
 struct Position {

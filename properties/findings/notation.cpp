@@ -90,8 +90,8 @@ Notation::Notation(const Entries& entries, const Scenario& scenario, std::option
   const auto is_like_first = [&](const Step& step) {
     return step.type == type && step.cell() == shown_;
   };
-  const bool surroundings_matter =
-      final && (shown_.offset != 0 || (scenario.initial & ~relevant) != 0);
+  const bool surroundings_matter = final && ((shown_.offset != 0 && !scenario.setting.site) ||
+                                             (scenario.initial & ~relevant) != 0);
   if (!std::ranges::all_of(scenario.steps, is_like_first) || surroundings_matter) {
     // Shrinking moves the cell to the start and clears the rest, unless the fault needs them.
     shown_ = surroundings_matter && (scenario.initial & ~relevant) != 0 ? Cell{0, block_size}

@@ -84,9 +84,11 @@ struct Witness {
   /// With an outcome: the first serial orders, and one more if there is one. They come from the
   /// worker, since only it can call an adapter's own meanings.
   std::vector<SerialRun> orders;
+  /// Takes their place if the scenario has a series. The outcome has only its first call.
+  std::optional<SeriesProof> series_proof;
 };
 ATOMVERIFY_MEMBERS(Witness, kind, engine, scenario, outcome, seen, rounds, detail, shrunk,
-                   storm_proof, interleaving, race, unmet, misreading, orders)
+                   storm_proof, interleaving, race, unmet, misreading, orders, series_proof)
 
 /// If not, it is a witness only because the user said so, and explains no other.
 inline bool breaks_atomicity(const Witness& witness) { return !witness.race && !witness.unmet; }

@@ -112,14 +112,8 @@ std::vector<Step> place_pair(Rng& rng, const Entries& entries, const Pair& pair)
   const Step first = step_of(entries, pair.first, 0, draw_offset(rng, size));
   const int offset = pair.relation == Relation::adjacent ? adjacent_offset(rng, first.cell())
                                                          : first.offset + pair.offset;
-  if (pair.second != bystander) {
-    return {first, step_of(entries, pair.second, 1, offset)};
-  }
-  Step store = step_of(entries, pair.first, 1, offset);
-  store.entry = bystander;
-  store.operation = Operation::store;
-  store.form = Form::nothing;
-  return {first, store};
+  return {first, pair.second == bystander ? bystander_beside(entries, pair.first, 1, offset)
+                                          : step_of(entries, pair.second, 1, offset)};
 }
 
 std::vector<Step> place_mix(Rng& rng, const Entries& entries, const EntrySet& entry_set,
@@ -165,6 +159,22 @@ void extend_series(Rng& rng, Scenario& scenario, Step step, Palette palette, Sui
       draws = -1;
     }
   }
+}
+
+/// Whether no two steps would leave the same value, nor two cells start with the same.
+bool has_distinct_values(const Scenario& scenario) {
+  const auto alike = [&](const Step& one, const Step& other) {
+    const auto left_by = [&](const Step& step) {
+      return step.cell().read(block_after(step, scenario.initial));
+    };
+    return (one.cell() != other.cell() &&
+            one.cell().read(scenario.initial) == other.cell().read(scenario.initial)) ||
+           (operand_count(one.operation) > 0 && left_by(one) == left_by(other));
+  };
+  return std::ranges::none_of(scenario.steps, [&](const Step& step) {
+    return std::any_of(scenario.steps.data(), &step,
+                       [&](const Step& earlier) { return alike(step, earlier); });
+  });
 }
 
 }  // namespace
@@ -280,6 +290,19 @@ rc::Gen<Scenario> trio_scenarios(const Entries& entries, const Pair& pair, Suspe
       return step.operation == Operation::load || changes(step, scenario.initial);
     });
     return all_act || attempt >= choosy_attempts ? if_portable(std::move(scenario)) : Scenario{};
+  });
+}
+
+rc::Gen<Scenario> telling_scenarios(std::vector<Step> steps) {
+  return generator(2000, [steps = std::move(steps)](Rng& rng, Palette palette, int attempt) {
+    constexpr int choosy_attempts = 48;
+    Scenario scenario = with_values(rng, steps, palette);
+    const bool all_act = std::ranges::all_of(scenario.steps, [&](const Step& step) {
+      return step.operation == Operation::load || changes(step, scenario.initial);
+    });
+    const bool tells = attempt < choosy_attempts ? all_act && has_distinct_values(scenario)
+                                                 : all_act || attempt >= 2 * choosy_attempts;
+    return tells ? if_portable(std::move(scenario)) : Scenario{};
   });
 }
 

@@ -38,6 +38,9 @@ rc::Gen<Scenario> series_scenarios(const Entries& entries, const Pair& pair, Sus
 /// Three threads of one step: the suspect twice, and the other entry.
 rc::Gen<Scenario> trio_scenarios(const Entries& entries, const Pair& pair, Suspect suspect);
 
+/// These steps, with values such that where possible each changes its cell, and in its own way.
+rc::Gen<Scenario> telling_scenarios(std::vector<Step> steps);
+
 /// Steps drawn from `entry_set` on `threads` threads, most of them on overlapping cells. Any two
 /// entries of the entry set must be allowed to meet.
 rc::Gen<Scenario> mixed_scenarios(const Entries& entries, EntrySet entry_set, int threads,

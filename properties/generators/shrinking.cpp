@@ -171,7 +171,21 @@ auto idle_steps(const Scenario& scenario) {
   });
 }
 
+/// A stamp comes round after a power of two, and a loop gives up near the end of its series.
+Candidates with_shorter_series(const Scenario& scenario, Series series) {
+  const std::uint32_t calls = series.calls;
+  Candidates candidates;
+  for (std::uint32_t fewer = 1; fewer / 2 + 1 < calls; fewer *= 2) {
+    series.calls = std::min(fewer, calls - 1);
+    candidates.emplace_back(scenario).setting.series = series;
+  }
+  return candidates;
+}
+
 rc::Seq<Scenario> simpler_scenarios(const Scenario& scenario) {
+  if (scenario.setting.series) {
+    return rc::seq::fromContainer(with_shorter_series(scenario, *scenario.setting.series));
+  }
   Candidates candidates;
   drop_threads_and_steps(scenario, candidates);
   absorb_steps(scenario, candidates);
@@ -179,6 +193,12 @@ rc::Seq<Scenario> simpler_scenarios(const Scenario& scenario) {
   align_structs(scenario, candidates);
   clear_guard(scenario, candidates);
   simplify_values(scenario, candidates);
+  for (Scenario& each : candidates) {
+    each.setting = scenario.setting;
+  }
+  if (scenario.setting.site) {
+    candidates.insert(candidates.begin(), scenario)->setting.site.reset();
+  }
   // `cas(0, 0)` is plainer than `cas(0, 1)`, but shows a reader less.
   std::erase_if(candidates, [&](const Scenario& each) {
     return each.steps.size() == scenario.steps.size() && idle_steps(each) > idle_steps(scenario);

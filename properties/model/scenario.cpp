@@ -18,6 +18,26 @@ bool any_overlapping(const Scenario& scenario, Predicate predicate) {
   return false;
 }
 
+bool suits_its_setting(const Scenario& scenario) {
+  const auto& [site, age, series] = scenario.setting;
+  const auto is_cut_badly = [cut = site.value_or(BlockSite{})](const Step& step) {
+    const auto size = static_cast<unsigned>(step.cell().size);
+    return cut.cut % size != 0 || cut.gap % size != 0 ||
+           (step.is_coded() && (cut.gap == 0 || cut.gap % max_type_size != 0));
+  };
+  if (site && (site->cut > block_size || site->gap > widest_gap ||
+               (site->gap != 0 && (site->gap < block_size || site->boundary != Boundary::none)) ||
+               std::ranges::any_of(scenario.steps, is_cut_badly))) {
+    return false;
+  }
+  if (series && (age || scenario.steps.size() != 2 || scenario.threads() != 2 ||
+                 series->calls == 0 || series->calls > longest_history || series->stride < -1 ||
+                 series->stride > 1 || series->start < 0 || series->start > 1 << 24)) {
+    return false;
+  }
+  return age.value_or(0) <= longest_history;
+}
+
 }  // namespace
 
 Step step_of(const Entries& entries, EntryIndex index, int thread, int offset) {
@@ -32,6 +52,15 @@ Step step_of(const Entries& entries, EntryIndex index, int thread, int offset) {
           .operands = {},
           .order = entry.order,
           .coding = {entry.custom && entry.is_coded() ? entry.custom->size : std::uint8_t{0}}};
+}
+
+Step bystander_beside(const Entries& entries, EntryIndex index, int thread, int offset) {
+  Step store = step_of(entries, index, thread, offset);
+  store.entry = bystander;
+  store.operation = Operation::store;
+  store.form = Form::nothing;
+  store.order = MemoryOrder::relaxed;
+  return store;
 }
 
 void attach(const Entries& entries, Scenario& scenario) {
@@ -117,7 +146,7 @@ bool is_well_formed(const Scenario& scenario) {
       return false;
     }
   }
-  return thread >= 0;
+  return thread >= 0 && suits_its_setting(scenario);
 }
 
 }  // namespace atomverify

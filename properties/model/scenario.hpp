@@ -120,6 +120,9 @@ bool may_fail_freely(const Call& call) {
 /// A step of `entries[index]` with zero operands.
 Step step_of(const Entries& entries, EntryIndex index, int thread, int offset);
 
+/// A plain store of the entry's type by the harness.
+Step bystander_beside(const Entries& entries, EntryIndex index, int thread, int offset);
+
 /// Points the steps at their entries' definitions again, after they have crossed between processes.
 void attach(const Entries& entries, Scenario& scenario);
 

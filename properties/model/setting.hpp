@@ -34,17 +34,30 @@ ATOMVERIFY_MEMBERS(BlockSite, boundary, cut, gap)
 
 inline constexpr std::uint32_t longest_history = 1 << 17;
 
-/// The second of two threads goes through its steps in rounds, to starve the first thread's one
-/// call. It stops when that has returned and a round is over. See model/series.hpp.
+enum class Interference : std::uint8_t { every_lap, one_window };
+
+template <>
+struct Naming<Interference> {
+  static constexpr std::array names{"every-lap", "one-window"};
+};
+
+/// Of two threads of one step, the second repeats its step, to starve the first one's lone call.
+/// It starts no further call once that has returned. See oracle/series.hpp.
 struct Series {
+  Interference interference{};
   /// At most.
-  std::uint32_t rounds = 0;
-  /// Its operands count on from round to round, and start again after so many. 0 for never.
+  std::uint32_t calls = 0;
+  /// The calls take the cell from this number on, by steps of `stride`. With 0 they are all alike.
+  int start = 0;
+  int stride = 0;
+  /// The count starts again after so many calls. 0 for never.
   std::uint32_t period = 0;
+  /// Whether both halves of an integer hold the count.
+  bool in_each_half = false;
 
   bool operator==(const Series&) const = default;
 };
-ATOMVERIFY_MEMBERS(Series, rounds, period)
+ATOMVERIFY_MEMBERS(Series, interference, calls, start, stride, period, in_each_half)
 
 struct Setting {
   std::optional<BlockSite> site;

@@ -52,7 +52,8 @@ doc::Witness describe_witness(const Entries& entries, const Witness& witness) {
                          .seen = witness.seen,
                          .rounds = witness.rounds,
                          .shrunk = witness.shrunk,
-                         .detail = witness.detail};
+                         .detail = witness.detail,
+                         .setting = {scenario.setting}};
   described.threads.resize(static_cast<std::size_t>(scenario.threads()));
   for (std::size_t i = 0; const Step& step : scenario.steps) {
     const Reply* reply = witness.outcome ? &witness.outcome->replies[i++] : nullptr;
@@ -79,10 +80,14 @@ doc::Witness describe_witness(const Entries& entries, const Witness& witness) {
   if (const auto& interleaving = witness.interleaving) {
     const auto describe_event = [&](const NarratedEvent& event) {
       const Step& step = scenario.steps.at(event.step);
-      return doc::Event{step.thread,       notation.call(step),
-                        event.action,      event_text(scenario, event, notation),
-                        event.source.file, event.source.line,
-                        event.step};
+      return doc::Event{
+          step.thread,
+          call_text(scenario, event, notation),
+          event.action,
+          event_text(scenario, event, notation),
+          event.source.file,
+          event.source.line,
+          event.step + static_cast<int>(event.in_series.value_or(SeriesCall{}).index)};
     };
     described.interleaving = {switches_in(interleaving->schedule.choices),
                               interleaving->fewest_switches,

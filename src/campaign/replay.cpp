@@ -113,7 +113,7 @@ class Replay {
     const doc::Witness& saved = finding.witness;
     Witness witness{.kind = finding.kind,
                     .engine = finding.engine,
-                    .scenario = {saved.initial, {}},
+                    .scenario = {saved.initial, {}, saved.setting},
                     .seen = saved.seen,
                     .rounds = saved.rounds,
                     .shrunk = saved.shrunk};

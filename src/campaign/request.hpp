@@ -51,6 +51,7 @@ struct Request {
   int threads = 2;
   /// Exploration needs no cores, so it takes three threads unless the user has set a limit.
   int explored_threads = 3;
+  int thread_limit = max_threads;
   std::vector<int> cores = usable_cores();
   std::uint64_t seed = 0;
 

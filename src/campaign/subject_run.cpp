@@ -204,7 +204,8 @@ void SubjectRun::prepare(Plan& plan) {
     const MemoryModel memory_model = plan.target.memory_model;
     plan.target =
         target_of(result_.backend, instrumented_module(), result_.device,
-                  std::max({2, plan.witness.scenario.threads(), request_.explored_threads}));
+                  std::max({2, plan.witness.scenario.threads(),
+                            std::min(job_named(plan.job).threads, request_.thread_limit)}));
     plan.target.environment = result_.module.environment;
     plan.target.instrumented = true;
     plan.target.memory_model = memory_model;

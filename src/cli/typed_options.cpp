@@ -77,6 +77,7 @@ Request request_from(const Typed& typed, Action action) {
                     : std::max<std::size_t>(usable_cores().size(), 2));
   if (typed.threads) {
     request.explored_threads = std::min(request.threads, request.explored_threads);
+    request.thread_limit = request.threads;
   }
   request.seed = typed.seed ? parse_number("--seed", *typed.seed, 0, UINT64_MAX)
                             : std::random_device()() % 1'000'000'000;

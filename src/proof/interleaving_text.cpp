@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <set>
 #include <utility>
 
 #include "findings/stale_read.hpp"
@@ -141,11 +142,15 @@ std::string interleaving_text(const Witness& witness, const Notation& notation) 
     std::string place;
   };
   std::vector<Row> rows;
-  StepSet begun = 0;
+  std::set<std::size_t> begun;
   for (const NarratedEvent& event : interleaving.events) {
     const Step& step = scenario.steps.at(event.step);
-    if ((std::exchange(begun, begun | StepSet{1} << event.step) >> event.step & 1) == 0) {
-      rows.push_back({step.thread, notation.call(step), ""});
+    const std::size_t call = event.step + event.in_series.value_or(SeriesCall{}).index;
+    if (begun.insert(call).second) {
+      if (event.in_series && call > 1 && !begun.contains(call - 1)) {
+        rows.push_back({step.thread, "...", ""});
+      }
+      rows.push_back({step.thread, call_text(scenario, event, notation), ""});
     }
     rows.push_back(
         {step.thread, "  " + event_text(scenario, event, notation), place_of(event.source)});

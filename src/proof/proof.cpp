@@ -29,7 +29,10 @@ std::string claim(const Entries& entries, const Finding& finding) {
   };
   switch (witness.kind) {
     case FindingKind::wrong_result: return verb(" is", " are") + " wrong on one thread";
-    case FindingKind::neighbour_damaged: return verb(" damages", " damage") + " neighbouring bytes";
+    case FindingKind::neighbour_damaged:
+      return witness.scenario.setting.site && witness.scenario.threads() > 1
+                 ? verb(" is", " are") + " upset by a call on another cell"
+                 : verb(" damages", " damage") + " neighbouring bytes";
     case FindingKind::never_succeeds: return who + " never succeeds";
     case FindingKind::crash:
       return verb(" crashes", " crash") + (witness.scenario.threads() > 1 ? " in a race" : "");
@@ -66,6 +69,12 @@ std::string table_text(const Witness& witness, const Notation& notation) {
                                              : notation.call(step));
     rows = std::max(rows, columns.back().size());
     width = std::max({width, columns.back().front().size(), columns.back().back().size()});
+  }
+  if (witness.series_proof) {
+    columns.back().pop_back();
+    std::ranges::move(series_column(scenario, *witness.series_proof, notation),
+                      std::back_inserter(columns.back()));
+    rows = columns.back().size();
   }
   const std::string legend = notation.memory_legend();
   std::string text = fmt::format("  initial {}{}\n", notation.memory(scenario.initial),
@@ -186,6 +195,9 @@ std::string objection(const Witness& witness, const Notation& notation) {
   if (witness.outcome && std::ranges::any_of(witness.outcome->replies, &Reply::caller_damaged)) {
     return "Other values that the caller held across the call have changed.\n";
   }
+  if (witness.series_proof) {
+    return series_refutation(witness.scenario, *witness.series_proof, notation);
+  }
   if (witness.outcome) {
     return refutation(witness, notation);
   }
@@ -296,7 +308,8 @@ std::string argument_text(const Entries& entries, const Witness& witness) {
   }
   const Notation notation(entries, witness.scenario,
                           witness.outcome ? std::optional(witness.outcome->final) : std::nullopt);
-  return fmt::format("{}\n{}{}\n{}", table_text(witness, notation), objection(witness, notation),
+  return fmt::format("{}\n{}{}{}\n{}", table_text(witness, notation),
+                     setting_text(witness.scenario, notation), objection(witness, notation),
                      call_site_text(witness.scenario),
                      witness.interleaving ? interleaving_text(witness, notation) + '\n' : "");
 }

@@ -25,6 +25,21 @@ std::string event_text(const Scenario& scenario, const NarratedEvent& event,
 /// A column for each thread, and each event's line of source. The witness has an interleaving.
 std::string interleaving_text(const Witness& witness, const Notation& notation);
 
+/// The call that made the event: "add(1)", or in a series "call 16: add(1)".
+std::string call_text(const Scenario& scenario, const NarratedEvent& event,
+                      const Notation& notation);
+
+/// A paragraph on the scenario's setting, if it has one.
+std::string setting_text(const Scenario& scenario, const Notation& notation);
+
+/// The first and last calls of a series, with their replies.
+std::vector<std::string> series_column(const Scenario& scenario, const SeriesProof& proof,
+                                       const Notation& notation);
+
+/// Why the lone call fits nowhere in its series.
+std::string series_refutation(const Scenario& scenario, const SeriesProof& proof,
+                              const Notation& notation);
+
 /// "lib.hpp:12"; empty if the line is unknown.
 std::string place_of(const SourceLine& source);
 

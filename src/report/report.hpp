@@ -157,6 +157,7 @@ struct Witness {
   std::optional<Requirement> required;
   std::optional<Interleaving> interleaving;
   Sparse<std::string> detail;
+  Inline<Setting> setting;
 
   /// The least that can show it.
   [[nodiscard]] MemoryModel memory_model() const {
@@ -165,7 +166,7 @@ struct Witness {
   }
 };
 ATOMVERIFY_MEMBERS(Witness, initial, threads, final, seen, rounds, shrunk, storm, required,
-                   interleaving, detail)
+                   interleaving, detail, setting)
 
 struct Guarded {
   Inline<Guard> guard;

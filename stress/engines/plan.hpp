@@ -110,6 +110,8 @@ struct Job {
   /// Whether it takes the module that announces its accesses.
   bool instrumented = false;
   std::string_view program = "atomverify-worker";
+  /// If it is instrumented: how many threads it takes, unless the user has set a limit.
+  int threads = 3;
 };
 
 void emit_description(Executor& executor, const Plan& plan, const Emit& emit);

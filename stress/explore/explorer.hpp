@@ -28,6 +28,8 @@ struct Exploration {
   /// A failure by a stale read that is no proof: it takes a weaker model than the target's, or the
   /// module may order things unseen.
   std::optional<Witness> warning;
+  /// The work that `explore_within` did, in units of the time for one access on the host.
+  std::uint64_t effort = 0;
 };
 
 /// The work that one scenario may take.
@@ -35,7 +37,7 @@ struct Quota {
   /// Of the search for all of them.
   std::uint64_t schedules = max_schedules;
   /// Run if that does not end. The first so many are the same each time.
-  std::uint64_t samples = 2000;
+  std::uint64_t samples = 500;
 };
 
 /// What an entry does to the subject's own memory, such as its locks.
@@ -54,6 +56,8 @@ struct Wrap {
   std::uint32_t call = 0;
   /// The number is then what it was before the first call.
   bool comes_round = false;
+  /// In place of that, the call fails, hangs or is too slow, and no more were made.
+  bool goes_wrong = false;
 };
 
 struct Confirmation {
@@ -112,7 +116,7 @@ class Explorer {
   /// scenario's `Setting` gives neither `exhausted` nor `sampled`; one that can must also provide
   /// it in `explore`, `with_fewest_switches` and `confirm`. Of a series, only the schedules of
   /// explore/starving.hpp are run, and they count as all. A scenario with an age leaves the subject
-  /// as it was, and is never asked for after a warm one.
+  /// as it was, and is never asked for after a warm one. A thread that spins only waits.
   virtual Exploration explore_within(const Scenario&, int /*place*/, Quota, Deadline) { return {}; }
 
   /// For each one-step scenario, run at place 0 on the subject as its set-up left it, and as this
@@ -160,6 +164,8 @@ class Judge {
   std::optional<Witness> operator()(RunEnd end, const Outcome& outcome, const Schedule& schedule);
 
  private:
+  std::optional<Witness> of_series(RunEnd end, const Outcome& outcome, Schedule schedule) const;
+
   const Scenario& scenario_;
   OutcomeSet right_;
 };

@@ -43,6 +43,23 @@ void place_among_structs(const Step& step, int offset, int size, NarratedEvent& 
   }
 }
 
+/// Leaves out all that happens while a series makes the calls that its proof does not show.
+std::vector<std::size_t> events_to_tell(std::span<const MemoryEvent> events) {
+  std::uint32_t calls = 0;
+  for (const MemoryEvent& event : events) {
+    calls = event.narrated.in_series ? event.narrated.in_series->index + 1 : calls;
+  }
+  std::vector<std::size_t> told;
+  std::uint32_t latest = 0;
+  for (std::size_t i = 0; i < events.size(); ++i) {
+    latest = events[i].narrated.in_series.value_or(SeriesCall{latest}).index;
+    if (is_shown_in_series(latest, calls)) {
+      told.push_back(i);
+    }
+  }
+  return told;
+}
+
 }  // namespace
 
 std::vector<NarratedEvent> narrate(std::span<const MemoryEvent> events, const Scenario& scenario,
@@ -50,8 +67,16 @@ std::vector<NarratedEvent> narrate(std::span<const MemoryEvent> events, const Sc
   std::map<std::uintptr_t, std::string> names;
   std::map<std::string, int> uses;
   std::vector<NarratedEvent> story;
-  for (std::size_t i = 0; i < events.size(); ++i) {
+  for (const std::size_t i : events_to_tell(events)) {
     auto [location, narrated] = events[i];
+    if (narrated.in_series) {
+      narrated.in_series->operands = series_call(scenario, narrated.in_series->index).operands;
+    }
+    // As if the block were in one piece.
+    if (const BlockSite site = scenario.setting.site.value_or(BlockSite{});
+        location.address - block - site.gap < blocks_in_frame(scenario) * block_size) {
+      location.address -= site.gap;
+    }
     const std::uintptr_t offset = location.address - block;
     if (is_coded(scenario) && offset < blocks_in_frame(scenario) * block_size) {
       place_among_structs(scenario.steps[narrated.step], static_cast<int>(offset),

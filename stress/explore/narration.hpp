@@ -60,7 +60,8 @@ class DebugInfo {
 };
 
 /// Leaves out the plain accesses that concern one thread only, and gives each object a name of its
-/// own. `block` is the address of the scenario's block.
+/// own. `block` is the address of the scenario's block, or of its first part. The events of a
+/// series need the index of their call, and only its first and last calls are told.
 std::vector<NarratedEvent> narrate(std::span<const MemoryEvent> events, const Scenario& scenario,
                                    std::uintptr_t block, const DebugInfo& debug_info);
 

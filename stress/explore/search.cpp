@@ -1,5 +1,7 @@
 #include "explore/search.hpp"
 
+#include "explore/sampling.hpp"
+
 namespace atomverify {
 namespace {
 
@@ -87,7 +89,8 @@ class DepthFirst : public Scheduler {
   }
 
   [[nodiscard]] bool skips(const Option& option) const {
-    return option.futile && limits_.pruning != Pruning::none;
+    return (option.futile && limits_.pruning != Pruning::none) ||
+           (option.choice.kind == ChoiceKind::spin && !limits_.spins_on);
   }
 
   /// The options that are not futile, or else any one.
@@ -162,6 +165,36 @@ class DepthFirst : public Scheduler {
   bool diverged_ = false;
 };
 
+SearchEnd search_depth_first(Machine& machine, const SearchLimits& limits,
+                             const std::function<bool(RunEnd)>& visit, SearchResult& result) {
+  // What a subject sets up on first use makes a run differ from the next, but only a few times.
+  int fresh_starts = 4;
+  DepthFirst scheduler(machine, limits);
+  while (true) {
+    const RunEnd end = machine.run(scheduler);
+    if (end == RunEnd::out_of_time) {
+      return SearchEnd::out_of_time;
+    }
+    result.count(machine.schedule());
+    if (end == RunEnd::setup_changed) {
+      scheduler = DepthFirst(machine, limits);
+    } else if (visit(end)) {
+      return SearchEnd::stopped;
+    } else if (scheduler.diverged(machine.schedule().choices.size())) {
+      if (fresh_starts-- == 0) {
+        return SearchEnd::unrepeatable;
+      }
+      scheduler = DepthFirst(machine, limits);
+    } else if (end == RunEnd::too_long || scheduler.too_deep()) {
+      return SearchEnd::too_large;
+    } else if (!scheduler.backtrack()) {
+      return SearchEnd::exhausted;
+    } else if (result.schedules >= limits.schedules) {
+      return SearchEnd::too_large;
+    }
+  }
+}
+
 }  // namespace
 
 Choice Scheduler::choose(std::span<const Choice> so_far, std::span<const Option> options) {
@@ -175,34 +208,27 @@ Choice Scheduler::choose(std::span<const Choice> so_far, std::span<const Option>
   return best == nullptr ? options.front().choice : best->choice;
 }
 
-SearchResult search(Machine& machine, const SearchLimits& limits,
-                    const std::function<bool(RunEnd)>& visit) {
-  // What a subject sets up on first use makes a run differ from the next, but only a few times.
-  int fresh_starts = 4;
-  DepthFirst scheduler(machine, limits);
-  for (std::uint64_t schedules = 1;; ++schedules) {
-    const RunEnd end = machine.run(scheduler);
-    if (end == RunEnd::out_of_time) {
-      return {SearchEnd::out_of_time, schedules - 1};
-    }
-    if (end == RunEnd::setup_changed) {
-      scheduler = DepthFirst(machine, limits);
-    } else if (visit(end)) {
-      return {SearchEnd::stopped, schedules};
-    } else if (scheduler.diverged(machine.schedule().choices.size())) {
-      if (fresh_starts-- == 0) {
-        return {SearchEnd::unrepeatable, schedules};
-      }
-      scheduler = DepthFirst(machine, limits);
-    } else if (end == RunEnd::too_long || scheduler.too_deep() || schedules >= limits.schedules) {
-      return {SearchEnd::too_large, schedules};
-    } else if (!scheduler.backtrack()) {
-      return {SearchEnd::exhausted, schedules};
-    }
+void SearchResult::count(const Schedule& schedule) {
+  constexpr std::uint64_t effort_to_start = 8;
+  ++schedules;
+  effort += effort_to_start;
+  for (const Choice choice : schedule.choices) {
+    // An access within a spin takes no choice, and much less time.
+    effort += choice.kind == ChoiceKind::spin && choice.which != 0 ? longest_spin / 4 : 1;
   }
 }
 
-Witness minimise_switches(Machine& machine, Witness candidate) {
+SearchResult search(Machine& machine, const SearchLimits& limits,
+                    const std::function<bool(RunEnd)>& visit) {
+  SearchResult result;
+  result.end = search_depth_first(machine, limits, visit, result);
+  if (result.end == SearchEnd::too_large || result.end == SearchEnd::unrepeatable) {
+    run_samples(machine, limits.samples, visit, result);
+  }
+  return result;
+}
+
+Witness minimise_switches(Machine& machine, Witness candidate, std::uint64_t schedules) {
   const int known = switches_in(candidate.interleaving.value().schedule.choices);
   Judge judge(candidate.scenario);
   SearchEnd end = SearchEnd::exhausted;
@@ -217,7 +243,7 @@ Witness minimise_switches(Machine& machine, Witness candidate) {
       candidate.interleaving = simpler->interleaving;
       return true;
     };
-    end = search(machine, {Pruning::futile_options, limit, max_schedules}, fails_within_limit).end;
+    end = search(machine, {Pruning::futile_options, limit, schedules}, fails_within_limit).end;
   }
   candidate.interleaving->fewest_switches =
       end == SearchEnd::exhausted || end == SearchEnd::stopped;

@@ -41,6 +41,9 @@ class Machine {
 
   /// Whether a choice of this run led nowhere, so that other runs cover all that can follow.
   [[nodiscard]] virtual bool is_redundant() const = 0;
+
+  /// How many calls of the scenario's series have returned.
+  [[nodiscard]] virtual std::uint32_t series_calls() const { return 0; }
 };
 
 enum class Pruning : std::uint8_t {
@@ -55,6 +58,10 @@ struct SearchLimits {
   /// Covers every schedule with up to so many switches; not to be combined with sleep sets.
   int switches = std::numeric_limits<int>::max();
   std::uint64_t schedules = std::numeric_limits<std::uint64_t>::max();
+  /// So many are run if the search cannot be completed; see sampling.hpp.
+  std::uint64_t samples = 0;
+  /// If not, a thread that spins waits for as long as another can go on.
+  bool spins_on = true;
 };
 
 enum class SearchEnd : std::uint8_t {
@@ -68,6 +75,12 @@ enum class SearchEnd : std::uint8_t {
 struct SearchResult {
   SearchEnd end{};
   std::uint64_t schedules = 0;
+  /// Whether samples followed, and came to their end.
+  bool sampled = false;
+  /// About how many accesses it made.
+  std::uint64_t effort = 0;
+
+  void count(const Schedule& schedule);
 };
 
 /// `visit` is shown each run while the machine still holds it, and returns whether to stop.
@@ -76,6 +89,7 @@ SearchResult search(Machine& machine, const SearchLimits& limits,
 
 /// Looks for the same kind of failure with no switch, then with one, and so on. The machine has the
 /// candidate's scenario and setup.
-Witness minimise_switches(Machine& machine, Witness candidate);
+Witness minimise_switches(Machine& machine, Witness candidate,
+                          std::uint64_t schedules = max_schedules);
 
 }  // namespace atomverify

@@ -56,11 +56,11 @@ HostFunction HostSubject::function_for(const Step& step, std::optional<Control> 
   return control ? control_function(*control, step) : at_call_site(function_of(step.entry), step);
 }
 
-Reply HostSubject::perform(const Step& step, Bits& block) const {
+Reply HostSubject::perform_at(const Step& step, void* block) const {
   const HostFunction function = function_for(step, std::nullopt);
   const Operands operands = step.operands;
   Reply reply;
-  function.perform(function.closure, reinterpret_cast<unsigned char*>(&block) + step.bytes().offset,
+  function.perform(function.closure, static_cast<unsigned char*>(block) + step.bytes().offset,
                    &operands, &reply);
   return step.result_unused ? Reply{} : reply;
 }

@@ -31,7 +31,9 @@ class HostSubject {
   }
 
   /// `block` is the first of the scenario's frame.
-  Reply perform(const Step& step, Bits& block) const;
+  Reply perform(const Step& step, Bits& block) const { return perform_at(step, &block); }
+  /// For a block of which only the step's cell need be aligned.
+  Reply perform_at(const Step& step, void* block) const;
 
  private:
   const HostModule* module_;

@@ -4,8 +4,10 @@
 
 #include <fmt/format.h>
 
+#include "engines/explore/histories.hpp"
 #include "engines/explore/operand_rows.hpp"
 #include "engines/explore/search.hpp"
+#include "engines/pair_table.hpp"
 #include "findings/finding.hpp"
 #include "findings/notation.hpp"
 
@@ -13,6 +15,9 @@ namespace atomverify {
 namespace {
 
 constexpr Job explore_job{"exploring", run_explore, true};
+constexpr Job histories_job{"exploring long histories", run_histories, true};
+constexpr Job four_threads_job{
+    .name = "exploring four threads", .work = run_four_threads, .instrumented = true, .threads = 4};
 constexpr Job explain_job{"explaining", run_explain, true};
 constexpr Job confirm_job{"confirming", run_confirm, true};
 constexpr Job instrumented_load_job{"loading with instrumentation", emit_description, true};
@@ -44,12 +49,37 @@ class Exploring {
     return !failure;
   }
 
+  /// Runs the search of small scenarios, and then the other jobs.
+  void search_all(Plan plan) {
+    // By default they end when their work is done. Of a time that is set, they get a part.
+    const Seconds part = plan.open_ended ? std::min(plan.budget / 4, Seconds(30)) : Seconds{};
+    Plan further = plan;
+    further.budget = part;
+    further.patience = plan.open_ended
+                           ? std::max(plan.first_round, std::min(plan.patience, Seconds(1)))
+                           : plan.budget + plan.patience;
+    plan.budget -= part;
+    search(plan);
+    if (plan.cases.empty() || !seen_.evidence.explore) {
+      return;
+    }
+    // They inject no stale reads, and so have no say in this.
+    const MemoryModel model = seen_.evidence.explore->memory_model;
+    for (const Job* job : {&histories_job, &four_threads_job}) {
+      further.job = job->name;
+      further.known = seen_.witnesses;
+      if (!OpenCases(seen_.description.entries, further).in_a_hurry() && !deadline_.passed()) {
+        search(further);
+      }
+    }
+    seen_.evidence.explore.value().memory_model = model;
+  }
+
   void search(Plan plan) {
     // Each costs seconds, and a library that waits unseen tends to do so everywhere.
     constexpr int max_unseen_waits = 2;
     const Deadline budget(plan.budget);
     const Deadline first_round(plan.first_round);
-    std::vector<EntrySet> avoided;
     const auto take_candidate = [&](const Witness& candidate) {
       const std::optional<Witness> witness = confirm(candidate);
       if (is_in_doubt(witness.value_or(candidate).interleaving.value(), plan.target.memory_model)) {
@@ -60,21 +90,20 @@ class Exploring {
       } else if (witness) {
         seen_.witnesses.push_back(*witness);
       } else {
-        avoided.push_back(entries_in(candidate.scenario));
-        note(avoided.back(), deadline_.passed()
-                                 ? "a failure was met, but --patience left no time to confirm it"
-                                 : "a failure was met, but could not be confirmed on real threads");
+        avoided_.push_back(entries_in(candidate.scenario));
+        note(avoided_.back(),
+             deadline_.passed() ? "a failure was met, but --patience left no time to confirm it"
+                                : "a failure was met, but could not be confirmed on real threads");
       }
     };
-    for (int restart = 0, waits = 0; restart <= max_restarts && waits < max_unseen_waits;
-         ++restart) {
-      plan.stalled = avoided;
+    for (int restart = 0; restart <= max_restarts && unseen_waits_ < max_unseen_waits; ++restart) {
+      plan.stalled = avoided_;
       plan.budget = budget.left();
       plan.first_round = first_round.left();
       const JobEnd end = follow(plan, take_candidate);
       if (end.ending == Ending::stalled && !end.entry_set.empty()) {
-        ++waits;
-        avoided.push_back(end.entry_set);
+        ++unseen_waits_;
+        avoided_.push_back(end.entry_set);
         note(end.entry_set, "it waits in inline assembly or in a prebuilt library");
       }
       if (end.entry_set.empty() || deadline_.passed()) {
@@ -187,6 +216,8 @@ class Exploring {
   Deadline deadline_;
   /// The ids of the findings that have been proven, and of those that took long not to be.
   std::set<std::string> proven_, too_slow_;
+  std::vector<EntrySet> avoided_;
+  int unseen_waits_ = 0;
 };
 
 bool has_blind_spots(const Observations& seen) {
@@ -209,8 +240,8 @@ class ExploreEngine : public EngineDescriptor {
   ExploreEngine()
       : EngineDescriptor({.turn = 20,
                           .authority = 20,
-                          .jobs = {explore_job, explain_job, confirm_job, instrumented_load_job}}) {
-  }
+                          .jobs = {explore_job, histories_job, four_threads_job, explain_job,
+                                   confirm_job, instrumented_load_job}}) {}
 
   [[nodiscard]] bool runs_on(Backend backend) const override { return backend->explorable; }
 
@@ -234,7 +265,7 @@ class ExploreEngine : public EngineDescriptor {
 
   void search(Supervisor& supervisor, const Plan& plan) const override {
     if (Exploring exploring(supervisor); exploring.can_start()) {
-      exploring.search(plan);
+      exploring.search_all(plan);
     }
   }
 
@@ -254,6 +285,7 @@ class ExploreEngine : public EngineDescriptor {
     const std::size_t known = supervisor.seen().witnesses.size();
     const ReplayEvidence explored = explore_witness(supervisor, plan);
     return plan.target.backend->runs_on == RunsOn::interpreter || explored.sufficient ||
+                   plan.witness.scenario.setting != Setting{} ||
                    supervisor.seen().witnesses.size() > known
                ? explored
                : supervisor.run_replay(plan);
@@ -286,6 +318,7 @@ class ExploreEngine : public EngineDescriptor {
     }
     EvidenceRows rows = schedule_rows(explore);
     if (!counts.violation && explore.operands) {
+      std::ranges::move(history_rows(explore), std::back_inserter(rows));
       std::ranges::move(operand_rows(*explore.operands), std::back_inserter(rows));
       std::ranges::move(line_rows(explore.lines), std::back_inserter(rows));
     }

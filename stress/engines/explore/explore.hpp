@@ -42,11 +42,45 @@ struct OperandEvidence {
 ATOMVERIFY_MEMBERS(OperandEvidence, calls_alone, races, discoveries, relation_sides,
                    relation_sides_raced, finished)
 
+/// The stages of histories.hpp.
+enum class HistoryStage : std::uint8_t {
+  first_use,
+  wraps,
+  edges,
+  far_apart,
+  watched,
+  every_lap,
+  one_window,
+  four_threads,
+};
+
+template <>
+struct Naming<HistoryStage> {
+  static constexpr std::array names{"first use",     "counter wraps", "line and page edges",
+                                    "distant cells", "watched calls", "starved calls",
+                                    "stalled calls", "four threads"};
+};
+
+struct HistoryEvidence {
+  HistoryStage stage{};
+  /// Those that the stage is for, and those of them whose scenarios it exhausted or sampled.
+  std::uint64_t pairs = 0;
+  std::uint64_t pairs_reached = 0;
+  /// Scenarios.
+  std::uint64_t exhausted = 0;
+  std::uint64_t sampled = 0;
+  NameSet sampled_pairs;
+};
+ATOMVERIFY_MEMBERS(HistoryEvidence, stage, pairs, pairs_reached, exhausted, sampled, sampled_pairs)
+
 struct ExploreEvidence {
   std::uint64_t schedules = 0;
   /// 0 unless the machine keeps its states, and so follows a spin to its end.
   std::uint64_t states = 0;
   std::vector<StageEvidence> stages;
+  std::vector<HistoryEvidence> histories;
+  /// The operations and types of the scenarios of `stages` that were too large, and were sampled.
+  NameSet sampled;
   Bound longest_spin;
   std::uint64_t spurious_failures = 0;
   /// False if the compiler's instrumentation does not tell a weak CAS from a strong one.
@@ -58,7 +92,8 @@ struct ExploreEvidence {
   std::optional<OperandEvidence> operands;
   std::optional<LineCoverage> lines;
 };
-ATOMVERIFY_MEMBERS(ExploreEvidence, schedules, states, stages, longest_spin, spurious_failures,
-                   sees_weak_cas, seconds, memory_model, stale_reads, operands, lines)
+ATOMVERIFY_MEMBERS(ExploreEvidence, schedules, states, stages, histories, sampled, longest_spin,
+                   spurious_failures, sees_weak_cas, seconds, memory_model, stale_reads, operands,
+                   lines)
 
 }  // namespace atomverify

@@ -6,6 +6,7 @@
 #include "engines/judging.hpp"
 #include "engines/pair_table.hpp"
 #include "explore/explorer.hpp"
+#include "findings/notation.hpp"
 #include "generators/scenarios.hpp"
 #include "generators/shrinking.hpp"
 
@@ -31,14 +32,6 @@ std::vector<Scenario> solos_of(const Entries& entries, EntryIndex entry, Rng& rn
               rng);
   }
   return scenarios;
-}
-
-Explorer& explorer_of(Executor& executor) {
-  Explorer* explorer = executor.explorer();
-  if (explorer == nullptr) {
-    throw std::logic_error("this backend cannot be explored");
-  }
-  return *explorer;
 }
 
 /// The same failure in a scenario from which nothing can be dropped, or as near as time allows.
@@ -218,6 +211,10 @@ class ExploreSearch {
     if (!found.candidate) {
       operands_.steering().learn(scenario);
     }
+    if (found.sampled) {
+      const EntrySet entry_set = entries_in(scenario);
+      evidence_.sampled.insert(pair_text(entries_, {entry_set.front(), entry_set.back()}));
+    }
     if (found.warning) {
       emit_(Candidate{explorer_.with_fewest_switches(*found.warning, end_)});
       explorer_.stop_warning();
@@ -317,12 +314,16 @@ Event explain(Explorer& explorer, const Entries& entries, const Scenario& scenar
               Deadline deadline) {
   explorer.stop_warning();
   bool exhausted = true;
-  for (int place = 0; place < explorer.places() && exhausted; ++place) {
+  // A setting is searched at one place.
+  const int places = scenario.setting == Setting{} ? explorer.places() : 1;
+  bool goes_on = true;
+  for (int place = 0; place < places && goes_on; ++place) {
     const Exploration found = explorer.explore(scenario, place, deadline);
     if (found.candidate) {
       return Candidate{explorer.with_fewest_switches(*found.candidate, deadline)};
     }
-    exhausted = found.exhausted;
+    exhausted = exhausted && found.exhausted;
+    goes_on = found.exhausted || found.sampled;
   }
   Rng rng(first_round_seed);
   for (const EntryIndex entry : entries_in(scenario)) {
@@ -334,13 +335,21 @@ Event explain(Explorer& explorer, const Entries& entries, const Scenario& scenar
 }
 
 Explorer& warmed_up_for(Executor& executor, const Scenario& scenario) {
-  for (const EntryIndex entry : entries_in(scenario)) {
+  for (const EntryIndex entry : scenario.setting.age ? EntrySet{} : entries_in(scenario)) {
     warm_up(executor, entry);
   }
   return explorer_of(executor);
 }
 
 }  // namespace
+
+Explorer& explorer_of(Executor& executor) {
+  Explorer* explorer = executor.explorer();
+  if (explorer == nullptr) {
+    throw std::logic_error("this backend cannot be explored");
+  }
+  return *explorer;
+}
 
 void run_explore(Executor& executor, const Plan& plan, const Emit& emit) {
   warm_up(executor, plan);

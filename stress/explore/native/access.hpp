@@ -105,6 +105,8 @@ struct TraceEvent {
   std::uint8_t step;
   bool spurious = false;
   bool stale = false;
+  /// How many calls of a series had returned.
+  std::uint32_t series_calls = 0;
 };
 
 using Trace = std::vector<TraceEvent>;

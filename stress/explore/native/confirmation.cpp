@@ -5,6 +5,7 @@
 
 #include "explore/native/machine.hpp"
 #include "explore/native/unseen_order.hpp"
+#include "explore/starving.hpp"
 #include "host/symbols.hpp"
 
 namespace atomverify {
@@ -18,10 +19,18 @@ constexpr Duration longest_pause{0.5};
 
 class Follower : public Scheduler {
  public:
-  explicit Follower(const std::vector<Choice>& choices) : choices_(choices) {}
+  Follower(const Machine& machine, const Scenario& scenario, const Schedule& schedule)
+      : choices_(schedule.choices) {
+    if (const auto& series = scenario.setting.series) {
+      starver_.emplace(machine, series->interference, schedule);
+    }
+  }
 
   Choice choose(std::span<const Choice> so_far, std::span<const Option> options) override {
     has_chosen = true;
+    if (starver_) {
+      return starver_->choose(so_far, options);
+    }
     const std::size_t next = so_far.size();
     const bool fits =
         next < choices_.size() && std::ranges::any_of(
@@ -39,6 +48,7 @@ class Follower : public Scheduler {
 
  private:
   const std::vector<Choice>& choices_;
+  std::optional<Starver> starver_;
 };
 
 class NativeDebugInfo : public DebugInfo {
@@ -116,7 +126,7 @@ class RealRun {
         schedule_(candidate_.interleaving.value().schedule),
         machine_(subject, dispatcher_, worker_state),
         debug_info_(machine_, subject),
-        follower_(schedule_.choices) {}
+        follower_(machine_, candidate_.scenario, schedule_) {}
 
   void carry_out(Team& team, int threads) {
     RunOptions options{.setup = schedule_.setup, .on_deadlock = [&] {
@@ -127,6 +137,8 @@ class RealRun {
     if (candidate_.kind == FindingKind::crash) {
       options.before_each_access = [&] { tell_progress(); };
     }
+    options.earlier_calls = candidate_.scenario.setting.age.value_or(0);
+    options.after_earlier_call = [&](const Reply&, Bits) { follower_.has_chosen = true; };
     machine_.load(candidate_.scenario, options);
     machine_.host(team, threads, [&] {
       const std::jthread watcher([&](const std::stop_token& stop) { watch(stop); });
@@ -137,7 +149,7 @@ class RealRun {
  private:
   std::optional<Witness> follow() {
     // The candidate came from a worker in which each thread had long set itself up.
-    constexpr int attempts = 3;
+    const int attempts = candidate_.scenario.setting.age ? 1 : 3;
     RunEnd end = RunEnd::completed;
     for (int attempt = 0; attempt < attempts && end == RunEnd::completed; ++attempt) {
       end = machine_.run(follower_);
@@ -207,6 +219,9 @@ class RealRun {
                          .failed = has_failed(event),
                          .spurious = event.spurious,
                          .stale = event.stale}});
+      if (witness.scenario.setting.series && event.step == 1) {
+        events.back().narrated.in_series = {event.series_calls};
+      }
     }
     witness.shrunk = candidate_.shrunk;
     Interleaving& interleaving = witness.interleaving.value();
@@ -222,6 +237,11 @@ class RealRun {
   }
 
   void tell_progress() {
+    // Telling a long series at each access would take too long.
+    if (const auto& series = candidate_.scenario.setting.series;
+        series && machine_.series_calls() + 2 < series->calls) {
+      return;
+    }
     const Witness so_far = narrated(candidate_);
     const std::scoped_lock lock(telling_);
     if (!ended_) {

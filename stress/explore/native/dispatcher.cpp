@@ -108,6 +108,8 @@ class FiberDispatcher : public Dispatcher {
     keep(std::move(next.suspended).resume());
   }
 
+  [[nodiscard]] bool has_fibers() const override { return true; }
+
  private:
   struct Context {
     fiber suspended;

@@ -29,6 +29,9 @@ class Dispatcher {
 
   /// Returns when control comes back to `from`.
   virtual void pass(int from, int to) = 0;
+
+  /// Whether all run on the thread that drives, so that a copy of the process has them too.
+  [[nodiscard]] virtual bool has_fibers() const { return false; }
 };
 
 /// The team's own threads.

@@ -4,6 +4,7 @@
 
 #include "explore/native/code_tracking.hpp"
 #include "explore/native/confirmation.hpp"
+#include "explore/native/histories.hpp"
 #include "explore/native/machine.hpp"
 #include "explore/native/module_code.hpp"
 #include "explore/native/unseen_order.hpp"
@@ -50,12 +51,13 @@ class NativeExplorer : public Explorer {
   void host(const std::function<void()>& body) override {
     dispatcher_ = make_fiber_dispatcher();
     machine_ = std::make_unique<NativeMachine>(executor_.subject(), *dispatcher_, worker_state_);
+    histories_ = std::make_unique<NativeHistories>(*machine_, dispatcher_->has_fibers());
     machine_->host(executor_.team(), executor_.platform().threads, body);
   }
 
   [[nodiscard]] int places() const override { return WatchedBlock::places; }
   [[nodiscard]] Totals totals() const override {
-    return {.schedules = schedules_,
+    return {.schedules = schedules_ + histories_->schedules(),
             .spurious_failures = machine_->spurious_failures(),
             .stale_reads = machine_->stale_reads_injected(),
             .lesser_model = lesser_model_};
@@ -116,6 +118,17 @@ class NativeExplorer : public Explorer {
   /// First with no read stale, since such a failure is the better proof. If the model had no older
   /// value to offer on the way, that is all.
   Exploration explore(const Scenario& scenario, int place, Deadline deadline) override {
+    if (NativeHistories::is_needed_for(scenario)) {
+      return explore_within(scenario, place, NativeHistories::full_quota, deadline);
+    }
+    // Among four threads, a fault that the search would take long to reach may be a sample's.
+    if (NativeHistories::is_crowded(scenario)) {
+      if (Exploration found =
+              explore_within(scenario, place, NativeHistories::full_quota, deadline);
+          found.candidate) {
+        return found;
+      }
+    }
     const MemoryModel weakest = warns_ && model_ != MemoryModel::sc ? MemoryModel::cpp : model_;
     RunOptions options{.setup = {.place = static_cast<std::uint8_t>(place), .model = weakest},
                        .deadline = deadline};
@@ -152,7 +165,24 @@ class NativeExplorer : public Explorer {
     }
   }
 
+  Exploration explore_within(const Scenario& scenario, int place, Quota quota,
+                             Deadline deadline) override {
+    return histories_->explore_within(scenario, place, quota, deadline);
+  }
+
+  std::vector<Habits> habits_of(std::span<const Scenario> solos, Deadline deadline) override {
+    return histories_->habits_of(solos, deadline);
+  }
+
+  std::optional<std::vector<Wrap>> wraps_of(const Scenario& solo, Deadline deadline) override {
+    return histories_->wraps_of(solo, deadline);
+  }
+
   Witness with_fewest_switches(Witness candidate, Deadline deadline) override {
+    if (NativeHistories::is_needed_for(candidate.scenario) ||
+        (NativeHistories::is_crowded(candidate.scenario) && !has_stale_read(candidate))) {
+      return histories_->with_fewest_switches(candidate, deadline);
+    }
     machine_->load(candidate.scenario, {candidate.interleaving.value().schedule.setup, deadline});
     Witness simplest = minimise_switches(*machine_, candidate);
     simplest.interleaving.value().unseen_order = has_stale_read(simplest) ? unseen_order() : "";
@@ -168,7 +198,8 @@ class NativeExplorer : public Explorer {
     Exploration found;
     Judge judge(scenario);
     machine_->load(scenario, options);
-    const auto [end, schedules] = search(*machine_, {.schedules = max_schedules}, [&](RunEnd run) {
+    const SearchLimits limits{.schedules = max_schedules, .samples = Quota{}.samples};
+    const auto [end, schedules, sampled, effort] = search(*machine_, limits, [&](RunEnd run) {
       found.candidate = judge(run, machine_->outcome(), machine_->schedule());
       return found.candidate.has_value();
     });
@@ -183,6 +214,8 @@ class NativeExplorer : public Explorer {
                            end == SearchEnd::too_large
                                ? "the schedules are too many or too long"
                                : "the same schedule takes other paths each time"};
+      found.not_covered->why += sampled ? ", so they were only sampled" : "";
+      found.sampled = sampled;
     }
     found.exhausted = end == SearchEnd::exhausted && !found.not_covered;
     return found;
@@ -208,6 +241,7 @@ class NativeExplorer : public Explorer {
   std::optional<std::string> unseen_order_;
   std::unique_ptr<Dispatcher> dispatcher_;
   std::unique_ptr<NativeMachine> machine_;
+  std::unique_ptr<NativeHistories> histories_;
   std::uint64_t schedules_ = 0;
 };
 

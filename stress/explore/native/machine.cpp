@@ -46,6 +46,12 @@ bool any_footprint(const Trace& trace, const StaleReads& stale_reads, const Expl
                                    (next.footprint().writes || stale_reads.passes_on_order(next))});
 }
 
+/// Whether what `writer` is about to do may concern `other` in a way that no footprint shows.
+bool sets_up_for(const ExploredThread& writer, const ExploredThread& other) {
+  return writer.filling.is_under_way() ||
+         (other.pending.is_lock() && remakes(writer.pending, other.pending.lock_state()));
+}
+
 const char* reason_for(BlindSpot spot) {
   switch (spot) {
     case BlindSpot::unannounced_write:
@@ -117,7 +123,7 @@ RunEnd NativeMachine::run(Scheduler& scheduler) {
   stale_reads_.start_run(schedule_.setup.model);
   end_ = RunEnd::completed;
   spun_in_vain_ = shared_a_stack_ = any_wide_access_ = false;
-  private_accesses_ = 0;
+  private_accesses_ = series_calls_ = 0;
   clock_lead = {};
   block_.reset(schedule_.setup.place, *scenario_, options_.scrambled);
   for (int id = 0; id < scenario_->threads(); ++id) {
@@ -127,7 +133,7 @@ RunEnd NativeMachine::run(Scheduler& scheduler) {
   worker_state_.start_schedule(schedule_.setup);
   dispatcher_.pass(Dispatcher::driver, 0);
   worker_state_.leave();
-  outcome_.final = block_at(*scenario_, &block_.bits());
+  outcome_.final = block_.contents(*scenario_);
   for (auto event = trace_.rbegin(); end_ != RunEnd::completed && event != trace_.rend(); ++event) {
     const Access& access = event->access;
     if (event->before != event->after && !access.is_lock() && !is_on_a_stack(access.location)) {
@@ -149,13 +155,19 @@ int NativeMachine::run_thread(ExploredThread& thread) {
   if (is_real()) {
     pthread_getcpuclockid(pthread_self(), &thread.clock);
   }
+  if (thread.id == 0) {
+    make_earlier_calls();
+  }
   ExploredThread::current = &thread;
   if (setjmp(thread.way_out) == 0) {
     for (std::size_t step = 0; step < scenario_->steps.size() && !runs_freely_; ++step) {
       if (scenario_->steps[step].thread == thread.id) {
         thread.step = static_cast<std::uint8_t>(step);
-        perform_step(thread);
+        outcome_.replies[step] = perform_step(thread, scenario_->steps[step]);
       }
+    }
+    if (const auto& series = scenario_->setting.series; series && thread.id == 1) {
+      go_on_with_series(thread, *series);
     }
   }
   ExploredThread::current = nullptr;
@@ -174,19 +186,61 @@ int NativeMachine::run_thread(ExploredThread& thread) {
   return next_to_run();
 }
 
-void NativeMachine::perform_step(ExploredThread& thread) {
-  const Step& step = scenario_->steps[thread.step];
+void NativeMachine::make_earlier_calls() {
+  const Step& step = scenario_->steps.front();
+  for (std::uint32_t call = 0; call < options_.earlier_calls; ++call) {
+    const Reply reply = subject_.perform_at(step, block_.start_for(step));
+    if (options_.after_earlier_call) {
+      options_.after_earlier_call(reply, block_.contents(*scenario_));
+    }
+    block_.reset(schedule_.setup.place, *scenario_, options_.scrambled);
+    worker_state_.move_on();
+  }
+}
+
+void NativeMachine::go_on_with_series(ExploredThread& thread, const Series& series) {
+  while (!runs_freely_ && ++series_calls_ < series.calls &&
+         threads_.front()->phase == Phase::running) {
+    worker_state_.start_series_call(series_calls_);
+    // A call that never returns counts too.
+    outcome_.replies.emplace_back();
+    outcome_.replies.back() = perform_step(thread, series_call(*scenario_, series_calls_));
+  }
+}
+
+Reply NativeMachine::perform_step(ExploredThread& thread, const Step& step) {
   thread.spins.clear();
+  thread.filling.clear();
   thread.callers.clear();
   thread.callers_sum = 0;
   open(nullptr);
   if (step.entry == bystander) {
     announce_bystander(thread, step);
   }
-  outcome_.replies[thread.step] = subject_.perform(step, block_.bits());
+  const Reply reply = subject_.perform_at(step, block_.start_for(step));
   if (!runs_freely_) {
     close(thread);
     spin_.reset();
+  }
+  return reply;
+}
+
+inline bool NativeMachine::fills_a_table(ExploredThread& thread, const Access& access) {
+  if (!scenario_->setting.age || is_in_block(access.location) || !thread.filling.takes_in(access)) {
+    return false;
+  }
+  free_remade_locks(access);
+  worker_state_.move_on();
+  return true;
+}
+
+void NativeMachine::free_remade_locks(const Access& access) {
+  for (const auto& thread : threads_) {
+    for (const ExploredThread::HeldLock& held : thread->held) {
+      if (remakes(access, *held.state)) {
+        *held.state = {.lock = held.state->lock};
+      }
+    }
   }
 }
 
@@ -198,7 +252,7 @@ void NativeMachine::announce_bystander(ExploredThread& thread, const Step& step)
   }
   const auto size = static_cast<std::uint32_t>(step.bytes().size);
   Access access{.action = AccessKind::write,
-                .location = {block().address + static_cast<unsigned>(step.bytes().offset), size}};
+                .location = location_of(block_.start_for(step) + step.bytes().offset, size)};
   if (scenario_->litmus) {
     access.action = step.operation == Operation::load ? AccessKind::load : AccessKind::store;
     access.order = step.order;
@@ -216,7 +270,8 @@ bool NativeMachine::reach(ExploredThread& thread, Access& access) {
     }
     return false;
   }
-  if (thread.unscheduled > 0 || is_private(thread, access.location)) {
+  if (thread.unscheduled > 0 || is_private(thread, access.location) ||
+      fills_a_table(thread, access)) {
     return false;
   }
   close(thread);
@@ -249,6 +304,9 @@ bool NativeMachine::reach(ExploredThread& thread, Access& access) {
   }
   if (any_wide_access_) {
     note_wide_race(thread);
+  }
+  if (scenario_->setting.age) {
+    free_remade_locks(access);
   }
   record(thread, access.action);
   thread.spins.add(trace_.size() - 1);
@@ -313,6 +371,7 @@ void NativeMachine::record(const ExploredThread& thread, AccessKind action) {
   const Bits after =
       has_effect ? access.effect(value, access.operands.a, access.operands.b) : value;
   trace_.emplace_back(access, value, after, thread.step).access.action = action;
+  trace_.back().series_calls = series_calls_;
   if (is_real()) {
     callers_.push_back(thread.callers);
   }
@@ -421,8 +480,9 @@ std::span<const Option> NativeMachine::gather_options() {
       }
     } else if (thread->spun != Spun::as_a_last_resort) {
       any_spun = any_spun || thread->spun != Spun::no;
-      *end++ = {
-          {thread->id, ChoiceKind::spin}, code, futile_spins_.contains(signature_of(*thread))};
+      *end++ = {{thread->id, ChoiceKind::spin},
+                code,
+                !futile_spins_.empty() && futile_spins_.contains(signature_of(*thread))};
     }
   }
   // A thread that has spun in vain spins again only as a last resort.
@@ -450,7 +510,10 @@ int NativeMachine::next_to_run() {
     return abandon(RunEnd::out_of_time);
   }
   const std::span<const Option> options = gather_options();
-  if (options.empty() || schedule_.choices.size() == max_choices) {
+  // Each call of a series adds to the length that a run may have.
+  constexpr std::size_t choices_per_call = 64;
+  if (options.empty() ||
+      schedule_.choices.size() >= max_choices + choices_per_call * series_calls_) {
     return abandon(options.empty() ? RunEnd::deadlocked : RunEnd::too_long);
   }
   const Choice choice = scheduler_->choose(schedule_.choices, options);
@@ -496,6 +559,10 @@ void NativeMachine::stop_scheduling() {
 }
 
 bool NativeMachine::commute(Choice first, Choice second) const {
+  if (scenario_->setting.age && (sets_up_for(*threads_[first.who], *threads_[second.who]) ||
+                                 sets_up_for(*threads_[second.who], *threads_[first.who]))) {
+    return false;
+  }
   return first.who != second.who &&
          !any_footprint(trace_, stale_reads_, *threads_[first.who], first.kind, [&](Footprint one) {
            return any_footprint(trace_, stale_reads_, *threads_[second.who], second.kind,

@@ -7,6 +7,7 @@
 #include <unordered_map>
 
 #include "explore/native/dispatcher.hpp"
+#include "explore/native/first_use.hpp"
 #include "explore/native/spins.hpp"
 #include "explore/native/stale_reads.hpp"
 #include "explore/native/watched_block.hpp"
@@ -57,6 +58,8 @@ struct ExploredThread {
   NativeMachine& machine;
   std::uint16_t id;
   SpinDetector spins;
+  /// Only in a scenario with an age.
+  TableFilling filling;
   Phase phase = Phase::idle;
   std::uint8_t step = 0;
   Access pending;
@@ -103,6 +106,9 @@ struct RunOptions {
   std::function<void()> on_deadlock;
   /// Called once the access is in the trace.
   std::function<void()> before_each_access;
+  /// Thread 0 first makes its first step so many times, unscheduled, each on a fresh block.
+  std::uint32_t earlier_calls = 0;
+  std::function<void(const Reply&, Bits block)> after_earlier_call;
 };
 
 class NativeMachine final : public Machine {
@@ -123,9 +129,11 @@ class NativeMachine final : public Machine {
   [[nodiscard]] const Schedule& schedule() const override { return schedule_; }
   [[nodiscard]] bool commute(Choice first, Choice second) const override;
   [[nodiscard]] bool is_redundant() const override { return spun_in_vain_; }
+  [[nodiscard]] std::uint32_t series_calls() const override { return series_calls_; }
 
   [[nodiscard]] const Trace& trace() const { return trace_; }
   [[nodiscard]] Location block() const { return block_.location(); }
+  [[nodiscard]] bool is_in_block(Location location) const { return block_.overlaps(location); }
   /// For each event of a real run: return addresses, outermost first.
   [[nodiscard]] const std::vector<std::vector<const void*>>& callers() const { return callers_; }
   [[nodiscard]] std::span<const std::unique_ptr<ExploredThread>> threads() const {
@@ -176,7 +184,11 @@ class NativeMachine final : public Machine {
   };
 
   int run_thread(ExploredThread& thread);
-  void perform_step(ExploredThread& thread);
+  void make_earlier_calls();
+  void go_on_with_series(ExploredThread& thread, const Series& series);
+  Reply perform_step(ExploredThread& thread, const Step& step);
+  bool fills_a_table(ExploredThread& thread, const Access& access);
+  void free_remade_locks(const Access& access);
   void announce_bystander(ExploredThread& thread, const Step& step);
   bool is_private(const ExploredThread& thread, Location location);
   void open(TraceEvent* event);
@@ -228,6 +240,7 @@ class NativeMachine final : public Machine {
   bool shared_a_stack_ = false;
   bool any_wide_access_ = false;
   std::uint64_t private_accesses_ = 0;
+  std::uint32_t series_calls_ = 0;
 };
 
 }  // namespace atomverify

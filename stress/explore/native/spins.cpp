@@ -15,9 +15,9 @@ std::uint64_t mixed(std::uint64_t word) {
 void SpinDetector::approach(const Access& next) {
   iterations_ = 0;
   iteration_start_ = events_.size();
-  for (std::size_t i = 0; i < events_.size(); ++i) {
-    if (const Access& earlier = trace_[events_[i]].access; next.repeats(earlier)) {
-      ++iterations_;
+  for (std::size_t i = events_.size(); i-- > 0 && iterations_ < busy_iterations;) {
+    if (const Access& earlier = trace_[events_[i]].access;
+        next.repeats(earlier) && ++iterations_ == 1) {
       iteration_start_ = i;
       same_operands_ = same_operands(next, earlier);
     }
@@ -44,7 +44,10 @@ std::size_t SpinDetector::signature(Location block) const {
     }
   };
   const std::size_t disturbed = events_.size() - undisturbed().size();
-  for (std::size_t i = 0; i < events_.size(); ++i) {
+  // Only a starved call has more events than this.
+  constexpr std::size_t most_events = 512;
+  for (std::size_t i = events_.size() - std::min(events_.size(), most_events); i < events_.size();
+       ++i) {
     const TraceEvent& event = trace_[events_[i]];
     const std::uint64_t instruction =
         mixed(mixed(reinterpret_cast<std::uintptr_t>(event.access.code)) + event.access.callers);

@@ -6,6 +6,11 @@
 
 namespace atomverify {
 
+/// A block that lies across a boundary is not aligned.
+using LooseBits [[gnu::aligned(1), gnu::may_alias]] = Bits;
+
+/// A frame with a gap is laid out whole on both sides of it, and has the changes of both. Only the
+/// near side is watched.
 class WatchedBlock {
  public:
   /// A lock table can agree with itself at one address by luck, so the block has several. They are
@@ -21,8 +26,17 @@ class WatchedBlock {
   /// read changes the outcome.
   void reset(int place, const Scenario& scenario, bool scrambled);
 
-  /// The first of the frame.
-  [[nodiscard]] Bits& bits() const { return *block_; }
+  /// The block that the frame now stands for.
+  [[nodiscard]] Bits contents(const Scenario& scenario) const;
+  /// Where the step's frame starts.
+  [[nodiscard]] std::byte* start_for(const Step& step) const {
+    return start() + (step.offset < site_.cut ? 0 : site_.gap);
+  }
+  /// On either side.
+  [[nodiscard]] bool overlaps(Location other) const {
+    return other.overlaps(location()) ||
+           other.overlaps(location_of(start() + site_.gap, blocks_ * block_size));
+  }
   [[nodiscard]] Location location() const { return location_of(block_, blocks_ * block_size); }
 
   /// The subject is about to run on, having announced `access`, if any.
@@ -55,6 +69,8 @@ class WatchedBlock {
     Bits known = 0;
   };
 
+  [[nodiscard]] std::byte* start() const { return reinterpret_cast<std::byte*>(block_); }
+
   /// The bytes of that block that lie in `touched`.
   [[nodiscard]] Bits mask_of(Location touched, std::size_t i) const {
     const Location block = location_of(block_ + i, block_size);
@@ -73,8 +89,9 @@ class WatchedBlock {
     }
   }
 
-  void* arena_;
-  Bits* block_ = nullptr;
+  std::byte* arena_;
+  LooseBits* block_ = nullptr;
+  BlockSite site_;
   std::size_t blocks_ = 1;
   Bits garbage_ = 0;
   std::array<Watch, max_frame_size / block_size> watches_{};

@@ -206,4 +206,15 @@ void __wrap___cxa_guard_abort(__cxxabiv1::__guard* guard) {
   change_unscheduled(-1);
   __cxxabiv1::__cxa_guard_abort(guard);
 }
+
+// So is what runs once. C's `call_once` is the same function in glibc.
+int __wrap_pthread_once(pthread_once_t* once, void (*work)()) {
+  struct Unscheduled {
+    Unscheduled() { change_unscheduled(1); }
+    ~Unscheduled() { change_unscheduled(-1); }
+  } const meanwhile;
+  return pthread_once(once, work);
+}
+
+void __wrap_call_once(pthread_once_t* once, void (*work)()) { __wrap_pthread_once(once, work); }
 }

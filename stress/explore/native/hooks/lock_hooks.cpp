@@ -126,6 +126,11 @@ void take_omp_lock(const LockCall& call, Take take, Release release) {
   }
 }
 
+/// Making a lock is a plain write, which frees it.
+void before_making(const volatile void* lock, const void* code) {
+  announce({.action = AccessKind::write, .location = location_of(lock, sizeof(int)), .code = code});
+}
+
 void before_omp_release(const LockCall& call) {
   announce_fence(MemoryOrder::seq_cst);
   before_release(call);
@@ -188,6 +193,19 @@ using namespace atomverify;
     release arguments;                                                                      \
   }
 
+#define PTHREAD_MAKE(hook, make, Lock, Attributes) \
+  int hook(Lock* lock, Attributes attributes) {    \
+    before_making(lock, CALLER);                   \
+    return make(lock, attributes);                 \
+  }
+
+#define OMP_MAKE(hook)                                                               \
+  void hook(void* lock) {                                                            \
+    static const auto make = runtime_function<void(void*)>(UNWRAPPED(hook), CALLER); \
+    before_making(lock, CALLER);                                                     \
+    make(lock);                                                                      \
+  }
+
 namespace {
 // Stand for the two locks that libgomp keeps to itself.
 std::uint64_t unnamed_critical;
@@ -197,6 +215,12 @@ std::uint64_t atomic_fallback;
 extern "C" {
 
 // clang-format off
+PTHREAD_MAKE(__wrap_pthread_mutex_init, pthread_mutex_init, pthread_mutex_t, const pthread_mutexattr_t*)
+PTHREAD_MAKE(__wrap_pthread_spin_init, pthread_spin_init, pthread_spinlock_t, int)
+PTHREAD_MAKE(__wrap_pthread_rwlock_init, pthread_rwlock_init, pthread_rwlock_t, const pthread_rwlockattr_t*)
+OMP_MAKE(__wrap_omp_init_lock)
+OMP_MAKE(__wrap_omp_init_nest_lock)
+
 PTHREAD_TAKE(__wrap_pthread_mutex_lock, pthread_mutex_lock, pthread_mutex_unlock,
              pthread_mutex_t, mode_of(lock), waits)
 PTHREAD_TAKE(__wrap_pthread_mutex_trylock, pthread_mutex_trylock, pthread_mutex_unlock,
