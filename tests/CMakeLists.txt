@@ -38,6 +38,7 @@ add_executable(unit_tests
   unit/oracle_test.cpp
   unit/report_test.cpp
   unit/scheduling_test.cpp
+  unit/series_test.cpp
   unit/spins_test.cpp
   unit/storm_test.cpp
   unit/supervision_test.cpp
@@ -51,6 +52,7 @@ add_executable(end_to_end_tests
   end_to_end/emulation_test.cpp
   end_to_end/explore_test.cpp
   end_to_end/faults_test.cpp
+  end_to_end/histories_test.cpp
   end_to_end/init_test.cpp
   end_to_end/investigate_test.cpp
   end_to_end/languages_test.cpp
@@ -86,7 +88,7 @@ set_tests_properties(unit PROPERTIES ENVIRONMENT ATOMVERIFY_CACHE=${CMAKE_CURREN
 add_test(NAME layers COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/check-layers)
 
 # These need no second core, and so can run beside each other.
-foreach(tag IN ITEMS init languages cache causes explore operands tsan probe kill weak)
+foreach(tag IN ITEMS init languages cache causes explore histories operands tsan probe kill weak)
   add_test(NAME ${tag} COMMAND end_to_end_tests [${tag}])
 endforeach()
 
