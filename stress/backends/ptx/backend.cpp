@@ -54,7 +54,8 @@ class PtxExecutor final : public Executor {
                                    .one_block = shared || target.device.scope == Scope::block,
                                    .model = target.memory_model,
                                    .call_by_bytes = &function("atomverify_call_by_bytes"),
-                                   .frames = place_blocks(shared, max_frame_size)},
+                                   .frames = place_blocks(shared, max_frame_size),
+                                   .arena = place_arena(shared)},
                       worker_state);
   }
 
@@ -135,6 +136,16 @@ class PtxExecutor final : public Executor {
                        : memory.allocate({address / alignment * alignment, size});
     }
     return addresses;
+  }
+
+  /// As a variable it starts as zeros, and so costs nothing until it is used.
+  ptx::Allocation place_arena(bool shared) {
+    constexpr ptx::Word page = 4096;
+    ptx::Memory& memory = device_.program().memory();
+    const ptx::Word size = (shared ? ptx::Word{64} << 10 : widest_gap) + 2 * page;
+    const ptx::Word address = shared ? memory.allocate_shared(size, page, "memory")
+                                     : memory.allocate({.size = size, .name = "memory"});
+    return {address, address == 0 ? 0 : size};
   }
 
   ptx::Device device_;

@@ -5,6 +5,8 @@
 #include "executor.hpp"
 #include "explore/ptx/stale_reads.hpp"
 #include "explore/ptx/story.hpp"
+#include "explore/sampling.hpp"
+#include "explore/starving.hpp"
 #include "oracle/oracle.hpp"
 #include "ptx/diagnosis.hpp"
 
@@ -20,23 +22,24 @@ constexpr const char* unjudged_companions =
 /// One scenario in one placement.
 class PtxExplorer::Search {
  public:
-  Search(PtxExplorer& explorer, const Scenario& scenario, Placement placement,
+  Search(PtxExplorer& explorer, const Task& task, Placement placement,
          StateSpace::Story* story = nullptr)
       : explorer_(explorer),
-        scenario_(scenario),
+        scenario_(task.scenario),
+        deadline_(task.deadline),
+        effort_(task.effort),
         setup_{placement.place()},
-        space_(explorer.subject_, explorer.interpreter_, scenario, placement, story),
+        space_(explorer.subject_, explorer.interpreter_, scenario_, placement, task.start, story),
         graph_(space_),
-        judge_(scenario) {}
+        judge_(scenario_) {}
 
   /// Finds any failure, or else the simplest of one kind.
-  std::optional<Witness> run(Deadline deadline, std::optional<FindingKind> wanted = std::nullopt) {
-    return find(deadline, wanted, [&](const auto& goals) { return graph_.path_to(goals); });
+  std::optional<Witness> run(std::optional<FindingKind> wanted = std::nullopt) {
+    return find(wanted, [&](const auto& goals) { return graph_.path_to(goals); });
   }
 
   /// After a `run` that found nothing, goes on to the failures that need a stale read.
-  std::optional<Witness> run_weak(Deadline deadline,
-                                  std::optional<FindingKind> wanted = std::nullopt) {
+  std::optional<Witness> run_weak(std::optional<FindingKind> wanted = std::nullopt) {
     if (end_ != StateGraph::End::exhausted || has_goals_ || space_.moves().empty()) {
       return std::nullopt;
     }
@@ -44,12 +47,11 @@ class PtxExplorer::Search {
       explorer_.model_states_ = {};
     }
     StaleReads reads(space_, explorer_.model_states_);
-    const StateGraph::End added = reads.add_to(graph_, deadline, explorer_.effort_for(scenario_));
+    const StateGraph::End added = reads.add_to(graph_, deadline_, effort_);
     std::optional<Witness> failure;
     if (space_.size() > counted_) {
       setup_.model = explorer_.subject_.model;
-      failure =
-          find(deadline, wanted, [&](const auto& goals) { return reads.path_to(graph_, goals); });
+      failure = find(wanted, [&](const auto& goals) { return reads.path_to(graph_, goals); });
     }
     end_ = added == StateGraph::End::exhausted ? end_ : added;
     return failure;
@@ -101,10 +103,10 @@ class PtxExplorer::Search {
  private:
   /// Expands the states that are new.
   std::optional<Witness> find(
-      Deadline deadline, std::optional<FindingKind> wanted,
+      std::optional<FindingKind> wanted,
       const std::function<StateGraph::Path(const std::vector<bool>& goals)>& path_to) {
     std::vector<bool> goals;
-    end_ = graph_.expand(deadline, explorer_.effort_for(scenario_), [&](Id id) {
+    end_ = graph_.expand(deadline_, effort_, [&](Id id) {
       ++explorer_.totals_.schedules;
       const std::optional<Witness> failure = failure_at(id);
       if (failure && failure->kind == wanted.value_or(failure->kind)) {
@@ -140,6 +142,8 @@ class PtxExplorer::Search {
 
   PtxExplorer& explorer_;
   const Scenario& scenario_;
+  Deadline deadline_;
+  Effort effort_;
   RunSetup setup_;
   StateSpace space_;
   StateGraph graph_;
@@ -164,28 +168,127 @@ Effort PtxExplorer::effort_for(const Scenario& scenario) const {
   return hopeless ? Effort::brief : Effort::full;
 }
 
+std::optional<PtxExplorer::Task> PtxExplorer::task_for(const Scenario& scenario, int place,
+                                                       Deadline deadline) {
+  if (!FrameSite::exists(subject_, scenario) ||
+      is_upset_by_companions(subject_.entries, scenario) ||
+      !can_judge_companions(subject_.entries, scenario) ||
+      (scenario.setting.series && !DirectMachine::can_run(subject_, scenario))) {
+    return std::nullopt;
+  }
+  const int variant = Placement::of(place).variant;
+  std::optional<RunMemory> start = histories_.start_of(scenario, variant, deadline);
+  if (!start) {
+    return std::nullopt;
+  }
+  return Task{scenario, variant, std::move(*start), effort_for(scenario), deadline};
+}
+
 Exploration PtxExplorer::explore(const Scenario& scenario, int place, Deadline deadline) {
   if (!can_judge_companions(subject_.entries, scenario)) {
     return {.not_covered = NotCovered{std::nullopt, entries_in(scenario), unjudged_companions}};
   }
-  if (is_upset_by_companions(subject_.entries, scenario)) {
-    return {};
+  const std::optional<Task> task = task_for(scenario, place, deadline);
+  return task ? carry_out(*task, subject_.model, Quota{}.samples) : Exploration{};
+}
+
+Exploration PtxExplorer::explore_within(const Scenario& scenario, int place, Quota quota,
+                                        Deadline deadline) {
+  // In the time for one access on the host.
+  constexpr std::uint64_t effort_per_state = 8;
+  constexpr std::uint64_t instructions_per_effort = 16;
+  const std::uint64_t states = totals_.states;
+  const std::uint64_t instructions = interpreter_.counts().instructions;
+  Exploration found;
+  if (std::optional<Task> task = task_for(scenario, place, deadline)) {
+    task->effort = Effort::brief;
+    found = carry_out(*task, MemoryModel::sc, quota.samples);
   }
+  found.effort += effort_per_state * (totals_.states - states) +
+                  (interpreter_.counts().instructions - instructions) / instructions_per_effort;
+  return found;
+}
+
+std::vector<Habits> PtxExplorer::habits_of(std::span<const Scenario> solos, Deadline deadline) {
+  std::vector<Habits> habits;
+  for (const Scenario& solo : solos) {
+    habits.push_back(histories_.habits_of(solo, deadline));
+  }
+  return deadline.passed() ? std::vector<Habits>() : habits;
+}
+
+Exploration PtxExplorer::carry_out(const Task& task, MemoryModel model, std::uint64_t samples) {
+  if (task.scenario.setting.series) {
+    return run_directly(task, 0);
+  }
+  Exploration found = search_states(task, model);
+  if (!found.not_covered || !DirectMachine::can_run(subject_, task.scenario)) {
+    return found;
+  }
+  Exploration sampled = run_directly(task, samples);
+  if (!sampled.candidate) {
+    found.not_covered->why += sampled.sampled ? ", so its schedules were only sampled" : "";
+    sampled.not_covered = found.not_covered;
+  }
+  return sampled;
+}
+
+/// The schedules that starve a call if there is a series, and else samples.
+Exploration PtxExplorer::run_directly(const Task& task, std::uint64_t samples) {
+  DirectMachine machine(subject_, interpreter_, task.scenario, task.variant, task.start,
+                        task.deadline);
+  Judge judge(task.scenario);
+  std::optional<Witness> candidate;
+  const auto fails = [&](RunEnd end) {
+    worker_state_.move_on();
+    candidate = failure_of(machine, end, judge);
+    return candidate.has_value();
+  };
+  SearchResult result{SearchEnd::too_large};
+  if (const std::optional<Series>& series = task.scenario.setting.series) {
+    result = starve(machine, series->interference, fails);
+  } else {
+    run_samples(machine, samples, fails, result);
+  }
+  totals_.schedules += result.schedules;
+  return {.exhausted = result.end == SearchEnd::exhausted,
+          .candidate = candidate,
+          .sampled = result.sampled,
+          .effort = result.effort};
+}
+
+std::optional<Witness> PtxExplorer::failure_of(const DirectMachine& machine, RunEnd end,
+                                               Judge& judge) {
+  std::optional<Witness> failure = judge(end, machine.outcome(), machine.schedule());
+  if (const LaneState* stopped = machine.stopped_lane(); failure && stopped != nullptr) {
+    failure->kind = FindingKind::crash;
+    failure->detail = cause_of_stop(subject_.program, stopped->thread);
+    if (stopped->thread.event.kind != EventKind::fault) {
+      give_up(failure->scenario, failure->detail);
+    }
+  }
+  return failure;
+}
+
+Exploration PtxExplorer::search_states(const Task& task, MemoryModel model) {
+  const Scenario& scenario = task.scenario;
   Exploration found{.exhausted = true};
   std::string unsupported;
   for (const Layout layout : layouts_for(subject_, scenario)) {
-    Search search(*this, scenario, {layout, Placement::of(place).variant});
-    if (std::optional<Witness> candidate = search.run(deadline)) {
+    Search search(*this, task, {layout, task.variant});
+    if (std::optional<Witness> candidate = search.run()) {
       return {.candidate = std::move(candidate)};
     }
     // It stands only if no layout has a failure that needs no model.
-    found.candidate = found.candidate ? found.candidate : search.run_weak(deadline);
+    if (!found.candidate && model != MemoryModel::sc) {
+      found.candidate = search.run_weak();
+    }
     unsupported = unsupported.empty() ? search.unsupported() : unsupported;
     found.exhausted = found.exhausted && search.end() == StateGraph::End::exhausted;
     if (search.end() == StateGraph::End::too_large) {
       found.not_covered = {std::nullopt, entries_in(scenario),
                            "its states are too many, as when a spin counts its laps"};
-      if (scenario.steps.size() <= 2) {
+      if (scenario.steps.size() <= 2 && task.effort == Effort::full) {
         unbounded_.insert(entries_in(scenario));
       }
     }
@@ -206,10 +309,14 @@ Exploration PtxExplorer::explore(const Scenario& scenario, int place, Deadline d
 Witness PtxExplorer::with_fewest_switches(Witness candidate, Deadline deadline) {
   const Schedule& known = candidate.interleaving.value().schedule;
   const Placement found = Placement::of(known.setup.place);
+  const std::optional<Task> task = task_for(candidate.scenario, known.setup.place, deadline);
+  if (!task || candidate.scenario.setting.series) {
+    return candidate;
+  }
   const auto simplest_in = [&](Placement placement) {
-    Search search(*this, candidate.scenario, placement);
-    std::optional<Witness> failure = search.run(deadline, candidate.kind);
-    return failure || !has_stale_read(known) ? failure : search.run_weak(deadline, candidate.kind);
+    Search search(*this, *task, placement);
+    std::optional<Witness> failure = search.run(candidate.kind);
+    return failure || !has_stale_read(known) ? failure : search.run_weak(candidate.kind);
   };
   std::optional<Witness> simplest;
   for (const Layout layout : layouts_for(subject_, candidate.scenario)) {
@@ -229,12 +336,16 @@ Witness PtxExplorer::with_fewest_switches(Witness candidate, Deadline deadline) 
 std::optional<Witness> PtxExplorer::rerun(const Witness& candidate, Deadline deadline) {
   const Interleaving& known = candidate.interleaving.value();
   const Placement placement = Placement::of(known.schedule.setup.place);
-  if (std::ranges::count(layouts_for(subject_, candidate.scenario), placement.layout) == 0 ||
-      !can_judge_companions(subject_.entries, candidate.scenario)) {
+  const std::optional<Task> task = task_for(candidate.scenario, placement.place(), deadline);
+  if (!task ||
+      std::ranges::count(layouts_for(subject_, candidate.scenario), placement.layout) == 0) {
     return std::nullopt;
   }
+  if (const std::optional<Series>& series = candidate.scenario.setting.series) {
+    return rerun_series(*task, *series, candidate);
+  }
   StateSpace::Story story;
-  Search search(*this, candidate.scenario, placement, &story);
+  Search search(*this, *task, placement, &story);
   StateSpace& space = search.space();
   const std::optional<Id> reached = follow_schedule(space, model_states_, known.schedule.choices);
   if (!reached) {
@@ -255,7 +366,23 @@ std::optional<Witness> PtxExplorer::rerun(const Witness& candidate, Deadline dea
     shown->interleaving = {.schedule = known.schedule,
                            .fewest_switches = known.fewest_switches,
                            .latitude = latitude_in(story)};
-    tell(subject_, candidate.scenario, space, story, *shown->interleaving);
+    tell(subject_, space.lane_states(), story, *shown->interleaving);
+  }
+  return shown;
+}
+
+std::optional<Witness> PtxExplorer::rerun_series(const Task& task, const Series& series,
+                                                 const Witness& candidate) {
+  DirectMachine machine(subject_, interpreter_, task.scenario, task.variant, task.start,
+                        task.deadline);
+  StateSpace::Story story;
+  machine.tell_to(story);
+  Starver starver(machine, series.interference, candidate.interleaving.value().schedule);
+  Judge judge(task.scenario);
+  std::optional<Witness> shown = failure_of(machine, machine.run(starver), judge);
+  if (shown) {
+    shown->shrunk = candidate.shrunk;
+    tell(subject_, machine.lane_states(), story, shown->interleaving.value());
   }
   return shown;
 }
@@ -272,7 +399,7 @@ Outcome PtxExplorer::run_alone(const Scenario& scenario) {
     give_up(scenario, upsetting_values);
   }
   // One thread has no choices, so its states are a chain.
-  Search search(*this, scenario, {Layout::warps, 0});
+  Search search(*this, {scenario}, {Layout::warps, 0});
   StateSpace& space = search.space();
   search.graph().expand({}, Effort::full, [](Id) { return true; });
   worker_state_.move_on();

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "explore/explorer.hpp"
-#include "explore/ptx/state_space.hpp"
+#include "explore/ptx/histories.hpp"
 #include "worker_state.hpp"
 
 namespace atomverify::ptx {
@@ -14,7 +14,8 @@ class PtxExplorer final : public Explorer {
       : subject_(subject),
         worker_state_(worker_state),
         tracer_(subject.program),
-        interpreter_(subject.program, scenario_grid, &tracer_) {
+        interpreter_(subject.program, scenario_grid, &tracer_),
+        histories_(subject_, interpreter_) {
     subject_.tracer = &tracer_;
   }
 
@@ -25,6 +26,12 @@ class PtxExplorer final : public Explorer {
     return tracer_.lines_reached(subject_.call, subject_.call_by_bytes, entries);
   }
   Exploration explore(const Scenario& scenario, int place, Deadline deadline) override;
+  Exploration explore_within(const Scenario& scenario, int place, Quota quota,
+                             Deadline deadline) override;
+  std::vector<Habits> habits_of(std::span<const Scenario> solos, Deadline deadline) override;
+  std::optional<std::vector<Wrap>> wraps_of(const Scenario& solo, Deadline deadline) override {
+    return histories_.wraps_of(solo, deadline);
+  }
   Witness with_fewest_switches(Witness candidate, Deadline deadline) override;
   void confirm(const Confirmation& confirmation) override;
 
@@ -34,6 +41,24 @@ class PtxExplorer final : public Explorer {
  private:
   class Search;
 
+  /// A scenario, with the memory at its age.
+  struct Task {
+    const Scenario& scenario;
+    int variant = 0;
+    RunMemory start;
+    Effort effort{};
+    Deadline deadline;
+  };
+
+  /// Nothing if the scenario's setting cannot be provided.
+  std::optional<Task> task_for(const Scenario& scenario, int place, Deadline deadline);
+  Exploration search_states(const Task& task, MemoryModel model);
+  Exploration run_directly(const Task& task, std::uint64_t samples);
+  Exploration carry_out(const Task& task, MemoryModel model, std::uint64_t samples);
+  std::optional<Witness> failure_of(const DirectMachine& machine, RunEnd end, Judge& judge);
+  std::optional<Witness> rerun_series(const Task& task, const Series& series,
+                                      const Witness& candidate);
+
   [[noreturn]] void give_up(const Scenario& scenario, const std::string& cause);
   [[nodiscard]] Effort effort_for(const Scenario& scenario) const;
   std::optional<Witness> rerun(const Witness& candidate, Deadline deadline);
@@ -42,6 +67,7 @@ class PtxExplorer final : public Explorer {
   WorkerState& worker_state_;
   Tracer tracer_;
   Interpreter interpreter_;
+  Histories histories_;
   ModelStates model_states_;
   Totals totals_;
   std::set<EntrySet> unbounded_;

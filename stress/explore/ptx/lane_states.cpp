@@ -3,33 +3,65 @@
 #include <cstring>
 
 #include "atomverify/gpu/catalog.hpp"
+#include "oracle/series.hpp"
 #include "storm/storm.hpp"
 
 namespace atomverify::ptx {
 
 LaneStates::LaneStates(const Subject& subject, Interpreter& interpreter, const Scenario& scenario,
-                       std::vector<Lane> lanes, Word block)
+                       Placement placement)
     : subject_(subject),
       interpreter_(interpreter),
       scenario_(scenario),
-      lanes_(std::move(lanes)),
-      block_(block) {
+      lanes_(lanes_for(subject, scenario, placement)),
+      frame_(subject, scenario, placement.variant, lanes_.front().block) {
   if (subject.tracer != nullptr) {
     subject.tracer->enter(scenario);
   }
 }
 
 const LaneCall& LaneStates::call_of(const LaneState& state) const {
-  return lanes_[state.lane].calls[std::max(state.calls_started, 1U) - 1];
+  return lanes_[state.lane].calls[is_series(state) ? 0 : std::max(state.calls_started, 1U) - 1];
 }
 
 bool LaneStates::has_finished(const LaneState& state) const {
-  return state.thread.frames.empty() && state.calls_started == lanes_[state.lane].calls.size();
+  const std::optional<Series>& series = scenario_.setting.series;
+  return state.thread.frames.empty() &&
+         state.calls_started ==
+             (series && is_series(state) ? series->calls : lanes_[state.lane].calls.size());
+}
+
+void LaneStates::start(LaneState& state, unsigned lane) {
+  state.thread.block = lanes_[lane].block;
+  state.thread.index = lanes_[lane].index;
+  state.thread.event = {};
+  state.thread.frames.clear();
+  state.thread.clock = 0;
+  state.lane = lane;
+  state.calls_started = 0;
+  state.replies.clear();
+  state.half_done.reset();
+  settle(state);
+}
+
+void LaneStates::advance(LaneState& state, const Response& response) {
+  state.half_done.reset();
+  if (state.thread.frames.empty()) {
+    start_call(state);
+  } else {
+    const Event& event = state.thread.event;
+    const bool has_read =
+        event.kind == EventKind::access && !event.instruction->destinations.empty();
+    trace(state, has_read ? std::optional(response.value) : std::nullopt);
+    interpreter_.resume(state.thread, response);
+  }
+  settle(state);
 }
 
 Id LaneStates::first(unsigned lane) {
-  LaneState state{.thread = {lanes_[lane].block, lanes_[lane].index}, .lane = lane};
-  return settle(state);
+  LaneState state;
+  start(state, lane);
+  return intern(state);
 }
 
 Id LaneStates::next(Id id, const Response& response) {
@@ -39,17 +71,8 @@ Id LaneStates::next(Id id, const Response& response) {
     }
   }
   scratch_ = states_[id];
-  scratch_.half_done.reset();
-  if (scratch_.thread.frames.empty()) {
-    start_call(scratch_);
-  } else {
-    const Event& event = scratch_.thread.event;
-    const bool has_read =
-        event.kind == EventKind::access && !event.instruction->destinations.empty();
-    trace(scratch_, has_read ? std::optional(response.value) : std::nullopt);
-    interpreter_.resume(scratch_.thread, response);
-  }
-  const Id successor = settle(scratch_);
+  advance(scratch_, response);
+  const Id successor = intern(scratch_);
   successors_[id].emplace_back(response, successor);
   return successor;
 }
@@ -70,21 +93,24 @@ void LaneStates::trace(const LaneState& state, std::optional<Bits> found) const 
 }
 
 void LaneStates::start_call(LaneState& state) {
-  const LaneCall& call = lanes_[state.lane].calls[state.calls_started++];
+  ++state.calls_started;
+  const LaneCall& call = call_of(state);
   const Step& step = scenario_.steps[call.step];
+  const Operands operands =
+      is_series(state) ? series_call(scenario_, state.calls_started - 1).operands : call.operands;
   if (goes_by_bytes(step)) {
     const Cell cell = step.bytes();
     const detail::InterpretedCallByBytes request{
-        call_bytes(step, call.operands), bytes_at(block_ + static_cast<Word>(cell.offset)),
-        step.entry, static_cast<AtomverifyPerformer>(atomverify::call_of(step).performer),
+        call_bytes(step, operands), bytes_at(frame_.address_of(cell.offset)), step.entry,
+        static_cast<AtomverifyPerformer>(atomverify::call_of(step).performer),
         static_cast<unsigned>(cell.size)};
     const void* argument = &request;
     interpreter_.start(state.thread, *subject_.call_by_bytes, &argument);
     return;
   }
   const detail::InterpretedCall request{
-      call.operands,
-      bytes_at(block_ + step.offset),
+      operands,
+      bytes_at(frame_.address_of(step.offset)),
       step.entry,
       static_cast<AtomverifyPerformer>(atomverify::call_of(step).performer),
       static_cast<unsigned>(step.cell().size),
@@ -108,7 +134,7 @@ Reply LaneStates::reply_of(const LaneState& state) const {
 }
 
 /// Goes on from one call to the next, up to an event or to a call that needs the whole warp.
-Id LaneStates::settle(LaneState& state) {
+void LaneStates::settle(LaneState& state) {
   Thread& thread = state.thread;
   while (thread.event.kind == EventKind::returned) {
     if (!thread.frames.empty() && call_of(state).judged) {
@@ -118,12 +144,12 @@ Id LaneStates::settle(LaneState& state) {
     thread.frames.clear();
     thread.local.clear();
     thread.clock = has_finished(state) ? 0 : thread.clock;
-    if (has_finished(state) || lanes_[state.lane].calls[state.calls_started].whole_warp) {
+    if (has_finished(state) ||
+        (!is_series(state) && lanes_[state.lane].calls[state.calls_started].whole_warp)) {
       break;
     }
     start_call(state);
   }
-  return intern(state);
 }
 
 Id LaneStates::intern(const LaneState& state) {

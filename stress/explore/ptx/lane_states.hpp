@@ -4,7 +4,7 @@
 #pragma once
 
 #include "explore/ptx/interner.hpp"
-#include "explore/ptx/placement.hpp"
+#include "explore/ptx/run_memory.hpp"
 
 namespace atomverify::ptx {
 
@@ -24,12 +24,12 @@ struct LaneState {
 
 class LaneStates {
  public:
-  /// `block` is the generic address of the scenario's block.
   LaneStates(const Subject& subject, Interpreter& interpreter, const Scenario& scenario,
-             std::vector<Lane> lanes, Word block);
+             Placement placement);
 
   [[nodiscard]] const Scenario& scenario() const { return scenario_; }
   [[nodiscard]] const std::vector<Lane>& lanes() const { return lanes_; }
+  [[nodiscard]] const FrameSite& frame() const { return frame_; }
   const LaneState& operator[](Id id) const { return states_[id]; }
   /// The call that it is in, or has last made. Before its first, that one.
   [[nodiscard]] const LaneCall& call_of(const LaneState& state) const;
@@ -40,21 +40,28 @@ class LaneStates {
   Id next(Id id, const Response& response);
   Id halfway(Id id, Bits found);
 
+  /// As `first` and `next`, for a state that is not kept.
+  void start(LaneState& state, unsigned lane);
+  void advance(LaneState& state, const Response& response);
+
   /// Roughly what the states take.
   [[nodiscard]] std::size_t bytes() const { return bytes_; }
 
  private:
+  [[nodiscard]] bool is_series(const LaneState& state) const {
+    return scenario_.setting.series && state.lane == 1;
+  }
   void trace(const LaneState& state, std::optional<Bits> found = std::nullopt) const;
   void start_call(LaneState& state);
   [[nodiscard]] Reply reply_of(const LaneState& state) const;
-  Id settle(LaneState& state);
+  void settle(LaneState& state);
   Id intern(const LaneState& state);
 
   const Subject& subject_;
   Interpreter& interpreter_;
   const Scenario& scenario_;
   std::vector<Lane> lanes_;
-  Word block_;
+  FrameSite frame_;
   Interner<LaneState> states_;
   /// For each state, the responses that it has had, and where they led.
   std::vector<std::vector<std::pair<Response, Id>>> successors_;

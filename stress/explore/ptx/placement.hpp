@@ -29,6 +29,8 @@ struct Subject {
   /// `atomverify_call_by_bytes`, and in place of `addresses` those of a coded type's frame.
   const Function* call_by_bytes = nullptr;
   std::array<Word, variants> frames{};
+  /// Whole pages, for a scenario that asks for a site.
+  Allocation arena;
 
   [[nodiscard]] Word address_for(const Scenario& scenario, int variant) const {
     return (is_coded(scenario) ? frames : addresses).at(static_cast<std::size_t>(variant));

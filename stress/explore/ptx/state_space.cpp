@@ -1,6 +1,6 @@
 #include "explore/ptx/state_space.hpp"
 
-#include <cstring>
+#include <utility>
 
 namespace atomverify::ptx {
 namespace {
@@ -14,22 +14,11 @@ constexpr unsigned max_rounds_in_turn = 1024;
 
 const Event parked;
 
-Word location_of(Word address, unsigned block) {
-  return is_in_window(address, shared_window) ? address + block * window_size : address;
-}
-
-Bits as_set_up(Word location) {
-  Bits bytes = fresh_bits;
-  if (location - shared_window >= max_threads * window_size) {
-    // The rest of an allocation's last page can be read, though no thread gets to see it.
-    std::memcpy(&bytes, bytes_at(location), sizeof bytes);
-  }
-  return bytes;
-}
-
 bool orders_everything(MemoryModel model, const Instruction& access) {
   return model == MemoryModel::native && access.qualifiers.has("volatile");
 }
+
+}  // namespace
 
 AccessKind action_of(const Instruction& access) {
   const bool strong = access.qualifiers.has("relaxed acquire release mmio");
@@ -40,17 +29,15 @@ AccessKind action_of(const Instruction& access) {
   }
 }
 
-}  // namespace
-
 StateSpace::StateSpace(const Subject& subject, Interpreter& interpreter, const Scenario& scenario,
-                       Placement placement, Story* story)
+                       Placement placement, RunMemory start, Story* story)
     : interpreter_(interpreter),
       freedom_(placement.freedom),
       story_(story),
-      lanes_(subject, interpreter, scenario, lanes_for(subject, scenario, placement),
-             subject.address_for(scenario, placement.variant)),
+      lanes_(subject, interpreter, scenario, placement),
       threads_(static_cast<unsigned>(scenario.threads())),
       model_(threads_ > 1 ? subject.model : MemoryModel::sc),
+      start_(std::move(start)),
       counts_at_start_(interpreter.counts()) {
   const std::vector<Lane>& lanes = lanes_.lanes();
   State state;
@@ -67,13 +54,8 @@ StateSpace::StateSpace(const Subject& subject, Interpreter& interpreter, const S
     several_blocks_ = several_blocks_ || lanes[lane].block != lanes[0].block;
     state.lanes.push_back(lanes_.first(lane));
   }
-  block_location_ = location_of(subject.address_for(scenario, placement.variant), lanes[0].block);
+  lanes_.frame().lay_out_in(start_);
   state.memory = memories_.intern({}, {});
-  AnyFrame frame{};
-  lay_out(scenario, frame.blocks.data());
-  for (std::size_t i = 0; i < blocks_in_frame(scenario); ++i) {
-    state.memory = write(state.memory, block_location_ + i * block_size, frame.blocks.at(i));
-  }
   settle(state);
 }
 
@@ -104,12 +86,6 @@ WarpEvents StateSpace::events_of(const State& state, const Warp& warp) const {
     events[number_of(member)] = &event(state, member);
   }
   return events;
-}
-
-Location StateSpace::bytes_accessed(const State& state, unsigned lane) const {
-  const Thread& thread = lanes_[state.lanes[lane]].thread;
-  return {location_of(thread.event.address, thread.block),
-          static_cast<std::uint32_t>(thread.event.instruction->width() / 8)};
 }
 
 bool StateSpace::can_access(const State& state, unsigned lane) const {
@@ -239,7 +215,7 @@ std::optional<Location> StateSpace::next_load(Id id, unsigned thread) const {
   if (!lane || orders_everything(model_, *event(states_[id], *lane).instruction)) {
     return std::nullopt;
   }
-  return bytes_accessed(states_[id], *lane);
+  return accessed_by(states_[id], *lane);
 }
 
 std::optional<Id> StateSpace::after_stale_read(Id id, unsigned thread, Id memory) {
@@ -248,7 +224,7 @@ std::optional<Id> StateSpace::after_stale_read(Id id, unsigned thread, Id memory
   if (!lane) {
     return std::nullopt;
   }
-  const Location location = bytes_accessed(state, *lane);
+  const Location location = accessed_by(state, *lane);
   const Bits found = read(memory, location);
   if (found == read(state.memory, location)) {
     return std::nullopt;
@@ -342,9 +318,9 @@ void StateSpace::access(State& state, unsigned lane) {
   const LaneState& own = lanes_[state.lanes[lane]];
   const Event& access = own.thread.event;
   const Instruction& instruction = *access.instruction;
-  const Word location = location_of(access.address, own.thread.block);
-  const Cell cell{static_cast<int>(location % block_size), instruction.width() / 8};
-  const Word aligned = location - location % block_size;
+  const Location location = bytes_accessed(own.thread);
+  const Cell cell = cell_of(location);
+  const Word aligned = run_of(location);
   const Bits around = read(state.memory, aligned);
   const Bits found = own.half_done.value_or(cell.read(around));
   const bool shared = is_in_window(access.address, shared_window);
@@ -366,7 +342,7 @@ void StateSpace::access(State& state, unsigned lane) {
   record_access(state, lane, replaced);
   if (story_ != nullptr) {
     const bool overtaken = found != cell.read(around);
-    story_->push_back({&own, action, location, found, stored, 0, overtaken});
+    story_->push_back({&own, action, location.address, found, stored, 0, overtaken});
   }
   if (action == AccessKind::split_read) {
     state.lanes[lane] = lanes_.halfway(state.lanes[lane], found);
@@ -404,7 +380,7 @@ void StateSpace::record_access(const State& state, unsigned lane, Id replaced) {
   record(lane, {.kind = instruction.opcode == Opcode::load ? MoveKind::load : MoveKind::write,
                 .ordering = ordering_of(instruction),
                 .replaced = replaced == state.memory ? std::nullopt : std::optional(replaced),
-                .location = bytes_accessed(state, lane)});
+                .location = accessed_by(state, lane)});
   if (orders_everything(model_, instruction)) {
     record(lane, {MoveKind::order_everything});
   }
@@ -450,13 +426,11 @@ Id StateSpace::settle(State& state) {
 Bits StateSpace::read(Id memory, Word location) const {
   const Writes& writes = memories_[memory];
   const auto found = std::ranges::find(writes, location, &Writes::value_type::first);
-  return found == writes.end() ? as_set_up(location) : found->second;
+  return found == writes.end() ? start_.run_at(location) : found->second;
 }
 
 Bits StateSpace::read(Id memory, Location location) const {
-  const Word offset = location.address % block_size;
-  const Cell cell{static_cast<int>(offset), static_cast<int>(location.size)};
-  return cell.read(read(memory, location.address - offset));
+  return cell_of(location).read(read(memory, run_of(location)));
 }
 
 Id StateSpace::write(Id memory, Word location, Bits bytes) {
@@ -465,7 +439,7 @@ Id StateSpace::write(Id memory, Word location, Bits bytes) {
   if (position != writes.end() && position->first == location) {
     position = writes.erase(position);
   }
-  if (bytes != as_set_up(location)) {
+  if (bytes != start_.run_at(location)) {
     writes.insert(position, {location, bytes});
   }
   Hasher hasher;
@@ -499,11 +473,8 @@ unsigned StateSpace::unfinished(Id id) const {
 }
 
 Outcome StateSpace::outcome(Id id) const {
-  AnyFrame frame;
-  for (std::size_t i = 0; i < blocks_in_frame(lanes_.scenario()); ++i) {
-    frame.blocks.at(i) = read(states_[id].memory, block_location_ + i * block_size);
-  }
-  Outcome outcome{.final = block_at(lanes_.scenario(), frame.blocks.data())};
+  Outcome outcome{.final = lanes_.frame().block_in(
+                      [&](Word location) { return read(states_[id].memory, location); })};
   for (unsigned thread = 0; thread < threads_; ++thread) {
     std::ranges::copy(lanes_[states_[id].lanes[thread]].replies,
                       std::back_inserter(outcome.replies));

@@ -49,6 +49,8 @@ struct Happening {
   bool stale = false;
 };
 
+AccessKind action_of(const Instruction& access);
+
 class StateSpace {
  public:
   using Story = std::vector<Happening>;
@@ -56,7 +58,7 @@ class StateSpace {
   /// The first state has the number 0, and the others are numbered as they are reached. What
   /// happens on the way to each is added to `story`, if there is one.
   StateSpace(const Subject& subject, Interpreter& interpreter, const Scenario& scenario,
-             Placement placement, Story* story = nullptr);
+             Placement placement, RunMemory start = {}, Story* story = nullptr);
 
   [[nodiscard]] Id size() const { return states_.size(); }
   [[nodiscard]] Status status(Id id) const;
@@ -86,8 +88,6 @@ class StateSpace {
   [[nodiscard]] Story waits(Id id) const;
 
   [[nodiscard]] const LaneStates& lane_states() const { return lanes_; }
-  /// The `location` of the scenario's block.
-  [[nodiscard]] Word block_location() const { return block_location_; }
   /// If not, every other layout has the same states as those reached so far.
   [[nodiscard]] bool depends_on_layout() const;
   /// `more` is the bytes that a search of its states has taken.
@@ -102,7 +102,7 @@ class StateSpace {
 
     bool operator==(const State&) const = default;
   };
-  /// The aligned 16 bytes that differ from what the set-up left, by location.
+  /// The aligned 16 bytes that differ from those at the start, by location.
   using Writes = boost::container::small_vector<std::pair<Word, Bits>, 2>;
 
   struct Warp {
@@ -123,7 +123,9 @@ class StateSpace {
   [[nodiscard]] unsigned thread_of(unsigned lane) const {
     return warp_of(lane).in_step ? warp_of(lane).members[0] : lane;
   }
-  [[nodiscard]] Location bytes_accessed(const State& state, unsigned lane) const;
+  [[nodiscard]] Location accessed_by(const State& state, unsigned lane) const {
+    return bytes_accessed(lanes_[state.lanes[lane]].thread);
+  }
 
   [[nodiscard]] std::optional<unsigned> loading_lane(const State& state, unsigned thread) const;
   [[nodiscard]] bool can_access(const State& state, unsigned lane) const;
@@ -155,7 +157,7 @@ class StateSpace {
   MemoryModel model_;
   std::vector<Warp> warps_;
   std::vector<std::size_t> warp_indices_;
-  Word block_location_ = 0;
+  RunMemory start_;
   bool several_blocks_ = false;
   bool depends_on_layout_ = false;
   Interpreter::Counts counts_at_start_;

@@ -29,13 +29,12 @@ class LaneDebugInfo final : public DebugInfo {
 /// Of a companion, only what changes the block or ends the run is of interest. A lane that runs in
 /// step may repeat itself for as long as its 31 neighbours take, and lanes that spin for ever may
 /// do so many times within one choice.
-StateSpace::Story abridged(const StateSpace& space, const StateSpace::Story& story,
+StateSpace::Story abridged(const LaneStates& lanes, const StateSpace::Story& story,
                            unsigned threads) {
-  const bool in_step = space.lane_states().lanes().size() > threads;
+  const bool in_step = lanes.lanes().size() > threads;
   std::set<std::tuple<const LaneState*, Bits, Bits>> told;
   std::set<const Instruction*> waits;
   const auto stale = std::ranges::find(story, true, &Happening::stale);
-  const std::size_t frame_size = blocks_in_frame(space.lane_states().scenario()) * block_size;
   StateSpace::Story kept;
   for (const Happening& each : story) {
     const bool new_wait =
@@ -43,8 +42,7 @@ StateSpace::Story abridged(const StateSpace& space, const StateSpace::Story& sto
     const bool may_be_missed =
         stale != story.end() && each.location / block_size == stale->location / block_size;
     const bool changes_block =
-        each.before != each.after &&
-        (each.location - space.block_location() < frame_size || may_be_missed);
+        each.before != each.after && (lanes.frame().holds(each.location) || may_be_missed);
     const bool repeats = !told.emplace(each.lane, each.before, each.after).second &&
                          each.action != AccessKind::wait &&
                          (in_step || each.action == AccessKind::collective);
@@ -66,6 +64,9 @@ MemoryEvent event_of(const Happening& happening, const LaneStates& lanes, unsign
                    .lanes = happening.lanes,
                    .stale = happening.stale}};
   NarratedEvent& narrated = event.narrated;
+  if (lanes.scenario().setting.series && narrated.step == 1) {
+    narrated.in_series = SeriesCall{happening.lane->calls_started - 1};
+  }
   if (happening.lane->lane >= threads) {
     narrated.by_lane = static_cast<std::uint8_t>(thread.lane());
   }
@@ -87,18 +88,19 @@ MemoryEvent event_of(const Happening& happening, const LaneStates& lanes, unsign
 
 }  // namespace
 
-void tell(const Subject& subject, const Scenario& scenario, const StateSpace& space,
-          const StateSpace::Story& story, Interleaving& interleaving) {
+void tell(const Subject& subject, const LaneStates& lanes, const StateSpace::Story& story,
+          Interleaving& interleaving) {
+  const Scenario& scenario = lanes.scenario();
   const auto threads = static_cast<unsigned>(scenario.threads());
-  const StateSpace::Story kept = abridged(space, story, threads);
+  const StateSpace::Story kept = abridged(lanes, story, threads);
   std::vector<MemoryEvent> events;
   for (const Happening& happening : kept) {
-    events.push_back(event_of(happening, space.lane_states(), threads));
+    events.push_back(event_of(happening, lanes, threads));
   }
-  interleaving.events = narrate(events, scenario, space.block_location(),
+  interleaving.events = narrate(events, scenario, lanes.frame().location(),
                                 LaneDebugInfo(subject.program.memory(), kept));
   interleaving.positions.clear();
-  for (const Lane& lane : std::span(space.lane_states().lanes()).first(threads)) {
+  for (const Lane& lane : std::span(lanes.lanes()).first(threads)) {
     interleaving.positions.push_back({lane.block, lane.index / warp_size, lane.index % warp_size});
   }
 }

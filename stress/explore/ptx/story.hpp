@@ -6,8 +6,8 @@
 namespace atomverify::ptx {
 
 /// Fills in the interleaving's events and its threads' positions.
-void tell(const Subject& subject, const Scenario& scenario, const StateSpace& space,
-          const StateSpace::Story& story, Interleaving& interleaving);
+void tell(const Subject& subject, const LaneStates& lanes, const StateSpace::Story& story,
+          Interleaving& interleaving);
 
 /// The freedom of the ISA that the run took, if it took any.
 std::optional<Latitude> latitude_in(const StateSpace::Story& story);
