@@ -118,6 +118,48 @@ TEST_CASE("Faults of scope, warps and inline PTX are found with their lines, and
   CHECK(workspace.run("--adapter faults.cu --case 2 --memory shared").code == 0);
 }
 
+TEST_CASE("A lock that lacks order loses an update to a stale read", "[backend]") {
+  const PtxWorkspace workspace;
+  const std::string adapter = "--adapter weak.cu --case 2";
+  const Run run = workspace.run(adapter);
+  CAPTURE(run.err);
+  const Ids within_a_block{"not-atomic:add", "not-atomic:sub", "not-atomic:bit_xor",
+                           "not-atomic:exch"};
+  Ids expected = within_a_block;
+  expected.insert("not-atomic:bit_or");
+  REQUIRE(ids_of(run) == expected);
+  const auto line = [](const std::string& text) { return line_with("weak.cu", text); };
+  CHECK_THAT(proof_of(run, "not-atomic:add"),
+             Has("(stale)") && Has(line("const int old") + " is stale") &&
+                 Has(line("*p = change") + ".\n") && Has(line("atomicExch") + " and thread") &&
+                 Has(line("atomicCAS") + ".\n") && Has("rests on the memory model (c++)"));
+  CHECK_THAT(proof_of(run, "not-atomic:bit_or"), Has("membar.cta  "));
+
+  workspace.write("report.json", run.out);
+  CHECK(ids_of(workspace.verify("replay report.json --json -")) == expected);
+  CHECK(ids_of(workspace.run(adapter + " --scope block")) == within_a_block);
+  CHECK(ids_of(workspace.run(adapter + " --memory shared")) == within_a_block);
+  CHECK(workspace.run(adapter + " --memory-model sc").code == 0);
+  const Run twin = workspace.run(adapter + " -D FIXED");
+  CHECK(twin.code == 0);
+  CHECK(twin.result().at("evidence").at("explore").at("memory_model") == "c++");
+}
+
+TEST_CASE("Faults behind operands, histories, places and callers are found, and replay",
+          "[backend]") {
+  const PtxWorkspace workspace;
+  const Run run = workspace.run("--adapter search.cu");
+  CAPTURE(run.err);
+  const Ids expected{};
+  CHECK(ids_of(run) == expected);
+  workspace.write("report.json", run.out);
+  CHECK(ids_of(workspace.verify("replay report.json --json -")) == expected);
+
+  const Run twin = workspace.run("--adapter search.cu -D FIXED");
+  CHECK(twin.code == 0);
+  CHECK_THAT(gaps_of(twin), Equals(""));
+}
+
 TEST_CASE("Expected findings, shards, the matrix and the probe work on PTX", "[backend]") {
   const PtxWorkspace workspace;
   workspace.write_adapter(

@@ -48,6 +48,7 @@ class PtxExplorer::Search {
     }
     StaleReads reads(space_, explorer_.model_states_);
     const StateGraph::End added = reads.add_to(graph_, deadline_, effort_);
+    explorer_.totals_.stale_reads += reads.taken();
     std::optional<Witness> failure;
     if (space_.size() > counted_) {
       setup_.model = explorer_.subject_.model;

@@ -153,7 +153,9 @@ StateGraph::End StaleReads::add_to(const StateGraph& graph, Deadline deadline, E
       keep(follow(watch, edge));
     }
     for (std::uint16_t thread = 0; thread < threads_; ++thread) {
-      if (const std::optional<Id> to = read_stale(watch, thread); to && *to >= consistent_states_) {
+      const std::optional<Id> to = read_stale(watch, thread);
+      taken_ += to ? 1 : 0;
+      if (to && *to >= consistent_states_) {
         stale_reads_.emplace(id, StateGraph::Edge{{thread, ChoiceKind::stale_read}, *to});
       }
     }

@@ -22,6 +22,9 @@ class StaleReads {
   /// The graph must be exhausted. The new states are left for it to expand.
   StateGraph::End add_to(const StateGraph& graph, Deadline deadline, Effort effort);
 
+  /// How many `add_to` has taken, to new states or to known ones.
+  [[nodiscard]] std::uint64_t taken() const { return taken_; }
+
   /// The goals are among the new states. The `which` of the stale read says how many choices
   /// earlier the write was made that it misses.
   StateGraph::Path path_to(const StateGraph& graph, const std::vector<bool>& goals);
@@ -76,6 +79,7 @@ class StaleReads {
   std::vector<Id> move_numbers_;
   std::vector<std::optional<Id>> choice_ends_;
   Interner<Watch> watches_;
+  std::uint64_t taken_ = 0;
   /// From watches to new states.
   std::multimap<Id, StateGraph::Edge> stale_reads_;
 };

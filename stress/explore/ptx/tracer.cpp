@@ -92,9 +92,9 @@ void Tracer::compare(const Instruction& instruction, Bits left, Bits right) {
   }
 }
 
-Tracer::Origin Tracer::origin_of(const Function& function, const Instruction& instruction) {
+Tracer::Ancestry Tracer::ancestry_of(const Function& function, const Instruction& instruction) {
   const LineTable& table = *function.lines;
-  Origin origin;
+  Ancestry ancestry;
   for (std::uint32_t index = instruction.location; index != 0;
        index = table.locations[index].inlined_at) {
     const LineTable::Location& location = table.locations[index];
@@ -105,14 +105,14 @@ Tracer::Origin Tracer::origin_of(const Function& function, const Instruction& in
     const auto [author, is_new] = authors_.try_emplace(&file->second);
     author->second = is_new ? author_of(file->second) : author->second;
     if (author->second == Author::harness) {
-      origin.in_harness = origin.users_lines.empty();
+      ancestry.in_harness = ancestry.users_lines.empty();
       break;
     }
     if (author->second == Author::user) {
-      origin.users_lines.push_back(&location);
+      ancestry.users_lines.push_back(&location);
     }
   }
-  return origin;
+  return ancestry;
 }
 
 Tracer::Role Tracer::role_of(const Function& function, const Instruction& instruction) {
@@ -121,7 +121,7 @@ Tracer::Role Tracer::role_of(const Function& function, const Instruction& instru
     constexpr std::array<std::string_view, 4> comparisons{"setp", "set", "min", "max"};
     const std::string_view opcode =
         instruction.arithmetic == nullptr ? "" : instruction.arithmetic->opcode;
-    role = origin_of(function, instruction).in_harness   ? Role::harness
+    role = ancestry_of(function, instruction).in_harness   ? Role::harness
            : std::ranges::count(comparisons, opcode) > 0 ? Role::comparison
            : opcode == "selp"                            ? Role::selection
                                                          : Role::plain;
@@ -155,7 +155,7 @@ LineCoverage Tracer::lines_reached(const Function& call, const Function* call_by
       if (!reachable[instruction.number]) {
         continue;
       }
-      for (const LineTable::Location* line : origin_of(function, instruction).users_lines) {
+      for (const LineTable::Location* line : ancestry_of(function, instruction).users_lines) {
         std::string& path = paths[line->file];
         if (path.empty()) {
           path = std::filesystem::path(function.lines->files.at(line->file)).lexically_normal();

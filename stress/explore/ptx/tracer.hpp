@@ -33,13 +33,13 @@ class Tracer final : public Observer {
     Role role{};
   };
 
-  struct Origin {
+  struct Ancestry {
     /// From the innermost outwards, as far as the harness.
     std::vector<const LineTable::Location*> users_lines;
     bool in_harness = false;
   };
 
-  Origin origin_of(const Function& function, const Instruction& instruction);
+  Ancestry ancestry_of(const Function& function, const Instruction& instruction);
   Role role_of(const Function& function, const Instruction& instruction);
   void tell(const Function& function, const Instruction& instruction,
             std::span<const Word> registers);
