@@ -56,10 +56,11 @@ Reached reach_of_line(const std::map<int, Expression>& by_column) {
 
 Origin origin_of(std::string_view path) {
   const auto holds = [&](const char* part) { return path.find(part) != std::string_view::npos; };
-  if (std::ranges::any_of(std::array{"/include/c++/", "/c++/1", "/lib/gcc/", "/lib/clang/",
-                                     "atomverify/module/", "atomverify/emulation/",
-                                     "atomverify/device/", "atomverify/gpu/", "<built-in>"},
-                          holds)) {
+  if (std::ranges::any_of(
+          std::array{"/include/c++/", "/c++/1", "/lib/gcc/", "/lib/clang/", "atomverify/module/",
+                     "atomverify/emulation/", "atomverify/device/", "atomverify/gpu/", "<built-in>",
+                     "/bin/../targets/", "/cuda/bin/../include/"},
+          holds)) {
     return Origin::toolchain;
   }
   return holds("/usr/include/") ? Origin::system : Origin::user;

@@ -46,6 +46,7 @@ struct InterpretedCall {
   Operation operation;
   /// Relaxed or seq_cst.
   MemoryOrder order;
+  CallSite site;
 };
 
 /// The argument of `atomverify_call_by_bytes`, for a coded type or an operation with a meaning.
@@ -63,6 +64,7 @@ struct InterpretedModule {
   int nvcc_minor;
   /// Null if the adapter has none.
   void (*setup)();
+  bool has_call_sites;
 };
 
 }  // namespace atomverify::detail

@@ -36,6 +36,13 @@ ATOMVERIFY_INLINE std::uint64_t stand_by(const InterpretedCall& call) {
 
 extern "C" __device__ AtomverifyResult atomverify_call(InterpretedCall call) {
   auto* cell = static_cast<unsigned char*>(call.cell);
+  if (ATOMVERIFY_DEVICE_CALL_SITES && call.site >= CallSite::repeated) {
+    Listing listing{nullptr, call.entry, cell, call.operands, {}, 0};
+    listing.task = Task::call_at_site;
+    listing.site = call.site;
+    run_adapter(listing);
+    return {listing.reply.value, listing.reply.swapped ? 1U : 0U};
+  }
   if (call.performer == atomverify_by_subject) {
     return atomverify_perform(call.entry, cell, call.operands.a, call.operands.b);
   }
@@ -74,5 +81,5 @@ __device__ auto* kept_describe = atomverify_describe;
 #define ATOMVERIFY_EXPORT_MODULE(adapter)                                                  \
   extern "C" [[gnu::visibility("default")]] ::atomverify::detail::InterpretedModule        \
   atomverify_interpreted_module() {                                                        \
-    return {__CUDACC_VER_MAJOR__, __CUDACC_VER_MINOR__, ::atomverify::detail::setup_hook}; \
+    return {__CUDACC_VER_MAJOR__, __CUDACC_VER_MINOR__, ::atomverify::detail::setup_hook, ATOMVERIFY_DEVICE_CALL_SITES != 0}; \
   }

@@ -6,6 +6,13 @@
 #include "atomverify/gpu/catalog.hpp"
 #include "atomverify/module/operations.hpp"
 
+#if defined(ATOMVERIFY_INTERPRETED) && !defined(ATOMVERIFY_NO_CALL_SITES)
+#define ATOMVERIFY_DEVICE_CALL_SITES 1
+#include "atomverify/module/call_sites.hpp"
+#else
+#define ATOMVERIFY_DEVICE_CALL_SITES 0
+#endif
+
 namespace atomverify::detail {
 
 template <std::size_t size>
@@ -31,7 +38,7 @@ ATOMVERIFY_INLINE void copy_description(CatalogRow& row, const EntryDescription&
 
 /// Each has a dispatcher of its own, so that the one for ordinary calls stays lean. Calls go by
 /// bytes if their type is coded, or if they have a meaning.
-enum class Task : std::uint8_t { call, call_by_bytes, apply_meaning, look };
+enum class Task : std::uint8_t { call, call_at_site, call_by_bytes, apply_meaning, look };
 
 struct Listing {
   /// If set, entries are described here and none is called.
@@ -44,6 +51,7 @@ struct Listing {
   Task task = Task::call;
   CallBytes* bytes = nullptr;
   bool any_by_bytes = false;
+  CallSite site{};
 
   /// The host cannot call device code, so it has the device apply the meaning.
   template <Operation operation, class T, class Meaning>
@@ -65,6 +73,17 @@ struct Listing {
       } else if (task == Task::call && next == wanted) {
         reply = call<operation, T>(function, cell, operands);
       }
+#if ATOMVERIFY_DEVICE_CALL_SITES
+      // There is none with literals: device code cannot ask whether an operand is one.
+      if constexpr (!is_user_type<T> && !is_user_defined(operation) &&
+                    operation != Operation::fence) {
+        if (task == Task::call_at_site && next == wanted) {
+          reply = site == CallSite::repeated
+                      ? call_repeatedly<operation, T>(function, cell, operands)
+                      : call_between_accesses<operation, T>(function, cell, operands);
+        }
+      }
+#endif
     } else if (next < catalog_rows) {
       copy_description(catalog[next], description);
     }

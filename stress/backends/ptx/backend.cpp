@@ -42,6 +42,7 @@ class PtxExecutor final : public Executor {
     device_.check();
     std::fesetenv(FE_DFL_ENV);
     read_entries();
+    has_call_sites_ = module.has_call_sites;
     platform_ = {.compiler = fmt::format("nvcc {}.{}", module.nvcc_major, module.nvcc_minor),
                  .threads = std::min(target.threads, max_threads),
                  .device = "PTX interpreter",
@@ -65,6 +66,11 @@ class PtxExecutor final : public Executor {
 
   [[nodiscard]] std::string_view obstacle_in(const Scenario& scenario) const override {
     return ptx::is_upset_by_companions(entries_, scenario) ? ptx::upsetting_values : "";
+  }
+
+  [[nodiscard]] bool has_call_site(EntryIndex entry, CallSite site) const override {
+    return has_call_sites_ && site >= CallSite::repeated &&
+           ptx::fits_call_sites(entries_, step_of(entries_, entry, 0, 0));
   }
 
   /// Every run starts from what the set-up left, so there is nothing to warm up.
@@ -152,6 +158,7 @@ class PtxExecutor final : public Executor {
   Entries entries_;
   RemoteMeanings meanings_;
   Platform platform_;
+  bool has_call_sites_ = false;
   std::optional<ptx::PtxExplorer> explorer_;
 };
 

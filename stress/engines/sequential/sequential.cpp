@@ -81,7 +81,7 @@ void run_sequential(Executor& executor, const Plan& plan, const Emit& emit) {
     }
     evidence.calls += scenarios.size();
     evidence.entries += 1;
-    evidence.inlined += executor.has_call_site(entry, CallSite::literal) ? 1 : 0;
+    evidence.inlined += executor.has_call_site(entry, CallSite::repeated) ? 1 : 0;
     emit(Evidence{.sequential = evidence});
   }
 }
@@ -128,8 +128,8 @@ class SequentialEngine : public EngineDescriptor {
          fmt::format("{} on one thread, to {} of {} operations and types",
                      counted(done.calls, "call"), grouped(done.entries), grouped(counts.entries))}};
     if (done.inlined > 0) {
-      rows.push_back({"", fmt::format("{} of them also inlined into callers, and given literals",
-                                      grouped(done.inlined))});
+      rows.push_back(
+          {"", fmt::format("{} of them also inlined into callers", grouped(done.inlined))});
     }
     return rows;
   }

@@ -46,7 +46,7 @@ RunEnd DirectMachine::run_again(Scheduler& scheduler) {
   std::vector<Choice>& choices = schedule_.choices;
   choices.clear();
   changes_.clear();
-  for (unsigned lane = 0; Runner& runner : runners_) {
+  for (unsigned lane = 0; Runner & runner : runners_) {
     runner.accesses = runner.idle_accesses = 0;
     runner.spins = false;
     lanes_.start(runner.state, lane++);

@@ -75,7 +75,8 @@ std::optional<std::vector<Wrap>> Histories::wraps_of(const Scenario& solo, Deadl
     if (call == surveyed_calls) {
       for (const auto& word : changed_words(machine)) {
         if (const Location location = word.second.location; lasts(word)) {
-          counters.emplace_back(location, WrapFinder(static_cast<Word>(RunMemory().read(location))));
+          counters.emplace_back(location,
+                                WrapFinder(static_cast<Word>(RunMemory().read(location))));
         }
       }
     }

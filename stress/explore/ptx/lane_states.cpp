@@ -115,7 +115,8 @@ void LaneStates::start_call(LaneState& state) {
       static_cast<AtomverifyPerformer>(atomverify::call_of(step).performer),
       static_cast<unsigned>(step.cell().size),
       step.operation,
-      step.order};
+      step.order,
+      fits_call_sites(subject_.entries, step) ? step.call_site : CallSite::ordinary};
   const void* argument = &request;
   trace(state);
   interpreter_.start(state.thread, subject_.call, &argument);

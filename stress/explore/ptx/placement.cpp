@@ -84,6 +84,11 @@ std::vector<Layout> layouts_for(const Subject& subject, const Scenario& scenario
   return layouts;
 }
 
+bool fits_call_sites(const Entries& entries, const Step& step) {
+  return step.entry != bystander && step.operation != Operation::fence && step.custom == nullptr &&
+         !takes_whole_warp(entries, step);
+}
+
 std::vector<Lane> lanes_for(const Subject& subject, const Scenario& scenario, Placement placement) {
   std::vector<Lane> lanes;
   for (std::size_t index = 0; const Step& step : scenario.steps) {

@@ -69,6 +69,9 @@ struct Placement {
 /// Those that the scenario can have, the widest first.
 std::vector<Layout> layouts_for(const Subject& subject, const Scenario& scenario);
 
+/// A caller that also reads and writes the cell must be alone in its warp, and know the type.
+bool fits_call_sites(const Entries& entries, const Step& step);
+
 struct LaneCall {
   /// The index of the scenario's step that it is, or accompanies.
   std::size_t step = 0;

@@ -121,7 +121,7 @@ Tracer::Role Tracer::role_of(const Function& function, const Instruction& instru
     constexpr std::array<std::string_view, 4> comparisons{"setp", "set", "min", "max"};
     const std::string_view opcode =
         instruction.arithmetic == nullptr ? "" : instruction.arithmetic->opcode;
-    role = ancestry_of(function, instruction).in_harness   ? Role::harness
+    role = ancestry_of(function, instruction).in_harness ? Role::harness
            : std::ranges::count(comparisons, opcode) > 0 ? Role::comparison
            : opcode == "selp"                            ? Role::selection
                                                          : Role::plain;
