@@ -164,6 +164,7 @@ struct BackendDescriptor {
     return emulated ? MemoryModel::cpp : MemoryModel::native;
   }
   [[nodiscard]] bool has_device_memory() const { return !memories.empty(); }
+  [[nodiscard]] bool follows_ptx() const { return architecture_prefix == "sm_"; }
   [[nodiscard]] bool takes_architecture(std::string_view name) const {
     return !architecture_prefix.empty() && name.starts_with(architecture_prefix);
   }

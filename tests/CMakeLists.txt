@@ -39,6 +39,7 @@ add_executable(unit_tests
   unit/report_test.cpp
   unit/scheduling_test.cpp
   unit/series_test.cpp
+  unit/shapes_test.cpp
   unit/spins_test.cpp
   unit/storm_test.cpp
   unit/supervision_test.cpp
@@ -60,6 +61,7 @@ add_executable(end_to_end_tests
   end_to_end/machine_test.cpp
   end_to_end/kill_test.cpp
   end_to_end/operands_test.cpp
+  end_to_end/orders_test.cpp
   end_to_end/page_test.cpp
   end_to_end/released_test.cpp
   end_to_end/trust_test.cpp

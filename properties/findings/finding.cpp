@@ -5,6 +5,8 @@
 #include <tuple>
 #include <utility>
 
+#include "orders/claims.hpp"
+
 namespace atomverify {
 
 bool is_better_proof(const Witness& candidate, const Witness& held) {
@@ -18,8 +20,11 @@ bool is_better_proof(const Witness& candidate, const Witness& held) {
 std::string finding_id(const Entries& entries, const Witness& witness) {
   std::string id(name_of(witness.kind));
   for (char joint = ':';
-       const Label& operation : labels_of(entries, entries_in(witness.scenario), operation_label)) {
+       const Label& operation : labels_of(entries, blamed_in(witness), operation_label)) {
     id += std::exchange(joint, '+') + operation.name;
+  }
+  if (witness.kind == FindingKind::weak_order) {
+    id.append(":").append(name_of(order_claimed_by(entries, blamed_in(witness))));
   }
   if (witness.unmet) {
     id.append(":").append(name_of(witness.unmet->required.policy));
@@ -40,6 +45,11 @@ std::optional<FindingId> parse_finding_id(const std::string& id) {
   FindingId parsed{.kind = *kind,
                    .policy = parts.size() > 2 ? named<Policy>(parts[2]) : std::nullopt};
   boost::split(parsed.operations, parts[1], [](char letter) { return letter == '+'; });
+  if (kind == FindingKind::weak_order) {
+    parsed.weakest = Case::nothing_mixed;
+    parsed.order = named<MemoryOrder>(parts.back());
+    return parsed;
+  }
   parsed.weakest = join(parsed.operations.size() > 1 ? Case::operations_mixed : Case::nothing_mixed,
                         parts.back() == "mixed-types" ? Case::types_mixed : Case::nothing_mixed);
   return parsed;
@@ -49,7 +59,7 @@ Finding finding_of(const Entries& entries, const Witness& witness) {
   return {finding_id(entries, witness),
           witness,
           weakest_case(entries, witness.scenario),
-          {entries_in(witness.scenario)}};
+          {blamed_in(witness)}};
 }
 
 std::vector<Finding> group_into_findings(const Entries& entries,
@@ -63,7 +73,7 @@ std::vector<Finding> group_into_findings(const Entries& entries,
   }
   std::vector<Finding> findings;
   for (const Witness& witness : witnesses) {
-    const EntrySet entry_set = entries_in(witness.scenario);
+    const EntrySet entry_set = blamed_in(witness);
     if (witness.kind == FindingKind::not_atomic && faults.has_simpler_cause(entry_set)) {
       continue;
     }

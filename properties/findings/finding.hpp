@@ -34,6 +34,8 @@ struct FindingId {
   std::set<std::string> operations;
   std::optional<Policy> policy;
   Case weakest{};
+  /// The claim that a weak order falls short of.
+  std::optional<MemoryOrder> order;
 };
 
 /// Nothing if it is of no kind that we know.

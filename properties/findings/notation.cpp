@@ -75,6 +75,15 @@ Notation::Notation(const Entries& entries, const Scenario& scenario, std::option
     show_structs(scenario, final);
     return;
   }
+  if (scenario.litmus) {
+    shape_ = scenario.litmus->shape;
+    for (const Step& step : scenario.steps) {
+      if (step.operation != Operation::fence &&
+          std::ranges::count(named_cells_, step.offset, &Step::offset) == 0) {
+        named_cells_.push_back(step);
+      }
+    }
+  }
   const Bits relevant =
       touched_bytes(scenario) | (scenario.initial ^ final.value_or(scenario.initial));
   int begin = block_size;
@@ -180,9 +189,27 @@ std::string Notation::number(ValueType type, Bits bits) const {
   });
 }
 
+std::string Notation::value_of(const Step& step, Bits bits) const {
+  return shape_ && step.entry == bystander ? number(step.type, bits) : value(step.type, bits);
+}
+
+std::string Notation::name_of_cell(Cell cell) const {
+  if (shape_ <= Shape::release_sequence) {
+    return cell.offset == 0 ? "flag" : "data";
+  }
+  return cell.offset == 0 ? "x" : "y";
+}
+
 std::string Notation::memory(Bits block) const {
   if (used_ != 0) {
     return structs(block);
+  }
+  if (shape_) {
+    std::vector<std::string> cells(named_cells_.size());
+    std::ranges::transform(named_cells_, cells.begin(), [&](const Step& step) {
+      return name_of_cell(step.cell()) + " = " + value_of(step, step.cell().read(block));
+    });
+    return fmt::format("{}", fmt::join(cells, ", "));
   }
   return common_type_ ? value(*common_type_, shown_.read(block)) : bytes_text(block, shown_);
 }
@@ -198,13 +225,15 @@ std::string Notation::memory_legend() const {
                : fmt::format("the struct{}{}, and the bytes {} it", place.empty() ? "" : " ", place,
                              shown_.offset == 0 ? "after" : "before");
   }
-  return common_type_ ? "" : "bytes, lowest address first; @ gives a step's offset";
+  return common_type_ || shape_ ? "" : "bytes, lowest address first; @ gives a step's offset";
 }
 
 std::string Notation::name(const Step& step) const {
-  const std::string operation =
-      step.entry == bystander ? "plain_store" : operation_label(entries_.at(step.entry)).name;
-  return common_type_
+  const std::string operation = step.entry != bystander
+                                    ? operation_label(entries_.at(step.entry)).name
+                                : step.operation == Operation::load ? "plain_load"
+                                                                    : "plain_store";
+  return common_type_ || shape_ || step.operation == Operation::fence
              ? operation
              : fmt::format("{}.{}@{}", operation,
                            user_type_ != nullptr ? user_type_->type_name : name_of(step.type),
@@ -212,13 +241,19 @@ std::string Notation::name(const Step& step) const {
 }
 
 std::string Notation::call(const Step& step) const {
-  std::vector<std::string> operands{value(step.type, step.operands.a),
-                                    value(step.type, step.operands.b)};
+  std::vector<std::string> operands{value_of(step, step.operands.a),
+                                    value_of(step, step.operands.b)};
   if (step.entry != bystander &&
       entries_.at(step.entry).custom.value_or(Custom{}).element_size != 0) {
     operands.front() = number(ValueType::i64, step.operands.a);
   }
   operands.resize(static_cast<std::size_t>(operand_count(step.operation)));
+  if (shape_ && step.operation != Operation::fence) {
+    operands.insert(operands.begin(), name_of_cell(step.cell()));
+  }
+  if (step.order != MemoryOrder::relaxed) {
+    operands.emplace_back(name_of(step.order));
+  }
   return fmt::format("{}{}({}{})", step.result_unused ? "(void)" : "", name(step),
                      step.call_site == CallSite::literal ? "literal " : "",
                      fmt::join(operands, ", "));
@@ -227,7 +262,7 @@ std::string Notation::call(const Step& step) const {
 std::string Notation::reply(const Step& step, const Reply& reply) const {
   switch (step.form) {
     case Form::old_value:
-    case Form::new_value: return value(step.type, reply.value);
+    case Form::new_value: return value_of(step, reply.value);
     case Form::swapped: return fmt::format("{}", reply.swapped);
     case Form::swapped_and_seen:
       return fmt::format("{{{}, {}}}", reply.swapped, value(step.type, reply.value));

@@ -55,6 +55,8 @@ class Notation {
   [[nodiscard]] std::string value(ValueType type, Bits bits) const;
   /// What some bytes of a coded struct hold, given as their code.
   [[nodiscard]] std::string part(Cell part, Bits code) const;
+  /// Of the step's type. The bystander's data in a litmus test is a number, whatever the subject's.
+  [[nodiscard]] std::string value_of(const Step& step, Bits bits) const;
 
  private:
   void show_structs(const Scenario& scenario, std::optional<Bits> final);
@@ -62,7 +64,13 @@ class Notation {
   [[nodiscard]] std::string field_text(const Field& field, Bits bits) const;
   [[nodiscard]] std::string number(ValueType type, Bits bits) const;
 
+  /// "flag", "data"
+  [[nodiscard]] std::string name_of_cell(Cell cell) const;
+
   const Entries& entries_;
+  /// Of a litmus test, whose cells have names: a step on each cell.
+  std::vector<Step> named_cells_;
+  std::optional<Shape> shape_;
   /// Set if the steps are on a bool, a pointer or a struct, which meets no other.
   const Custom* user_type_ = nullptr;
   Cell shown_;

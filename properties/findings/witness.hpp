@@ -8,6 +8,7 @@
 #include "model/names.hpp"
 #include "model/scenario.hpp"
 #include "oracle/oracle.hpp"
+#include "orders/axioms.hpp"
 #include "probe/policy.hpp"
 #include "storm/storm_proof.hpp"
 
@@ -26,13 +27,14 @@ enum class FindingKind : std::uint8_t {
   deadlock,
   data_race,    ///< Only under --fail-on-race.
   requirement,  ///< Only under --require.
+  weak_order,   ///< An operation or fence is weaker than it claims.
 };
 
 template <>
 struct Naming<FindingKind> {
   static constexpr std::array names{
-      "wrong-result", "neighbour-damaged", "never-succeeds", "crash",      "hang",
-      "not-atomic",   "deadlock",          "data-race",      "requirement"};
+      "wrong-result", "neighbour-damaged", "never-succeeds", "crash",       "hang",
+      "not-atomic",   "deadlock",          "data-race",      "requirement", "weak-order"};
 };
 
 struct RacingAccess {
@@ -86,12 +88,22 @@ struct Witness {
   std::vector<SerialRun> orders;
   /// Takes their place if the scenario has a series. The outcome has only its first call.
   std::optional<SeriesProof> series_proof;
+  /// In their place, for a litmus test: what forbids the outcome.
+  std::optional<axioms::Axiom> axiom;
 };
 ATOMVERIFY_MEMBERS(Witness, kind, engine, scenario, outcome, seen, rounds, detail, shrunk,
-                   storm_proof, interleaving, race, unmet, misreading, orders, series_proof)
+                   storm_proof, interleaving, race, unmet, misreading, orders, series_proof, axiom)
 
-/// If not, it is a witness only because the user said so, and explains no other.
-inline bool breaks_atomicity(const Witness& witness) { return !witness.race && !witness.unmet; }
+/// If not, it is a witness only because of what the user asked or claimed, and explains no other.
+inline bool breaks_atomicity(const Witness& witness) {
+  return !witness.race && !witness.unmet && witness.kind != FindingKind::weak_order;
+}
+
+/// All of its entries, except that the partners in a litmus test have done no wrong.
+inline EntrySet blamed_in(const Witness& witness) {
+  const std::optional<Litmus>& litmus = witness.scenario.litmus;
+  return litmus && !litmus->blamed.empty() ? litmus->blamed : entries_in(witness.scenario);
+}
 
 /// Whether it rests on a memory model.
 inline bool has_stale_read(const Witness& witness) {
@@ -115,8 +127,11 @@ inline bool settles_its_entries(const Witness& witness, Tolerance tolerance) {
   return breaks_atomicity(witness) && (tolerance == Tolerance::none || !is_wrong_alone(witness));
 }
 
-/// The kind of an outcome that has no serial order.
+/// The kind of an outcome that is not permitted.
 inline FindingKind kind_of(const Scenario& scenario, const Outcome& outcome) {
+  if (scenario.litmus) {
+    return FindingKind::weak_order;
+  }
   if (((scenario.initial ^ outcome.final) & ~touched_bytes(scenario)) != 0) {
     return FindingKind::neighbour_damaged;
   }

@@ -52,7 +52,8 @@ Case weakest_case(const Entry& first, const Entry& second) {
 
 Case weakest_case(const Entries& entries, const Scenario& scenario) {
   Case weakest = Case::nothing_mixed;
-  if (!has_contention(scenario)) {
+  // A claim binds in every case.
+  if (!has_contention(scenario) || (scenario.litmus && !scenario.litmus->blamed.empty())) {
     return weakest;
   }
   for (const Step& a : scenario.steps) {

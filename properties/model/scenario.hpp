@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "model/entry.hpp"
+#include "model/litmus.hpp"
 #include "model/setting.hpp"
 #include "model/value.hpp"
 
@@ -62,18 +63,6 @@ struct Step {
 };
 ATOMVERIFY_MEMBERS(Step, entry, operation, type, form, thread, offset, result_unused, custom,
                    operands, order, coding, call_site)
-
-/// The litmus tests that tell a claimed order from a weaker one; see orders/shapes.hpp.
-enum class Shape : std::uint8_t { message_passing, release_sequence, store_buffering, write_race };
-
-struct Litmus {
-  Shape shape{};
-  /// Its steps do not order the outcome that it looks for, so seeing that proves the means.
-  bool is_control = false;
-  /// Whether PTX's axioms must forbid an outcome too.
-  bool on_ptx = false;
-};
-ATOMVERIFY_MEMBERS(Litmus, shape, is_control, on_ptx)
 
 struct Scenario {
   Bits initial = 0;

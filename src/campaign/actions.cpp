@@ -43,7 +43,7 @@ void search_for_faults(const Request& request, SubjectRun& run) {
     (can_search ? plans : lone_plans).push_back(run.plan_for(traits.jobs.front(), engine));
   }
   share_time(plans, request.time,
-             pairs_to_cover(entries, selected, request.cases).size() /
+             pairs_to_cover(entries, forming_pairs(entries, selected), request.cases).size() /
                  request.shard.value_or(Shard{}).count);
   for (const Plan& plan : plans) {
     run.grant(plan.budget);
@@ -65,17 +65,28 @@ void probe_selected(const Request& request, SubjectRun& run) {
   result.selected = select_entries(result.description.entries, request);
   run.grant(request.time.value_or(Seconds{}));
   probe(run, result.selected, request.requirements);
-  if (result.answers.empty() && result.witnesses.empty() && !result.was_cut_short()) {
+  if (result.backend->explorable) {
+    explore_orders(run);
+  }
+  // Among many backends, one on which all is relaxed has nothing to add.
+  const bool tells_orders = std::ranges::any_of(result.claims, [&](const ClaimEvidence& each) {
+    return !request.any_backend || !each.held.empty();
+  });
+  if (result.answers.empty() && result.witnesses.empty() && !result.was_cut_short() &&
+      !tells_orders) {
     throw NothingToTest(
         "nothing is left to probe: platforms differ only on float arithmetic, min, max and CAS, "
-        "on weak CAS, and on CAS of a padded struct");
+        "on weak CAS, and on CAS of a padded struct; and {}",
+        result.claims.empty() ? "orders take a backend that can be explored, such as ptx"
+                              : "no operation was seen to keep more than relaxed order");
   }
 }
 
 void gate_and_time(const Request& request, SubjectRun& run) {
   Result& result = run.result();
   Plan plan = run.plan_for(bench_job);
-  plan.entries = select_entries(result.description.entries, request);
+  plan.entries = forming_pairs(result.description.entries,
+                               select_entries(result.description.entries, request));
   Request gated = request;
   gated.operations.clear();
   gated.time.reset();
@@ -96,7 +107,7 @@ void gate_and_time(const Request& request, SubjectRun& run) {
 
 void probe(SubjectRun& run, const EntrySet& entries, const std::vector<Requirement>& requirements) {
   Plan plan = run.plan_for(probe_job);
-  plan.entries = entries;
+  plan.entries = forming_pairs(run.seen().description.entries, entries);
   run_in_order(run, plan);
   for (const Requirement& required : requirements) {
     for (const Answer& answer : run.seen().answers) {

@@ -62,6 +62,9 @@ doc::Texts reasons_for(const Result& result) {
   }
   doc::Texts reasons;
   add_interruptions(result, reasons);
+  if (!result.cases.empty()) {
+    std::ranges::move(unpaired_claims_text(result), std::back_inserter(reasons));
+  }
   for (const doc::CaseVerdict& each : result.cases) {
     if (each.verdict != Verdict::inconclusive || result.was_cut_short()) {
       continue;
@@ -305,6 +308,7 @@ doc::Result describe_result(const Request& request, const Result& result) {
     described.probe =
         each_of(all_of<Policy>(), [&](Policy each) { return describe_question(result, each); });
   }
+  add_claims(request, result, described);
   described.bench = describe_timings(result);
   described.evidence_text = evidence_rows(request, result, described);
   add_gone(request, result, described);

@@ -25,6 +25,12 @@ doc::Finding describe_finding(const Request& request, const Result& result, cons
 /// The witness, why it is wrong, and where in the adapter to look.
 std::string proof_text(const Entries& entries, const Finding& finding);
 
+/// What became of each claimed order; in a probe, the order that each entry keeps.
+void add_claims(const Request& request, const Result& result, doc::Result& described);
+
+/// Why the run is inconclusive for claims that have no partner, and what would help.
+doc::Texts unpaired_claims_text(const Result& result);
+
 /// Of a run of all four cases whose evidence was itemised.
 doc::Matrix matrix_of(const Result& result);
 

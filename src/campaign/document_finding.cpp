@@ -74,6 +74,10 @@ doc::Witness describe_witness(const Entries& entries, const Witness& witness) {
                        storm->value,   storm->taken,
                        storm->given,   each_of(storm->witnesses, describe_call)};
   }
+  if (const auto& litmus = scenario.litmus) {
+    described.litmus = {litmus->shape, litmus->on_ptx, witness.axiom,
+                        describe_entries(entries, litmus->blamed), litmus->lacking};
+  }
   if (witness.unmet) {
     described.required = witness.unmet->required;
   }
@@ -211,9 +215,11 @@ doc::Entry describe_entry(const Entries& entries, EntryIndex index) {
           .file = entry.file,
           .line = entry.line,
           .user_operation = is_user_defined(entry.operation),
-          .stored_as = entry.has_user_type() ? std::optional(entry.type) : std::nullopt,
+          .stored_as =
+              entry.has_user_type() || entry.is_fence() ? std::optional(entry.type) : std::nullopt,
           .size = entry.custom && entry.is_coded() ? std::optional<int>(entry.custom->size)
-                                                   : std::nullopt};
+                                                   : std::nullopt,
+          .order = entry.order == MemoryOrder::relaxed ? std::nullopt : std::optional(entry.order)};
 }
 
 doc::Entries describe_entries(const Entries& entries, const EntrySet& entry_set) {

@@ -31,7 +31,8 @@ class GridBuilder {
 
   /// Of the pairs that `contract` binds.
   [[nodiscard]] Grid grid(Case contract, Label (*label)(const Entry&)) const {
-    const std::set<Label> labels = labels_of(entries_, result_.selected, label);
+    const EntrySet paired = forming_pairs(entries_, result_.selected);
+    const std::set<Label> labels = labels_of(entries_, paired, label);
     Grid grid{{}, {labels.size(), std::vector<doc::Cell>(labels.size())}};
     std::ranges::transform(labels, std::back_inserter(grid.labels), &Label::name);
     const auto place = [&](EntryIndex entry) {
@@ -39,7 +40,7 @@ class GridBuilder {
           std::distance(labels.begin(), labels.find(label(entries_[entry]))));
     };
     std::map<std::pair<std::size_t, std::size_t>, std::vector<Pair>> by_cell;
-    for (const Pair& pair : pairs_to_cover(entries_, result_.selected, contract)) {
+    for (const Pair& pair : pairs_to_cover(entries_, paired, contract)) {
       if (pair.relation == Relation::overlapping) {
         by_cell[std::minmax({place(pair.first), place(pair.second)})].push_back(pair);
       }

@@ -74,12 +74,16 @@ class Replay {
   [[nodiscard]] Step step_from(const doc::Step& saved, int thread, const std::string& id) const {
     const doc::Entry& entry = saved.entry;
     const auto type = entry.stored_as ? entry.stored_as : named<ValueType>(entry.type);
-    if (!type || (!entry.user_operation && !named<Operation>(entry.operation))) {
+    if (!type || (!entry.user_operation && !named<Operation>(entry.operation) &&
+                  entry.operation != "fence")) {
       throw Error("cannot replay {}: unknown {} '{}'", id, type ? "operation" : "type",
                   type ? entry.operation : entry.type);
     }
-    Step step{
-        .entry = bystander, .operation = Operation::store, .type = *type, .form = Form::nothing};
+    const bool loads = entry.operation == name_of(Operation::load);
+    Step step{.entry = bystander,
+              .operation = loads ? Operation::load : Operation::store,
+              .type = *type,
+              .form = loads ? Form::old_value : Form::nothing};
     if (!saved.bystander) {
       const auto index = index_of(entry);
       if (!index) {
@@ -107,6 +111,17 @@ class Replay {
                      saved.operands.size() < 2 ? 0 : saved.operands[1]};
     step.call_site = saved.call_site.value_or(CallSite::ordinary);
     return saved.result_unused ? with_result_unused(step) : step;
+  }
+
+  [[nodiscard]] Litmus litmus_from(const doc::Litmus& saved) const {
+    Litmus litmus{
+        .shape = saved.shape, .on_ptx = result_.backend->follows_ptx(), .lacking = saved.lacking};
+    for (const doc::Entry& entry : saved.blamed) {
+      if (const auto index = index_of(entry)) {
+        litmus.blamed.push_back(*index);
+      }
+    }
+    return litmus;
   }
 
   [[nodiscard]] Witness witness_of(const doc::Finding& finding) const {
@@ -143,6 +158,9 @@ class Replay {
     if (coding.size != 0) {
       restore_codes(witness.scenario, coding, word_size);
     }
+    if (saved.litmus) {
+      witness.scenario.litmus = litmus_from(*saved.litmus);
+    }
     const EntrySet entry_set = entries_in(witness.scenario);
     if (!is_well_formed(witness.scenario) || entry_set.empty() || witness.seen == 0) {
       throw Error("the witness of {} is not a valid scenario", finding.id);
@@ -151,7 +169,8 @@ class Replay {
     const bool is_custom = std::ranges::any_of(
         entry_set, [&](EntryIndex each) { return entries_[each].custom.has_value(); });
     const bool has_outcome = saved.final.has_value();
-    if (has_outcome && !witness.unmet && !is_custom && !is_portable(witness.scenario)) {
+    if (has_outcome && !witness.unmet && !saved.litmus && !is_custom &&
+        !is_portable(witness.scenario)) {
       throw Error("cannot replay {}: platforms may differ on its operands", finding.id);
     }
     return witness;
@@ -183,7 +202,7 @@ class Replay {
     for (const doc::Entry& entry : saved_.result.entries) {
       if (const auto index = index_of(entry);
           index && *index <= entries_in(witness.scenario).back()) {
-        plan.entries.push_back(*index);
+        plan.selected.push_back(*index);
       }
     }
     const Observations before = result_;

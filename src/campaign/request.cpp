@@ -91,8 +91,8 @@ std::vector<EntryIndex> select_entries(const Entries& entries, const Request& re
   }
   std::vector<EntryIndex> selected;
   for (std::size_t i = 0; i < entries.size(); ++i) {
-    if (entries[i].forms_pairs() && passes(request.operations, operation_label(entries[i])) &&
-        passes(request.types, type_label(entries[i]))) {
+    if (passes(request.operations, operation_label(entries[i])) &&
+        (entries[i].is_fence() || passes(request.types, type_label(entries[i])))) {
       selected.push_back(static_cast<EntryIndex>(i));
     }
   }

@@ -29,7 +29,8 @@ Verdict verdict_on(const Result& result, Case contract) {
   if (result.error) {
     return Verdict::error;
   }
-  return result.was_cut_short() || !result.engines_short_of(contract).empty()
+  return result.was_cut_short() || !result.engines_short_of(contract).empty() ||
+                 !result.unpaired_claims().empty()
              ? Verdict::inconclusive
              : Verdict::pass;
 }
@@ -39,6 +40,17 @@ Verdict verdict_on(const Result& result, Case contract) {
 bool Result::was_cut_short() const {
   return interrupted || !timeouts.empty() || out_of_time ||
          std::ranges::any_of(not_covered, [](const NotCovered& gap) { return !gap.engine; });
+}
+
+EntrySet Result::unpaired_claims() const {
+  std::set<EntryIndex> unpaired;
+  for (const ClaimEvidence& each : claims) {
+    if (!each.unpaired.empty() &&
+        each.unpaired == required_of(description.entries.at(each.entry))) {
+      unpaired.insert(each.entry);
+    }
+  }
+  return {unpaired.begin(), unpaired.end()};
 }
 
 std::vector<Engine> Result::engines_short_of(Case contract) const {

@@ -34,6 +34,9 @@ struct Result : Configuration, Observations {
   /// Whether something kept it from its end, or no engine could speak for an entry.
   [[nodiscard]] bool was_cut_short() const;
 
+  /// The claims of which nothing at all can be tested with what the adapter lists.
+  [[nodiscard]] EntrySet unpaired_claims() const;
+
   /// The engines whose evidence a pass of the case needs, and lacks.
   [[nodiscard]] std::vector<Engine> engines_short_of(Case contract) const;
 };

@@ -186,7 +186,8 @@ Plan SubjectRun::plan_for(const Job& job, std::optional<Engine> engine) const {
             .engine = engine,
             .target = target_of(result_.backend, result_.module, result_.device, request_.threads),
             .seed = request_.seed,
-            .entries = result_.selected,
+            .entries = forming_pairs(result_.description.entries, result_.selected),
+            .selected = result_.selected,
             .cases = request_.cases,
             .patience = request_.patience,
             .leads = engine && engine == leader_of(result_.engines),
@@ -219,7 +220,7 @@ void SubjectRun::prepare(Plan& plan) {
 void SubjectRun::exclude_whole_warp_calls(const Plan& plan) {
   const bool cannot =
       result_.backend->runs_on == RunsOn::device || result_.backend->stand_in_headers;
-  for (const EntryIndex entry : plan.entries) {
+  for (const EntryIndex entry : plan.selected.empty() ? plan.entries : plan.selected) {
     if (cannot && result_.description.entries.at(entry).whole_warp) {
       result_.note({std::nullopt, {entry}, "only --backend ptx makes whole_warp calls"});
       excluded_.insert(entry);
@@ -246,7 +247,9 @@ void SubjectRun::exclude_custom_calls(const Plan& plan) {
 
 void SubjectRun::tell_what_is_known(Plan& plan) const {
   plan.known = result_.witnesses;
-  std::erase_if(plan.entries, [&](EntryIndex each) { return excluded_.contains(each); });
+  for (EntrySet* entry_set : {&plan.entries, &plan.selected}) {
+    std::erase_if(*entry_set, [&](EntryIndex each) { return excluded_.contains(each); });
+  }
   for (const JobEnd& timeout : result_.timeouts) {
     if (!timeout.scenario.steps.empty()) {
       plan.stalled.push_back(timeout.entry_set);
@@ -347,6 +350,8 @@ void SubjectRun::record(const Event& event, const Plan& plan) {
     result_.unexercised.insert(*use);
   } else if (const auto* answer = std::get_if<Answer>(&event)) {
     result_.answers.push_back(*answer);
+  } else if (const auto* claim = std::get_if<ClaimEvidence>(&event)) {
+    result_.claims.emplace_back(*claim).engine = plan.engine.value_or(Engine{});
   } else if (const auto* timing = std::get_if<Timing>(&event)) {
     result_.timings.push_back(*timing);
   } else if (const auto* race = std::get_if<DataRace>(&event)) {

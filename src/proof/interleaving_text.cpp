@@ -89,7 +89,7 @@ std::string access_text(const Scenario& scenario, const NarratedEvent& event,
     if (event.part) {
       return notation.part(*event.part, bits);
     }
-    return own_cell ? notation.value(step.type, bits) : bits_text(bits);
+    return own_cell ? notation.value_of(step, bits) : bits_text(bits);
   };
   std::string object = event.object;
   if (event.cell && !own_cell) {

@@ -18,7 +18,7 @@ std::string types_text(const Entries& entries, const EntrySet& entry_set) {
 
 std::string claim(const Entries& entries, const Finding& finding) {
   const Witness& witness = finding.witness;
-  const EntrySet entry_set = entries_in(witness.scenario);
+  const EntrySet entry_set = blamed_in(witness);
   std::vector<std::string> names;
   for (const Label& operation : labels_of(entries, entry_set, operation_label)) {
     names.emplace_back(name_of(operation));
@@ -43,6 +43,7 @@ std::string claim(const Entries& entries, const Finding& finding) {
     case FindingKind::requirement:
       return fmt::format("{} does not have {}={}", who, name_of(witness.unmet->required.policy),
                          name_of(witness.unmet->required.side));
+    case FindingKind::weak_order: return weak_order_headline(entries, witness);
     case FindingKind::not_atomic: break;
   }
   if (names.size() > 1) {
@@ -280,8 +281,9 @@ std::string storm_text(const Entries& entries, const Witness& witness) {
 }  // namespace
 
 std::string headline(const Entries& entries, const Finding& finding) {
-  return fmt::format("{} ({})", claim(entries, finding),
-                     types_text(entries, entries_in(finding.witness.scenario)));
+  EntrySet typed = blamed_in(finding.witness);
+  std::erase_if(typed, [&](EntryIndex each) { return entries.at(each).is_fence(); });
+  return claim(entries, finding) + (typed.empty() ? "" : " (" + types_text(entries, typed) + ")");
 }
 
 std::string observations_text(const Entries& entries, const Answer& answer) {
@@ -309,7 +311,9 @@ std::string argument_text(const Entries& entries, const Witness& witness) {
   const Notation notation(entries, witness.scenario,
                           witness.outcome ? std::optional(witness.outcome->final) : std::nullopt);
   return fmt::format("{}\n{}{}{}\n{}", table_text(witness, notation),
-                     setting_text(witness.scenario, notation), objection(witness, notation),
+                     setting_text(witness.scenario, notation),
+                     witness.kind == FindingKind::weak_order ? weak_order_text(entries, witness)
+                                                             : objection(witness, notation),
                      call_site_text(witness.scenario),
                      witness.interleaving ? interleaving_text(witness, notation) + '\n' : "");
 }

@@ -15,6 +15,12 @@ std::string headline(const Entries& entries, const Finding& finding);
 /// The witness, and why it is wrong.
 std::string argument_text(const Entries& entries, const Witness& witness);
 
+/// "store is weaker than the release that it claims"
+std::string weak_order_headline(const Entries& entries, const Witness& witness);
+
+/// The shape, the axiom that forbids its outcome, and why the blame falls where it does.
+std::string weak_order_text(const Entries& entries, const Witness& witness);
+
 /// "min(1.0) on NaN left 1.0; ..."
 std::string observations_text(const Entries& entries, const Answer& answer);
 

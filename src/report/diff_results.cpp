@@ -167,6 +167,7 @@ class ResultComparison {
       add(Topic::groups, "operations", groups_text(a_, b_), groups_text(b_, a_));
     }
     compare_probes();
+    compare_orders();
     compare_faults(Topic::race, races_of);
     compare_coverage(std::nullopt);
     for (const Engine engine : a_.engines) {
@@ -235,6 +236,26 @@ class ResultComparison {
           return std::array{sides_text(in_a, entry), sides_text(*in_b, entry), std::string()};
         });
       }
+    }
+  }
+
+  /// Of a probe, and of the claims that a gate tested.
+  void compare_orders() {
+    const auto kept_in = [](const Result& result, const Entry& entry) {
+      Names kept;
+      for (const Claim& each : result.orders) {
+        if (each.entry.is_like(entry)) {
+          kept.insert(std::string(each.keeps ? name_of(*each.keeps) : name_of(each.state)) +
+                      (each.relaxed_if_unchanged ? " if it writes" : ""));
+        }
+      }
+      return joined(kept);
+    };
+    // A report of an older release has none.
+    if (!a_.orders.empty() && !b_.orders.empty()) {
+      compare_entries(Topic::probe, "order", [&](const Entry& entry) {
+        return std::array{kept_in(a_, entry), kept_in(b_, entry), std::string()};
+      });
     }
   }
 

@@ -36,6 +36,7 @@ std::optional<Sought> sought_for(const Expectation& expected, const Entries& lis
     return std::nullopt;
   }
   Sought sought{expected.id, id->kind, cases_implying(id->weakest), {}, {{}}, id->policy};
+  sought.order = id->order;
   Entries& entries = sought.entry_sets.front();
   std::ranges::copy_if(listed, std::back_inserter(entries), [&](const Entry& entry) {
     return is_among(entry.operation, id->operations) && expected.admits_type(entry.type);

@@ -132,6 +132,7 @@ void add_part(const Part& part, Verdict at_best, Result& sum) {
   }
   unite(sum.engines, result.engines);
   unite(sum.not_covered, result.not_covered);
+  unite(sum.orders, result.orders);
   sum.unexercised.insert(result.unexercised.begin(), result.unexercised.end());
   if (result.races) {
     // Shards meet one pair of racing lines through different entries.

@@ -39,8 +39,8 @@ const Finding* simpler_finding(const Sought& fault, const Entries& entry_set,
   const auto found = std::ranges::find_if(result.findings, [&](const Finding& each) {
     const bool is_alone = each.witness.threads.size() <= 1;
     return each.id != fault.id && each.kind != FindingKind::requirement &&
-           each.kind != FindingKind::data_race && (is_race || is_alone) &&
-           std::ranges::any_of(each.shown_by, is_part);
+           each.kind != FindingKind::weak_order && each.kind != FindingKind::data_race &&
+           (is_race || is_alone) && std::ranges::any_of(each.shown_by, is_part);
   });
   return found == result.findings.end() ? nullptr : &*found;
 }
@@ -51,6 +51,14 @@ std::optional<std::string> why_left_out(const Sought& fault, const Entries& entr
   for (const Entry& entry : entry_set) {
     if (!has_like(result.entries, entry)) {
       return name(entry) + " was not run";
+    }
+    const auto is_untested = [&](const Claim& claim) {
+      return claim.entry.is_like(entry) &&
+             claim.entry.order == (fault.order ? fault.order : entry.order) &&
+             claim.state != ClaimState::held;
+    };
+    if (fault.kind == FindingKind::weak_order && std::ranges::any_of(result.orders, is_untested)) {
+      return "the order of " + name(entry) + " was not covered";
     }
     if (result.gap(fault.engine, entry) != nullptr) {
       return name(entry) + " was not covered";
@@ -82,7 +90,8 @@ std::map<Label, std::set<Label>> types_by_operation(const Entries& entries) {
 std::string entries_text(const Entries& entries) {
   Texts parts;
   for (const auto& [operation, types] : types_by_operation(entries)) {
-    parts.push_back(fmt::format("{} ({})", operation.name, list_names(types)));
+    const std::string on = list_names(types);
+    parts.push_back(on == "void" ? operation.name : fmt::format("{} ({})", operation.name, on));
   }
   return fmt::format("{}", fmt::join(parts, ", "));
 }
@@ -97,8 +106,9 @@ std::string places_text(const std::vector<Entries>& entry_sets) {
   std::string text;
   for (const auto& [place, entries] : places) {
     for (const auto& [operation, types] : types_by_operation(entries)) {
-      text += fmt::format("  {}:{}: {} on {}\n", one_line(place.first), place.second,
-                          operation.name, list_names(types));
+      const std::string on = list_names(types);
+      text += fmt::format("  {}:{}: {}{}\n", one_line(place.first), place.second, operation.name,
+                          on == "void" ? "" : " on " + on);
     }
   }
   return text;
@@ -110,14 +120,20 @@ std::string Result::title() const {
 
 const NotCovered* Result::gap(std::optional<Engine> engine, const Entry& entry) const {
   const auto found = std::ranges::find_if(not_covered, [&](const NotCovered& each) {
-    return (!each.engine.one || each.engine.one == engine) &&
+    return !each.of_order && (!each.engine.one || each.engine.one == engine) &&
            (each.entries.empty() || has_like(each.entries, entry));
   });
   return found == not_covered.end() ? nullptr : &*found;
 }
 
 EvidenceRows Result::count_rows() const {
-  Counts counts{evidence, {}, entries.size(), all_races().size(), verdict == Verdict::violation};
+  const auto with_cells = std::ranges::count_if(
+      entries, [](const Entry& each) { return each.user_operation || each.operation != "fence"; });
+  Counts counts{evidence,
+                {},
+                static_cast<std::size_t>(with_cells),
+                all_races().size(),
+                verdict == Verdict::violation};
   for (const CaseVerdict& each : cases) {
     if (each.pairs) {
       counts.pairs[each.case_] = *each.pairs;
@@ -129,6 +145,7 @@ EvidenceRows Result::count_rows() const {
       std::ranges::move(descriptor_of(engine).rows(counts), std::back_inserter(rows));
     }
   }
+  std::ranges::move(order_rows(), std::back_inserter(rows));
   return rows;
 }
 

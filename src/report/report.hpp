@@ -35,6 +35,13 @@ struct Naming<CellState> {
   static constexpr std::array names{"held", "broken", "no-evidence", "absent"};
 };
 
+enum class ClaimState : std::uint8_t { held, partly_held, broken, not_covered, probed };
+
+template <>
+struct Naming<ClaimState> {
+  static constexpr std::array names{"held", "partly-held", "broken", "not-covered", "probed"};
+};
+
 inline constexpr int report_schema = 1;
 
 ATOMVERIFY_MEMBERS(AdapterOptions, file, include_folders, definitions, sources, compiler, flags,
@@ -58,6 +65,8 @@ struct Entry {
   std::optional<ValueType> stored_as;
   /// Only of a coded type.
   std::optional<int> size;
+  /// What it claims, unless that is relaxed.
+  std::optional<MemoryOrder> order;
 
   bool operator==(const Entry&) const = default;
 
@@ -67,7 +76,7 @@ struct Entry {
   }
 };
 ATOMVERIFY_MEMBERS(Entry, operation, type, cxx_type, listing, returns, file, line, user_operation,
-                   stored_as, size)
+                   stored_as, size, order)
 
 using Entries = std::vector<Entry>;
 
@@ -78,6 +87,9 @@ std::map<Label, std::set<Label>> types_by_operation(const Entries& entries);
 
 /// "add (i32, f64), cas (i32)"
 std::string entries_text(const Entries& entries);
+
+/// The same with what they claim: "load (i32), add as acquire or release (i32), fence as seq_cst"
+std::string claims_text(const Entries& entries);
 
 /// A line for each place in the adapter: "  adapter.cpp:3: add on i32, i64".
 std::string places_text(const std::vector<Entries>& entry_sets);
@@ -146,6 +158,16 @@ struct Interleaving {
 };
 ATOMVERIFY_MEMBERS(Interleaving, switches, fewest, steps, positions, latitude, stale_read)
 
+struct Litmus {
+  Shape shape{};
+  /// Whether the axiom is PTX's. C++ forbids the outcome in any case.
+  Flag ptx;
+  std::optional<axioms::Axiom> axiom;
+  Entries blamed;
+  std::optional<Guarantee> lacking;
+};
+ATOMVERIFY_MEMBERS(Litmus, shape, ptx, axiom, blamed, lacking)
+
 struct Witness {
   Bits initial = 0;
   std::vector<std::vector<Step>> threads;
@@ -158,6 +180,7 @@ struct Witness {
   std::optional<Interleaving> interleaving;
   Sparse<std::string> detail;
   Inline<Setting> setting;
+  std::optional<Litmus> litmus;
 
   /// The least that can show it.
   [[nodiscard]] MemoryModel memory_model() const {
@@ -166,7 +189,7 @@ struct Witness {
   }
 };
 ATOMVERIFY_MEMBERS(Witness, initial, threads, final, seen, rounds, shrunk, storm, required,
-                   interleaving, detail, setting)
+                   interleaving, detail, setting, litmus)
 
 struct Guarded {
   Inline<Guard> guard;
@@ -232,10 +255,27 @@ struct NotCovered {
   /// Empty for all of them.
   Entries entries;
   std::string why;
+  /// It speaks only of the entries' order, and not of their atomicity.
+  Flag of_order;
 
   bool operator==(const NotCovered&) const = default;
 };
-ATOMVERIFY_MEMBERS(NotCovered, engine, entries, why)
+ATOMVERIFY_MEMBERS(NotCovered, engine, entries, why, of_order)
+
+struct Claim {
+  Entry entry;
+  ClaimState state{};
+  /// The strongest order that it was seen to keep. In a gate, no more than it claims.
+  std::optional<MemoryOrder> keeps;
+  /// Only from a probe: a CAS that fails, or a min or max that changes nothing, does not acquire.
+  Flag relaxed_if_unchanged;
+  /// Those in which a fault would have shown.
+  Sparse<std::vector<Engine>> engines;
+  std::uint64_t tests = 0;
+
+  bool operator==(const Claim&) const = default;
+};
+ATOMVERIFY_MEMBERS(Claim, entry, state, keeps, relaxed_if_unchanged, engines, tests)
 
 struct CaseVerdict {
   Case case_{};
@@ -385,6 +425,7 @@ struct Result {
   Sparse<std::vector<Gone>> gone;
   std::optional<Matrix> matrix;
   Sparse<std::vector<Question>> probe;
+  Sparse<std::vector<Claim>> orders;
   Sparse<std::vector<Curve>> bench;
   Entries entries;
 
@@ -404,7 +445,9 @@ struct Result {
   /// Why an engine cannot speak for the entry. Without an engine, why none can.
   [[nodiscard]] const NotCovered* gap(std::optional<Engine> engine, const Entry& entry) const;
 
-  /// The rows that its engines make of its counts.
+  /// Which claimed orders held, and which were not covered.
+  [[nodiscard]] EvidenceRows order_rows() const;
+  /// The rows that its engines make of its counts, and then those.
   [[nodiscard]] EvidenceRows count_rows() const;
   /// Sets what follows from the verdict and the findings: `meaning` and `causes`.
   void sum_up();
@@ -412,8 +455,8 @@ struct Result {
 ATOMVERIFY_MEMBERS(Result, backend, subject, verdict, error, reasons, skipped, interrupted, module,
                    adapter, device, emulated, interpreted, architecture, sources, compiler, engines,
                    required, cases, replays, evidence, evidence_text, meaning, not_covered,
-                   unexercised, races, findings, causes, warnings, gone, matrix, probe, bench,
-                   entries)
+                   unexercised, races, findings, causes, warnings, gone, matrix, probe, orders,
+                   bench, entries)
 
 /// A fault, by what a run must include to meet it.
 struct Sought {
@@ -428,6 +471,8 @@ struct Sought {
   std::optional<Policy> policy;
   /// Exploration must have held to this model, or to a weaker one.
   MemoryModel memory_model = MemoryModel::sc;
+  /// Of a weak order. If empty, what the entries claim.
+  std::optional<MemoryOrder> order;
 };
 
 /// Why the run behind the result could not have met the fault, or nothing if it could have.

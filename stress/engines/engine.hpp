@@ -54,6 +54,7 @@ struct Observations {
   std::vector<Scenario> suggested;
   std::vector<DataRace> races;
   std::vector<Answer> answers;
+  std::vector<ClaimEvidence> claims;
   std::vector<Timing> timings;
 
   /// Keeps the first reason for each engine and set of entries.
@@ -199,6 +200,9 @@ class EngineDescriptor {
 
 /// If the plan's witness has an interleaving, explores its scenario, and records it if it shows.
 ReplayEvidence explore_witness(Supervisor& supervisor, const Plan& plan);
+
+/// Explores which orders the selected entries keep, and records that as evidence of their claims.
+void explore_orders(Supervisor& supervisor);
 
 const EngineDescriptor& descriptor_of(Engine engine);
 

@@ -6,18 +6,23 @@
 #include "generators/scenarios.hpp"
 #include "generators/shrinking.hpp"
 #include "oracle/oracle.hpp"
+#include "orders/judge.hpp"
 #include "probe/policy.hpp"
 
 namespace atomverify {
-namespace {
 
-/// Enough for a candidate that fails far less often than its parent to still show.
 std::uint64_t rounds_to_retry(const Witness& witness) {
   constexpr std::uint64_t margin = 200;
   return std::clamp<std::uint64_t>(margin * witness.rounds / witness.seen, 1 << 14, 1 << 19);
 }
 
-}  // namespace
+Explorer& explorer_of(Executor& executor) {
+  Explorer* explorer = executor.explorer();
+  if (explorer == nullptr) {
+    throw std::logic_error("this backend cannot be explored");
+  }
+  return *explorer;
+}
 
 std::optional<Witness> judge(const Scenario& scenario, const Tally& tally, std::size_t judged) {
   const CountedOutcome* commonest = nullptr;
@@ -25,7 +30,7 @@ std::optional<Witness> judge(const Scenario& scenario, const Tally& tally, std::
   std::uint64_t rounds = 0;
   for (const CountedOutcome& each : tally) {
     rounds += each.count;
-    if (&each >= tally.data() + judged && !has_serial_order(scenario, each.outcome)) {
+    if (&each >= tally.data() + judged && !is_permitted(scenario, each.outcome)) {
       seen += each.count;
       if (commonest == nullptr || each.count > commonest->count) {
         commonest = &each;
@@ -68,7 +73,10 @@ void warm_up(Executor& executor, EntryIndex entry) {
 
 void warm_up(Executor& executor, const Plan& plan) {
   const FaultIndex unsafe = unsafe_entry_sets(executor.entries(), plan);
-  for (const EntryIndex entry : plan.entries) {
+  EntrySet all = plan.entries;
+  std::ranges::copy_if(plan.selected, std::back_inserter(all),
+                       [&](EntryIndex each) { return executor.entries()[each].further_order; });
+  for (const EntryIndex entry : all) {
     if (!unsafe.settles({entry})) {
       warm_up(executor, entry);
     }

@@ -12,6 +12,12 @@
 
 namespace atomverify {
 
+/// Enough for a scenario that fails far less often than the witness's to still show.
+std::uint64_t rounds_to_retry(const Witness& witness);
+
+/// Of a backend that can be explored.
+Explorer& explorer_of(Executor& executor);
+
 /// The witness that a subject's tally shows, with its most frequent wrong outcome. So many of
 /// its first outcomes are known to be right.
 std::optional<Witness> judge(const Scenario& scenario, const Tally& tally, std::size_t judged = 0);
@@ -26,7 +32,8 @@ void count_trial(RaceTotals& totals, const Trial& trial);
 /// Makes the entry's first call, on operands that no implementation should mind.
 void warm_up(Executor& executor, EntryIndex entry);
 
-/// Does so for each of the plan's entries that earlier jobs have not seen fail to return.
+/// Does so for each of the plan's entries, and their further orders, that earlier jobs have not
+/// seen fail to return.
 void warm_up(Executor& executor, const Plan& plan);
 
 /// Takes out those that the executor cannot run, and tells what they would have tried. Returns

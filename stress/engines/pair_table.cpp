@@ -82,6 +82,12 @@ PairTable::PairTable(const Entries& entries, const Plan& plan)
                           .in_group = plan.group.owns_within(plan.shard, pair)});
     }
   }
+  for (const Pair& pair : pairs_of_further_orders(entries, plan.selected, plan.cases)) {
+    if (plan.shard.owns(pair)) {
+      records_.push_back(
+          {.pair = pair, .in_shard = false, .in_group = plan.group.owns_within(plan.shard, pair)});
+    }
+  }
   for (const Witness& witness : plan.known) {
     record(witness);
   }

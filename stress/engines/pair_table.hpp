@@ -16,7 +16,8 @@ struct PairRecord {
   /// one need not show the other.
   std::array<std::uint64_t, 2> catches{};
   std::uint32_t visits = 0;
-  /// If not, it is another shard's, and is raced only because it could explain one of ours.
+  /// If not, it is raced but not counted: it is another shard's and could explain one of ours, or
+  /// it tries a further order.
   bool in_shard = true;
   /// If not, another group gathers its evidence.
   bool in_group = true;

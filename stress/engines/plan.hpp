@@ -8,6 +8,7 @@
 #include "deadline.hpp"
 #include "engines/registry.hpp"
 #include "model/shard.hpp"
+#include "orders/claims.hpp"
 
 namespace atomverify {
 
@@ -20,6 +21,8 @@ struct Plan {
   std::uint64_t seed = 0;
   /// The entries to test.
   std::vector<EntryIndex> entries;
+  /// Those, and the selected entries that form no pairs: fences and further orders.
+  std::vector<EntryIndex> selected;
   /// The cases to decide.
   std::vector<Case> cases;
   /// What earlier jobs found. Engines do not look for it again.
@@ -56,9 +59,9 @@ struct Plan {
 
   [[nodiscard]] bool has_witness() const { return !witness.scenario.steps.empty(); }
 };
-ATOMVERIFY_MEMBERS(Plan, job, engine, target, seed, entries, cases, known, stalled, suggested,
-                   budget, budget_once_decided, patience, first_round, time_left, leads, open_ended,
-                   itemised, has_warned, shard, group, tolerance, calls, witness)
+ATOMVERIFY_MEMBERS(Plan, job, engine, target, seed, entries, selected, cases, known, stalled,
+                   suggested, budget, budget_once_decided, patience, first_round, time_left, leads,
+                   open_ended, itemised, has_warned, shard, group, tolerance, calls, witness)
 
 struct Description {
   Entries entries;
@@ -96,7 +99,7 @@ struct Finished {};
 /// Each piece of evidence replaces the worker's last one of its kind.
 using Event = std::variant<Description, Witness, Shrunk, Candidate, Suggestion, NotCovered,
                            Unexercised, DataRace, Answer, Timing, Evidence, PairEvidence,
-                           ReplayEvidence, Failure, Finished>;
+                           ClaimEvidence, ReplayEvidence, Failure, Finished>;
 
 using Emit = std::function<void(const Event&)>;
 

@@ -1,6 +1,7 @@
 // Runs one witness again.
 
 #include "engines/judging.hpp"
+#include "orders/shapes.hpp"
 
 namespace atomverify {
 namespace {
@@ -32,12 +33,15 @@ std::optional<Witness> replay_race(Executor& executor, const Plan& plan, Rng& rn
   const bool parallel = executor.platform().parallel;
   const Seconds limit = parallel ? plan.budget + plan.patience : plan.budget;
   RaceTotals& totals = evidence.totals;
+  // A litmus test's control is another scenario, where the others' is another performer.
+  const Scenario twin = scenario.litmus ? control_of(scenario.litmus->shape) : scenario;
+  const auto control = scenario.litmus ? std::nullopt : std::optional(control_for(scenario));
   const Stopwatch stopwatch;
   do {
     rounds = std::min(stopwatch.elapsed() < plan.budget / 8 ? 2 * rounds : rounds, 4096U);
     const std::uint64_t timing = rng.word();
     const std::array trials{Trial{&scenario, std::nullopt, rounds, timing, rng.one_in(2)},
-                            Trial{&scenario, control_for(scenario), rounds, timing, true}};
+                            Trial{&twin, control, rounds, timing, true}};
     const std::vector<Tally> tallies = executor.race(trials);
     if (auto witness = judge(scenario, tallies[0])) {
       witness->rounds += totals.rounds;
@@ -45,7 +49,7 @@ std::optional<Witness> replay_race(Executor& executor, const Plan& plan, Rng& rn
     }
     count_trial(totals, trials[0]);
     totals.control_rounds += rounds;
-    totals.control_catches += trials[0].for_evidence ? catches_in(scenario, tallies[1]) : 0;
+    totals.control_catches += trials[0].for_evidence ? catches_in(twin, tallies[1]) : 0;
     totals.seconds = stopwatch.elapsed().count();
     // A rare fault gets as many rounds as it took to see it that often.
     evidence.sufficient =

@@ -4,6 +4,7 @@
 
 #include "generators/settings.hpp"
 #include "oracle/oracle.hpp"
+#include "orders/judge.hpp"
 
 namespace atomverify {
 
@@ -25,7 +26,7 @@ std::optional<Witness> Judge::operator()(RunEnd end, const Outcome& outcome,
   if (completed ? right_.contains(outcome) : end != RunEnd::deadlocked) {
     return std::nullopt;
   }
-  if (completed && has_serial_order(scenario_, outcome)) {
+  if (completed && is_permitted(scenario_, outcome)) {
     right_.insert(outcome);
     return std::nullopt;
   }

@@ -10,6 +10,7 @@
 #include <mutex>
 #include <set>
 
+#include "orders/judge.hpp"
 #include "worker/protocol.hpp"
 
 namespace atomverify {
@@ -27,7 +28,9 @@ void send(const Event& event) {
 Event with_serial_orders(Event event) {
   auto* shrunk = std::get_if<Shrunk>(&event);
   Witness* witness = shrunk != nullptr ? &shrunk->witness : std::get_if<Witness>(&event);
-  if (witness != nullptr && witness->outcome) {
+  if (witness != nullptr && witness->outcome && witness->scenario.litmus) {
+    witness->axiom = forbidding_axiom(witness->scenario, *witness->outcome);
+  } else if (witness != nullptr && witness->outcome) {
     witness->orders = serial_runs(witness->scenario, shown_orders + 1);
   }
   return event;

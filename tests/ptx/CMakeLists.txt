@@ -38,7 +38,7 @@ file(GLOB typed_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/tests/types/*)
 add_ptx_module(cuda-types OPTIONS -arch=sm_90 -I ${PROJECT_SOURCE_DIR}/include ../types/device.cu
                DEPENDS ${headers} ${typed_sources})
 
-target_sources(ptx_tests PRIVATE backend_test.cpp cuda_module_test.cpp runtime_test.cpp)
+target_sources(ptx_tests PRIVATE backend_test.cpp cuda_module_test.cpp orders_test.cpp runtime_test.cpp)
 target_compile_definitions(ptx_tests PRIVATE
   ATOMVERIFY_PTX_MODULES="${CMAKE_CURRENT_BINARY_DIR}"
   ATOMVERIFY_CUDA_RUNTIME="$<TARGET_FILE:atomverify_cuda_runtime>")

@@ -56,6 +56,21 @@ std::string verdicts_text(const Result& result) {
   return fmt::format("{}", fmt::join(verdicts, ", "));
 }
 
+std::string kept_orders_text(const Result& result) {
+  std::map<std::pair<MemoryOrder, bool>, Entries> by_answer;
+  for (const Claim& each : result.orders) {
+    if (each.keeps) {
+      by_answer[{*each.keeps, each.relaxed_if_unchanged}].push_back(each.entry);
+    }
+  }
+  std::string text = "order: Which is the strongest order that it was seen to keep?\n";
+  for (const auto& [answer, entries] : by_answer) {
+    text += fmt::format("  {:<14} {}\n", name_of(answer.first), claims_text(entries));
+    text += answer.second ? fmt::format("  {:<14} but it acquires only if it writes\n", "") : "";
+  }
+  return by_answer.empty() ? text + "  none could be seen\n" : text;
+}
+
 }  // namespace
 
 std::string matrix_text(const Result& result) {
@@ -82,7 +97,7 @@ std::string probe_text(const Result& result) {
                           entries_text(answer.entries), "", answer.shown_by);
     }
   }
-  return text + '\n';
+  return text + kept_orders_text(result) + '\n';
 }
 
 std::string bench_text(const Report& report) {

@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "engines/claims.hpp"
 #include "engines/explore/histories.hpp"
 #include "engines/explore/operand_rows.hpp"
 #include "engines/explore/search.hpp"
@@ -20,6 +21,8 @@ constexpr Job four_threads_job{
     .name = "exploring four threads", .work = run_four_threads, .instrumented = true, .threads = 4};
 constexpr Job explain_job{"explaining", run_explain, true};
 constexpr Job confirm_job{"confirming", run_confirm, true};
+constexpr Job explore_claims_job{"exploring claimed orders", explore_claims, true};
+constexpr Job probe_orders_job{"probing orders", probe_orders, true};
 constexpr Job instrumented_load_job{"loading with instrumentation", emit_description, true};
 
 class Exploring {
@@ -214,9 +217,10 @@ class Exploring {
   Supervisor& supervisor_;
   Observations& seen_;
   Deadline deadline_;
+  /// They waited unseen, or failed without a proof.
+  std::vector<EntrySet> avoided_;
   /// The ids of the findings that have been proven, and of those that took long not to be.
   std::set<std::string> proven_, too_slow_;
-  std::vector<EntrySet> avoided_;
   int unseen_waits_ = 0;
 };
 
@@ -241,7 +245,8 @@ class ExploreEngine : public EngineDescriptor {
       : EngineDescriptor({.turn = 20,
                           .authority = 20,
                           .jobs = {explore_job, histories_job, four_threads_job, explain_job,
-                                   confirm_job, instrumented_load_job}}) {}
+                                   confirm_job, explore_claims_job, probe_orders_job,
+                                   instrumented_load_job}}) {}
 
   [[nodiscard]] bool runs_on(Backend backend) const override { return backend->explorable; }
 
@@ -266,6 +271,9 @@ class ExploreEngine : public EngineDescriptor {
   void search(Supervisor& supervisor, const Plan& plan) const override {
     if (Exploring exploring(supervisor); exploring.can_start()) {
       exploring.search_all(plan);
+      if (has_claims(supervisor.seen().description.entries, plan.selected)) {
+        exploring.search(supervisor.plan_for(explore_claims_job, Engine::explore));
+      }
     }
   }
 
@@ -375,6 +383,12 @@ class ExploreEngine : public EngineDescriptor {
 const EngineDescriptor& explore_engine() {
   static const ExploreEngine engine;
   return engine;
+}
+
+void explore_orders(Supervisor& supervisor) {
+  if (Exploring exploring(supervisor); exploring.can_start()) {
+    exploring.search(supervisor.plan_for(probe_orders_job, Engine::explore));
+  }
 }
 
 ReplayEvidence explore_witness(Supervisor& supervisor, const Plan& plan) {

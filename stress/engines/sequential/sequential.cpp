@@ -101,6 +101,9 @@ class SequentialEngine : public EngineDescriptor {
     Observations& seen = supervisor.seen();
     std::uint64_t finished = 0;
     Plan plan = whole;
+    plan.entries = whole.selected;
+    std::erase_if(plan.entries,
+                  [&](EntryIndex each) { return seen.description.entries[each].is_fence(); });
     while (!plan.entries.empty() && seen.is_worth_going_on()) {
       std::ptrdiff_t done = 0;
       const JobEnd end = supervisor.run(plan, [&](const Event& event) {

@@ -4,11 +4,14 @@
 
 #include <random>
 
+#include "engines/claims.hpp"
 #include "engines/stress/race_tests.hpp"
 #include "findings/notation.hpp"
 
 namespace atomverify {
 namespace {
+
+constexpr Job race_claims_job{"racing claimed orders", race_claims};
 
 void add_pair_rows(const Counts& counts, const Coverage& pairs, const std::string& of_case,
                    EvidenceRows& rows) {
@@ -46,7 +49,7 @@ class StressEngine : public EngineDescriptor {
   StressEngine()
       : EngineDescriptor({.turn = 30,
                           .authority = 40,
-                          .jobs = {{"stress", run_stress}},
+                          .jobs = {{"stress", run_stress}, race_claims_job},
                           .needs_parallelism = true}) {}
 
   [[nodiscard]] bool runs_on(Backend backend) const override {
@@ -56,6 +59,12 @@ class StressEngine : public EngineDescriptor {
   void search(Supervisor& supervisor, const Plan& given) const override {
     Plan plan = given;
     plan.suggested = supervisor.seen().suggested;
+    if (has_claims(supervisor.seen().description.entries, plan.selected)) {
+      Plan claims = supervisor.plan_for(race_claims_job, Engine::stress);
+      claims.budget = plan.budget / 8;
+      plan.budget -= claims.budget;
+      supervisor.run_to_end(claims);
+    }
     supervisor.run_to_end(
         plan, plan.target.backend->runs_on == RunsOn::host_threads ? plans_for_groups : nullptr);
   }

@@ -15,3 +15,16 @@ function probeTopic(result) {
         ? facts(answers.map(probeAnswer))
         : aside("No selected operation answers this."))));
 }
+
+/** The order that each operation keeps; a gate's claims are among its evidence. */
+function ordersTopic(result) {
+  const byAnswer = new Map();
+  for (const { entry, state, keeps, relaxed_if_unchanged: onlyIfWrites } of result.orders ?? []) {
+    if (state === "probed") {
+      const answer = onlyIfWrites ? `${keeps}, if it writes` : keeps;
+      byAnswer.set(answer, [...(byAnswer.get(answer) ?? []), entry]);
+    }
+  }
+  return topic("The strongest order seen", [...byAnswer],
+    (answers) => facts(answers.map(([side, entries]) => probeAnswer({ side, entries }))));
+}

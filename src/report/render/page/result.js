@@ -25,6 +25,7 @@ function resultSection(result, index) {
     result.meaning && html("p", {}, result.meaning),
     matrixTopics(result, scope),
     probeTopic(result),
+    ordersTopic(result),
     replaysTopic(result),
     findingsTopic(result, scope),
     goneTopic(result),
