@@ -43,6 +43,7 @@ using Operations = detail::BasicOperations<detail::Listing>;
 /// Opens the optional code by which the library starts its workers, on `omp` and `threads`. It must
 /// call `body(context, rank)` on `workers` threads at once, with the ranks from 0, and then return.
 /// Every lambda that makes a call then takes the context first. Use it ahead of ATOMVERIFY_ADAPTER.
-#define ATOMVERIFY_LAUNCHER(Context, workers, body) \
-  ATOMVERIFY_DEFINE_LAUNCHER(Context)               \
-  static void atomverify_launcher([[maybe_unused]] int workers, [[maybe_unused]] AtomverifyBody body)
+#define ATOMVERIFY_LAUNCHER(Context, workers, body)             \
+  ATOMVERIFY_DEFINE_LAUNCHER(Context)                           \
+  static void atomverify_launcher([[maybe_unused]] int workers, \
+                                  [[maybe_unused]] AtomverifyBody body)

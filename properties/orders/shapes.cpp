@@ -8,13 +8,12 @@
 #include "orders/judge.hpp"
 
 namespace atomverify {
-namespace {
 
 constexpr std::uint8_t second_cell = block_size / 2;
 constexpr std::uint8_t third_cell = second_cell + 4;
 
 /// A step that has yet to get its operands.
-struct Role {
+struct LitmusPart {
   Step step;
   /// Whether it changes its cell in the forbidden outcome.
   bool writes = false;
@@ -22,18 +21,21 @@ struct Role {
   /// In that outcome, the steps on one cell come in rising turns.
   int turn = 0;
 
-  [[nodiscard]] Role at(std::uint8_t offset, int own_turn) const {
-    Role placed = *this;
+  [[nodiscard]] LitmusPart at(std::uint8_t offset, int own_turn) const {
+    LitmusPart placed = *this;
     placed.step.offset = step.operation == Operation::fence ? block_size - 1 : offset;
     placed.turn = own_turn;
     return placed;
   }
 };
 
-/// In program order.
-using Roles = std::vector<Role>;
+namespace {
 
-Role by_bystander(Operation operation, MemoryOrder order = MemoryOrder::relaxed,
+using Part = LitmusPart;
+/// In program order.
+using Parts = std::vector<Part>;
+
+Part by_bystander(Operation operation, MemoryOrder order = MemoryOrder::relaxed,
                   const Step& like = {.type = ValueType::u32}) {
   return {{.entry = bystander,
            .operation = operation,
@@ -44,28 +46,28 @@ Role by_bystander(Operation operation, MemoryOrder order = MemoryOrder::relaxed,
           operation == Operation::store};
 }
 
-/// Finds small operands with which each step does what its role says, and the outcome tells so.
-class OperandSearch {
+/// Finds small operands with which each step does what its part says, and the outcome tells so.
+class LitmusOperands {
  public:
-  OperandSearch(const Litmus& litmus, const std::vector<Roles>& threads) {
+  LitmusOperands(const Litmus& litmus, const std::vector<Parts>& threads) {
     test_.scenario.litmus = litmus;
-    for (std::uint8_t thread = 0; const Roles& roles : threads) {
-      for (const Role& role : roles) {
-        if (role.step.operation != Operation::fence) {
-          accesses_.push_back(roles_.size());
+    for (std::uint8_t thread = 0; const Parts& parts : threads) {
+      for (const Part& part : parts) {
+        if (part.step.operation != Operation::fence) {
+          accesses_.push_back(parts_.size());
         }
-        if (role.supplies) {
-          test_.relies_on.emplace(role.step.entry, *role.supplies);
+        if (part.supplies) {
+          test_.relies_on.emplace(part.step.entry, *part.supplies);
         }
-        roles_.push_back(role);
-        test_.scenario.steps.emplace_back(role.step).thread = thread;
+        parts_.push_back(part);
+        test_.scenario.steps.emplace_back(part.step).thread = thread;
       }
       ++thread;
     }
-    test_.forbidden.replies.resize(roles_.size());
+    test_.forbidden.replies.resize(parts_.size());
     // The subject's cell comes last, so that its operands are the first to be varied.
     std::ranges::stable_sort(accesses_, {}, [&](std::size_t each) {
-      return std::pair(-roles_[each].step.offset, roles_[each].turn);
+      return std::pair(-parts_[each].step.offset, parts_[each].turn);
     });
   }
 
@@ -89,7 +91,7 @@ class OperandSearch {
       return is_telling();
     }
     const Step& step = test_.scenario.steps[accesses_[next]];
-    if (next > 0 && roles_[accesses_[next - 1]].step.offset == step.offset) {
+    if (next > 0 && parts_[accesses_[next - 1]].step.offset == step.offset) {
       return choose_operands(next, history);
     }
     return std::ranges::any_of(std::array{0, 1, 6, 7}, [&](int number) {
@@ -102,7 +104,7 @@ class OperandSearch {
   bool choose_operands(std::size_t next, const std::vector<Bits>& history) {
     const std::size_t index = accesses_[next];
     Step& step = test_.scenario.steps[index];
-    const bool writes = roles_[index].writes;
+    const bool writes = parts_[index].writes;
     const Bits old = history.back();
     for (const Operands& operands : candidates_for(step, writes, history)) {
       step.operands = operands;
@@ -163,7 +165,7 @@ class OperandSearch {
 
   LitmusTest test_;
   /// One for each step.
-  Roles roles_;
+  Parts parts_;
   /// The steps other than fences, by cell and turn.
   std::vector<std::size_t> accesses_;
   bool fresh_ = true;
@@ -171,29 +173,29 @@ class OperandSearch {
 };
 
 /// `relay` updates the flag between the two, on a thread of its own if `apart`.
-std::vector<Roles> message_threads(const Roles& sender, const Roles& receiver,
-                                   const std::optional<Role>& relay = {}, bool apart = false) {
-  std::vector<Roles> threads(apart ? 3 : 2);
+std::vector<Parts> message_threads(const Parts& sender, const Parts& receiver,
+                                   const std::optional<Part>& relay = {}, bool apart = false) {
+  std::vector<Parts> threads(apart ? 3 : 2);
   threads.front().push_back(by_bystander(Operation::store).at(second_cell, 1));
-  for (const Role& role : sender) {
-    threads.front().push_back(role.at(0, 0));
+  for (const Part& part : sender) {
+    threads.front().push_back(part.at(0, 0));
   }
   if (relay) {
     threads[1].push_back(relay->at(0, 1));
   }
-  for (const Role& role : receiver) {
-    threads.back().push_back(role.at(0, 2));
+  for (const Part& part : receiver) {
+    threads.back().push_back(part.at(0, 2));
   }
   threads.back().push_back(by_bystander(Operation::load).at(second_cell, 0));
   return threads;
 }
 
 /// Each thread writes a cell, and then comes to the other's too early. Thread 1 ends in a read.
-std::vector<Roles> crossing_threads(std::vector<Roles> threads) {
+std::vector<Parts> crossing_threads(std::vector<Parts> threads) {
   for (std::size_t thread = 0; thread < 2; ++thread) {
-    for (Role& role : threads[thread]) {
-      const bool is_first = &role == &threads[thread].front();
-      role = role.at(is_first == (thread == 0) ? 0 : second_cell, is_first ? 1 : 0);
+    for (Part& part : threads[thread]) {
+      const bool is_first = &part == &threads[thread].front();
+      part = part.at(is_first == (thread == 0) ? 0 : second_cell, is_first ? 1 : 0);
     }
   }
   return threads;
@@ -210,7 +212,7 @@ class Shapes::Drafts {
   std::vector<LitmusTest> tests;
 
   void draft_release() {
-    const Role own = role(entry_, Guarantee::release);
+    const Part own = part(entry_, Guarantee::release);
     if (!entries_[entry_].is_fence()) {
       send_from({own});
       add_sequence(own, best(partners(updates), Guarantee::relay));
@@ -218,33 +220,33 @@ class Shapes::Drafts {
     }
     for (const EntryIndex fence : fences(acquires)) {
       add_message({own, by_bystander(Operation::store)},
-                  {by_bystander(Operation::load), role(fence, Guarantee::acquire)});
+                  {by_bystander(Operation::load), part(fence, Guarantee::acquire)});
     }
     add_some(2, partners(acquiring), [&](EntryIndex reader) {
       const auto writer = best(Drafts(shapes_, reader).partners(can_write), Guarantee::relay);
-      return writer && add_message({own, *writer}, {role(reader, Guarantee::acquire)});
+      return writer && add_message({own, *writer}, {part(reader, Guarantee::acquire)});
     });
   }
 
   void draft_acquire(Guarantee guarantee) {
-    const Role own = role(entry_, guarantee);
+    const Part own = part(entry_, guarantee);
     if (!entries_[entry_].is_fence()) {
       receive_by({own});
       return;
     }
     for (const EntryIndex fence : fences(releases)) {
-      add_message({role(fence, Guarantee::release), by_bystander(Operation::store)},
+      add_message({part(fence, Guarantee::release), by_bystander(Operation::store)},
                   {by_bystander(Operation::load), own});
     }
     add_some(2, partners(releasing), [&](EntryIndex writer) {
       const auto reader = best(Drafts(shapes_, writer).partners(tells_read), Guarantee::relay);
-      return reader && add_message({role(writer, Guarantee::release)}, {*reader, own});
+      return reader && add_message({part(writer, Guarantee::release)}, {*reader, own});
     });
   }
 
   void draft_relay() {
     const Entry& entry = entries_[entry_];
-    const Role own = role(entry_, Guarantee::relay);
+    const Part own = part(entry_, Guarantee::relay);
     if (const auto head = best(partners(releasing), Guarantee::release); head && updates(entry)) {
       add_sequence(*head, own);
     }
@@ -261,9 +263,9 @@ class Shapes::Drafts {
 
   void draft_seq_cst() {
     const Entry& entry = entries_[entry_];
-    const Role own = role(entry_, Guarantee::seq_cst);
+    const Part own = part(entry_, Guarantee::seq_cst);
     if (entry.is_fence()) {
-      const Roles thread{by_bystander(Operation::store), own, by_bystander(Operation::load)};
+      const Parts thread{by_bystander(Operation::store), own, by_bystander(Operation::load)};
       add_crossing({thread, thread});
       return;
     }
@@ -281,21 +283,21 @@ class Shapes::Drafts {
   void draft_isolated(Guarantee guarantee) {
     using enum MemoryOrder;
     const bool is_fence = entries_[entry_].is_fence();
-    Role own = role(entry_, guarantee);
+    Part own = part(entry_, guarantee);
     own.step.order = guarantee == Guarantee::release   ? release
                      : guarantee == Guarantee::seq_cst ? seq_cst
                                                        : acquire;
     const Step like = is_fence ? Step{.type = ValueType::u32} : own.step;
-    const Role store = by_bystander(Operation::store, relaxed, like);
-    const Role load = by_bystander(Operation::load, relaxed, like);
-    const Role fence = by_bystander(Operation::fence, seq_cst);
+    const Part store = by_bystander(Operation::store, relaxed, like);
+    const Part load = by_bystander(Operation::load, relaxed, like);
+    const Part fence = by_bystander(Operation::fence, seq_cst);
     // The library's own accesses come first, in case it takes locks.
-    const auto pair_up = [&](bool (*suits)(const Entry&), const Role& stand_in, auto add_with) {
+    const auto pair_up = [&](bool (*suits)(const Entry&), const Part& stand_in, auto add_with) {
       std::vector<EntryIndex> others = is_fence ? std::vector<EntryIndex>{} : partners(suits);
       std::erase_if(others,
                     [&](EntryIndex each) { return shapes_.standings_[each] != Standing::sound; });
       add_some(1, others, [&](EntryIndex other) {
-        Role partner = role(other, Guarantee::relay);
+        Part partner = part(other, Guarantee::relay);
         partner.step.order = relaxed;
         return add_with(partner);
       });
@@ -304,27 +306,27 @@ class Shapes::Drafts {
       }
     };
     if (guarantee == Guarantee::release) {
-      pair_up(tells_read, load, [&](const Role& reader) {
-        return add_message(is_fence ? Roles{own, store} : Roles{own}, {reader, fence});
+      pair_up(tells_read, load, [&](const Part& reader) {
+        return add_message(is_fence ? Parts{own, store} : Parts{own}, {reader, fence});
       });
     } else if (guarantee != Guarantee::seq_cst) {
-      pair_up(can_write, store, [&](const Role& writer) {
-        return add_message({fence, writer}, is_fence ? Roles{load, own} : Roles{own});
+      pair_up(can_write, store, [&](const Part& writer) {
+        return add_message({fence, writer}, is_fence ? Parts{load, own} : Parts{own});
       });
     } else if (is_fence) {
       add_crossing({{store, own, load}, {store, fence, load}});
     } else {
-      const Role write = by_bystander(Operation::store, seq_cst, like);
-      const Role read = by_bystander(Operation::load, seq_cst, like);
+      const Part write = by_bystander(Operation::store, seq_cst, like);
+      const Part read = by_bystander(Operation::load, seq_cst, like);
       cross_with(own, write, own.step.operation == Operation::load ? own : read, write);
     }
   }
 
   void draft_control() {
-    Role own = role(entry_, Guarantee::relay);
+    Part own = part(entry_, Guarantee::relay);
     own.supplies.reset();
-    const Role store = by_bystander(Operation::store);
-    const Role load = by_bystander(Operation::load);
+    const Part store = by_bystander(Operation::store);
+    const Part load = by_bystander(Operation::load);
     add({Shape::message_passing, true},
         {{store.at(second_cell, 1), own.at(0, 0), store.at(third_cell, 0)},
          {load.at(third_cell, 1), load.at(second_cell, 0)}});
@@ -345,14 +347,14 @@ class Shapes::Drafts {
     return can_read(entry) && entry.form != Form::nothing;
   }
 
-  [[nodiscard]] Role role(EntryIndex entry, Guarantee supplies) const {
+  [[nodiscard]] Part part(EntryIndex entry, Guarantee supplies) const {
     return {step_of(entries_, entry, 0, 0),
             can_write(entries_[entry]) && supplies != Guarantee::acquire_unchanged, supplies};
   }
 
-  [[nodiscard]] std::optional<Role> best(const std::vector<EntryIndex>& ranking,
+  [[nodiscard]] std::optional<Part> best(const std::vector<EntryIndex>& ranking,
                                          Guarantee supplies) const {
-    return ranking.empty() ? std::nullopt : std::optional(role(ranking.front(), supplies));
+    return ranking.empty() ? std::nullopt : std::optional(part(ranking.front(), supplies));
   }
 
   /// The plainest and weakest first: they make the simplest proof, and hide the least.
@@ -394,47 +396,47 @@ class Shapes::Drafts {
     }
   }
 
-  bool add(Litmus litmus, const std::vector<Roles>& threads) {
+  bool add(Litmus litmus, const std::vector<Parts>& threads) {
     litmus.on_ptx = shapes_.on_ptx_;
-    std::optional<LitmusTest> test = OperandSearch(litmus, threads).find();
+    std::optional<LitmusTest> test = LitmusOperands(litmus, threads).find();
     if (test) {
       tests.push_back(std::move(*test));
     }
     return test.has_value();
   }
 
-  bool add_message(const Roles& sender, const Roles& receiver) {
+  bool add_message(const Parts& sender, const Parts& receiver) {
     return add({Shape::message_passing}, message_threads(sender, receiver));
   }
 
-  void add_crossing(const std::vector<Roles>& threads) {
+  void add_crossing(const std::vector<Parts>& threads) {
     const bool races = threads.front().back().writes;
     add({races ? Shape::write_race : Shape::store_buffering}, crossing_threads(threads));
   }
 
-  void send_from(const Roles& sender) {
+  void send_from(const Parts& sender) {
     add_some(2, partners(acquiring), [&](EntryIndex reader) {
-      return add_message(sender, {role(reader, Guarantee::acquire)});
+      return add_message(sender, {part(reader, Guarantee::acquire)});
     });
     if (const auto fence = best(fences(acquires), Guarantee::acquire)) {
       add_some(1, partners(tells_read), [&](EntryIndex reader) {
-        return add_message(sender, {role(reader, Guarantee::relay), *fence});
+        return add_message(sender, {part(reader, Guarantee::relay), *fence});
       });
     }
   }
 
-  void receive_by(const Roles& receiver) {
+  void receive_by(const Parts& receiver) {
     add_some(2, partners(releasing), [&](EntryIndex writer) {
-      return add_message({role(writer, Guarantee::release)}, receiver);
+      return add_message({part(writer, Guarantee::release)}, receiver);
     });
     if (const auto fence = best(fences(releases), Guarantee::release)) {
       add_some(1, partners(can_write), [&](EntryIndex writer) {
-        return add_message({*fence, role(writer, Guarantee::relay)}, receiver);
+        return add_message({*fence, part(writer, Guarantee::relay)}, receiver);
       });
     }
   }
 
-  void add_sequence(const Role& head, const std::optional<Role>& relay) {
+  void add_sequence(const Part& head, const std::optional<Part>& relay) {
     const auto reader = best(partners(acquiring), Guarantee::acquire);
     for (const bool apart : {false, true}) {
       if (relay && reader && (!apart || shapes_.threads_ > 2)) {
@@ -444,7 +446,7 @@ class Shapes::Drafts {
   }
 
   /// Puts `own` in each place that it can take. Where it writes first, `opposite` does so too.
-  void cross_with(const Role& own, const Role& write, const Role& read, const Role& opposite) {
+  void cross_with(const Part& own, const Part& write, const Part& read, const Part& opposite) {
     const Entry& entry = entries_[entry_];
     if (can_write(entry)) {
       add_crossing({{own, read}, {opposite, read}});
@@ -452,7 +454,7 @@ class Shapes::Drafts {
       add_crossing({{write, own}, {write, read}});
     }
     if (can_keep(entry)) {
-      Role keeping = own;
+      Part keeping = own;
       keeping.writes = false;
       add_crossing({{write, keeping}, {write, read}});
     }
@@ -509,13 +511,13 @@ std::optional<LitmusTest> Shapes::control_around(EntryIndex entry) const {
 }
 
 Scenario control_of(Shape shape) {
-  const Role store = by_bystander(Operation::store);
-  const Role load = by_bystander(Operation::load);
-  const std::vector<Roles> threads =
+  const Part store = by_bystander(Operation::store);
+  const Part load = by_bystander(Operation::load);
+  const std::vector<Parts> threads =
       shape <= Shape::release_sequence
           ? message_threads({store}, {load})
           : crossing_threads({{store, shape == Shape::write_race ? store : load}, {store, load}});
-  return OperandSearch({shape, true}, threads).find().value().scenario;
+  return LitmusOperands({shape, true}, threads).find().value().scenario;
 }
 
 }  // namespace atomverify

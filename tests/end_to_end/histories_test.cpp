@@ -19,7 +19,8 @@ Json stage_of(const Run& run, const std::string& name) {
 
 }  // namespace
 
-TEST_CASE("A fault that needs a setting is caught, told in few lines, and replayed", "[histories]") {
+TEST_CASE("A fault that needs a setting is caught, told in few lines, and replayed",
+          "[histories]") {
   const auto [file, more, id, told] =
       GENERATE(table<std::string, std::string, std::string, std::string>({
           {"first-use.cpp", "--types i32", "not-atomic:add", "No call was made before"},
@@ -56,7 +57,8 @@ TEST_CASE("A fault that needs a setting is caught, told in few lines, and replay
 }
 
 TEST_CASE("Correct set-ups, counters and tables pass, with the stage's evidence", "[histories]") {
-  const auto [file, more, stages] = GENERATE(table<std::string, std::string, std::vector<std::string>>({
+  const auto [file, more,
+              stages] = GENERATE(table<std::string, std::string, std::vector<std::string>>({
       {"first-use.cpp", "", {"first use"}},
       {"first-use.cpp", "--compiler clang++", {"first use"}},
       {"long-history.cpp", "", {"counter wraps", "starved calls", "stalled calls", "four threads"}},
@@ -84,12 +86,14 @@ TEST_CASE("A limit on threads leaves four contenders untried, and says so", "[hi
   CHECK_THAT(run.result().at("evidence_text").dump(), Has("not reached: four threads"));
 }
 
-TEST_CASE("A mended fault replays as a pass, and a setting out of range is refused", "[histories]") {
+TEST_CASE("A mended fault replays as a pass, and a setting out of range is refused",
+          "[histories]") {
   const Run run = search_briefly("long-history.cpp", "--types u32");
   const Workspace workspace;
   workspace.write("report.json", run.out);
   const auto adapter = source_folder / "tests/search/long-history.cpp";
-  CHECK(workspace.verify("replay report.json -D FIXED --adapter '" + adapter.string() + "'").code == 0);
+  CHECK(workspace.verify("replay report.json -D FIXED --adapter '" + adapter.string() + "'").code ==
+        0);
 
   Json report = run.json();
   report["results"][0]["findings"][0]["witness"]["age"] = 4'000'000'000U;

@@ -172,6 +172,10 @@ TEST_CASE("init writes nothing for a header that does not compile", "[init]") {
   CHECK_THAT(run.err, Has("lib.hpp does not compile") && Has("Not declared: cell"));
   CHECK_FALSE(std::filesystem::exists(workspace.path("adapter.cpp")));
 
+  CHECK_THAT(workspace.verify("init absent.hpp").err, Has("absent.hpp"));
+  workspace.write("huge.hpp", std::string(65 << 20, ' '));
+  CHECK_THAT(workspace.verify("init huge.hpp").err, Has("huge.hpp") && Has("MiB"));
+
   workspace.write("tests/README", "");
   REQUIRE(workspace.verify("init types.hpp lib.hpp -o tests/a.cpp").code == 0);
   CHECK(workspace.verify("--adapter tests/a.cpp --engine sequential").code == 0);

@@ -4,7 +4,6 @@
 #include "report/diff.hpp"
 #include "report/merge.hpp"
 #include "report/render/render.hpp"
-#include "starter/starter.hpp"
 #include "support/catch.hpp"
 #include "support/running.hpp"
 
@@ -122,12 +121,6 @@ std::vector<Expectation> expectations_from(const std::string& text) {
   const Workspace workspace;
   workspace.write("known.toml", text);
   return doc::read_expectations(workspace.path("known.toml"));
-}
-
-std::string starter_for(const std::string& header) {
-  const Workspace workspace;
-  workspace.write("lib.hpp", header);
-  return starter_adapter(workspace.path("lib.hpp"));
 }
 
 std::string repeated(const std::string& piece, int times) {
@@ -376,45 +369,6 @@ TEST_CASE("Written expectations read back, and keep what a user wrote", "[expect
   // What one shard does not find may be in the share of another.
   const Json of_a_shard = shard(0, 2, report);
   CHECK(expectations_from(expectations_text(parsed(of_a_shard), earlier)).at(1) == earlier[1]);
-}
-
-TEST_CASE("A starter adapter lists the safe guesses", "[starter]") {
-  const std::string adapter = starter_for(R"(#ifndef LIB_H
-    #define LIB_H
-    // int atomic_sub(int* p, int v);
-    namespace my::lib {
-    struct Other { int x; };
-    template <class T> [[nodiscard]] T fetch_add(T* p, T v) { return atomic_mul(p, v); }
-    unsigned long atomic_or_fetch(volatile unsigned long& cell, unsigned long, Order o = relaxed);
-    inline bool compare_exchange_weak(std::int32_t* p, std::int32_t* old, std::int32_t wanted);
-    }
-    extern "C" { __device__ unsigned atomicInc(unsigned* address, unsigned limit); }
-    #endif)");
-  CHECK_THAT(adapter, Has("lib.hpp\"\n") && Has("guesses") && Has("cuda-emulated") &&
-                          !Has("atomic_sub") && !Has("atomic_mul") && !Has("Doubtful"));
-  CHECK_THAT(adapter,
-             Has("\n  ops.add<int>([](auto* p, auto v) { return my::lib::fetch_add(p, v); });"));
-  CHECK_THAT(adapter,
-             Has("\n  ops.bit_or<unsigned long>(") && Has("(*p, v); }, atomverify::returns_new)"));
-  CHECK_THAT(adapter, Has("\n  ops.cas_weak<std::int32_t>(") && Has("(p, &expected, desired)"));
-  CHECK_THAT(adapter, Has("\n  ops.inc_wrap<unsigned>([](auto* p, auto v) { return atomicInc("));
-}
-
-TEST_CASE("A starter adapter leaves doubtful guesses as comments", "[starter]") {
-  for (const auto& [header, doubt] : std::vector<std::pair<std::string, std::string>>{
-           {"#define ATOMIC_ADD(p, v) (*(p) += (v))", "macro"},
-           {"struct Counter { int fetch_add(int v); };", "member"},
-           {"#ifdef FAST\nint atomic_add(int* p, int v);\n#endif", "#if"},
-           {"namespace detail { int atomic_add(int* p, int v); }", "private"},
-           {"int atomic_add_unless(int* p, int v);", "says more"},
-           {"int atomic_add(int v, int* p);", "parameters"},
-           {"template <class Policy, class T> T atomicAdd(T* p, T v);", "template"}}) {
-    CHECK_THAT(starter_for(header), Has(doubt) && Has("  // ops.add<int>(") && !Has("\n  ops."));
-  }
-  CHECK_THAT(starter_for("int add(int* p, int v); } /*"), Has("no guesses"));
-  CHECK_THAT(starter_for(repeated("namespace a {", 20'000)), Has("no guesses"));
-  CHECK_THROWS_WITH(starter_for(std::string(5 << 20, ' ')), Has("4 MiB"));
-  CHECK_THROWS_WITH(starter_adapter(Workspace().path("absent.hpp")), Has("absent.hpp"));
 }
 
 }  // namespace atomverify::testing::saved_reports

@@ -43,8 +43,9 @@ enum AtomverifyPerformer {
 
 // One call. `operation`, `type` and `form` hold the values of their enumerations. In a race, a
 // call on 16 bytes is followed by a record of its operands' upper halves, and so is its reply.
-// One whose type is `atomverify_bytes` is followed by a record for each 8 bytes of its cell. Its own
-// `a` is the cell's size, and `b` that of the memory around it, plus 256 for each byte before it.
+// One whose type is `atomverify_bytes` is followed by a record for each 8 bytes of its cell. Its
+// own `a` is the cell's size, and `b` that of the memory around it, plus 256 for each byte before
+// it.
 typedef struct {
   AtomverifyWord a;
   AtomverifyWord b;

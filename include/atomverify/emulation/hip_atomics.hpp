@@ -193,7 +193,7 @@ bool compare_exchange(T* address, T* expected, Plain<T> desired) {
 #define __hip_atomic_fetch_min(p, v, order, scope) ATOMVERIFY_BUILTIN(fetch_min, p, v, order, scope)
 #define __hip_atomic_fetch_max(p, v, order, scope) ATOMVERIFY_BUILTIN(fetch_max, p, v, order, scope)
 #define __hip_atomic_compare_exchange_strong(p, expected, desired, order, failure_order, scope) \
-  (::atomverify::emulation::Ordered(order, scope, failure_order), \
+  (::atomverify::emulation::Ordered(order, scope, failure_order),                               \
    ::atomverify::emulation::compare_exchange(ATOMVERIFY_PLAIN(p), expected, desired))
 #define __hip_atomic_compare_exchange_weak(...) __hip_atomic_compare_exchange_strong(__VA_ARGS__)
 

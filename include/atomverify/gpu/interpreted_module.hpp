@@ -1,6 +1,6 @@
 // Turns an adapter into a module for the PTX interpreter, which starts its lanes in two device
-// functions. With no kernel, no controls and little of the standard library, nvcc has little to do but the
-// user's own code.
+// functions. With no kernel, no controls and little of the standard library, nvcc has little to do
+// but the user's own code.
 #pragma once
 
 #include "atomverify/device/plain_bytes.hpp"
@@ -78,8 +78,9 @@ __device__ auto* kept_describe = atomverify_describe;
 
 }  // namespace atomverify::detail
 
-#define ATOMVERIFY_EXPORT_MODULE(adapter)                                                  \
-  extern "C" [[gnu::visibility("default")]] ::atomverify::detail::InterpretedModule        \
-  atomverify_interpreted_module() {                                                        \
-    return {__CUDACC_VER_MAJOR__, __CUDACC_VER_MINOR__, ::atomverify::detail::setup_hook, ATOMVERIFY_DEVICE_CALL_SITES != 0}; \
+#define ATOMVERIFY_EXPORT_MODULE(adapter)                                                 \
+  extern "C" [[gnu::visibility("default")]] ::atomverify::detail::InterpretedModule       \
+  atomverify_interpreted_module() {                                                       \
+    return {__CUDACC_VER_MAJOR__, __CUDACC_VER_MINOR__, ::atomverify::detail::setup_hook, \
+            ATOMVERIFY_DEVICE_CALL_SITES != 0};                                           \
   }

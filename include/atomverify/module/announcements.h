@@ -35,7 +35,8 @@ __attribute__((used)) static void atomverify_announced_source(void) {}
 // orders, or annotations in place of fences.
 #ifdef __clang__
 #undef __has_feature
-#define __has_feature(name) ATOMVERIFY_PICK_SECOND(ATOMVERIFY_HIDDEN_##name, __has_extension(name), )
+#define __has_feature(name) \
+  ATOMVERIFY_PICK_SECOND(ATOMVERIFY_HIDDEN_##name, __has_extension(name), )
 #define ATOMVERIFY_HIDDEN_thread_sanitizer , 0
 #define ATOMVERIFY_HIDDEN_hwaddress_sanitizer , 0
 #endif

@@ -38,7 +38,7 @@ inline constexpr bool is_swap_flag =
 /// `first` is the cell for an operation, and its old value for a meaning.
 template <Operation operation, class Function, class First, class T>
 ATOMVERIFY_ALWAYS_INLINE auto invoke(Function& function, [[maybe_unused]] First first,
-                              [[maybe_unused]] T a, [[maybe_unused]] T b) {
+                                     [[maybe_unused]] T a, [[maybe_unused]] T b) {
   if constexpr (operation == Operation::fence) {
     static_cast<void>(function());
   } else if constexpr (operand_count(operation) == 0) {
@@ -70,12 +70,11 @@ ATOMVERIFY_FUNCTION constexpr Form form_of() {
                   "atomverify: only cas and cas_weak may return bool or cas_result");
     return is_cas_result<Result> ? Form::swapped_and_seen : Form::swapped;
   } else {
-    static_assert(
-        std::is_same_v<Result, T> || (is_pointer_type<T> && std::is_pointer_v<Result>) ||
-            (std::is_arithmetic_v<Result> && (!is_user_type<T> || is_bool_type<T>) &&
-                                      std::is_floating_point_v<Result> == is_float_type<T>),
-        "atomverify: return the cell's value or nothing; a CAS may also return bool or "
-        "atomverify::cas_result");
+    static_assert(std::is_same_v<Result, T> || (is_pointer_type<T> && std::is_pointer_v<Result>) ||
+                      (std::is_arithmetic_v<Result> && (!is_user_type<T> || is_bool_type<T>) &&
+                       std::is_floating_point_v<Result> == is_float_type<T>),
+                  "atomverify: return the cell's value or nothing; a CAS may also return bool or "
+                  "atomverify::cas_result");
     return marked_new ? Form::new_value : Form::old_value;
   }
 }

@@ -32,10 +32,10 @@ ATOMVERIFY_ALWAYS_INLINE Reply call_with_literals([[maybe_unused]] Function& fun
 }
 
 template <int size>
-using Word = std::conditional_t<
-    size <= 2, std::conditional_t<size == 1, std::uint8_t, std::uint16_t>,
-    std::conditional_t<size == 4, std::uint32_t,
-                       std::conditional_t<size == 8, std::uint64_t, Bits>>>;
+using Word =
+    std::conditional_t<size <= 2, std::conditional_t<size == 1, std::uint8_t, std::uint16_t>,
+                       std::conditional_t<size == 4, std::uint32_t,
+                                          std::conditional_t<size == 8, std::uint64_t, Bits>>>;
 
 /// Half by half, so that it shows if assembly declares only a part of the cell.
 template <int size>

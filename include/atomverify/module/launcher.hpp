@@ -62,16 +62,16 @@ struct InContext {
   }
 };
 
-#define ATOMVERIFY_DEFINE_LAUNCHER(Context)                                             \
-  using AtomverifyContext = Context;                                                    \
-  template <>                                                                           \
-  struct atomverify::detail::LauncherContext<void> {                                    \
-    using type = ::AtomverifyContext;                                                   \
-  };                                                                                    \
-  using AtomverifyBody = ::atomverify::detail::WorkerBody<AtomverifyContext>;           \
-  static void atomverify_launcher(int, AtomverifyBody);                                 \
-  [[maybe_unused]] static const auto atomverify_launcher_hook =                         \
-      ::atomverify::detail::launcher_hook =                                             \
+#define ATOMVERIFY_DEFINE_LAUNCHER(Context)                                   \
+  using AtomverifyContext = Context;                                          \
+  template <>                                                                 \
+  struct atomverify::detail::LauncherContext<void> {                          \
+    using type = ::AtomverifyContext;                                         \
+  };                                                                          \
+  using AtomverifyBody = ::atomverify::detail::WorkerBody<AtomverifyContext>; \
+  static void atomverify_launcher(int, AtomverifyBody);                       \
+  [[maybe_unused]] static const auto atomverify_launcher_hook =               \
+      ::atomverify::detail::launcher_hook =                                   \
           ::atomverify::detail::launch<AtomverifyContext, atomverify_launcher>;
 
 #else

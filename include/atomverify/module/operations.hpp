@@ -35,9 +35,9 @@ struct FirstOtherThanBool<types<>> {
 };
 template <class First, class... Rest>
 struct FirstOtherThanBool<types<First, Rest...>>
-    : FirstOtherThanBool<
-          std::conditional_t<std::is_same_v<typename FirstOtherThanBool<First>::type, bool>,
-                             types<Rest...>, First>> {};
+    : FirstOtherThanBool<std::conditional_t<
+          std::is_same_v<typename FirstOtherThanBool<First>::type, bool>, types<Rest...>, First>> {
+};
 
 /// A bool from a CAS on bool may be the old value, or tell whether it swapped. It is the latter,
 /// unless the same lambda returns the old value of another type.

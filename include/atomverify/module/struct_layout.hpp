@@ -1,5 +1,5 @@
-// Where the fields of a struct lie, worked out from the list that ATOMVERIFY_TYPE gives, and whether
-// that list can be right.
+// Where the fields of a struct lie, worked out from the list that ATOMVERIFY_TYPE gives, and
+// whether that list can be right.
 #pragma once
 
 #include <utility>
@@ -71,8 +71,8 @@ struct FieldList {
 /// Initialises any scalar member of that size, or of any size for 0.
 template <std::size_t size>
 struct AnyScalar {
-  template <class F, std::enable_if_t<std::is_scalar_v<F> && (size == 0 || sizeof(F) == size),
-                                      bool> = true>
+  template <class F,
+            std::enable_if_t<std::is_scalar_v<F> && (size == 0 || sizeof(F) == size), bool> = true>
   operator F() const;
 };
 

@@ -109,7 +109,8 @@ ATOMVERIFY_FUNCTION constexpr Domain domain_of(Operation operation) {
 #define ATOMVERIFY_ROW(name, operands, domain, stored) Domain::domain,
   constexpr Domain domains[] = {ATOMVERIFY_OPERATIONS(ATOMVERIFY_ROW)};
 #undef ATOMVERIFY_ROW
-  return operation >= Operation::user_nullary ? Domain::numbers : domains[static_cast<int>(operation)];
+  return operation >= Operation::user_nullary ? Domain::numbers
+                                              : domains[static_cast<int>(operation)];
 }
 
 ATOMVERIFY_FUNCTION constexpr int size_of(ValueType type) {

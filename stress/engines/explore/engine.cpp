@@ -242,11 +242,11 @@ class ExploreEngine : public EngineDescriptor {
  public:
   // It goes before the races: it finds a deadlock at once, which would stall them.
   ExploreEngine()
-      : EngineDescriptor({.turn = 20,
-                          .authority = 20,
-                          .jobs = {explore_job, histories_job, four_threads_job, explain_job,
-                                   confirm_job, explore_claims_job, probe_orders_job,
-                                   instrumented_load_job}}) {}
+      : EngineDescriptor(
+            {.turn = 20,
+             .authority = 20,
+             .jobs = {explore_job, histories_job, four_threads_job, explain_job, confirm_job,
+                      explore_claims_job, probe_orders_job, instrumented_load_job}}) {}
 
   [[nodiscard]] bool runs_on(Backend backend) const override { return backend->explorable; }
 

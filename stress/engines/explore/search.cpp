@@ -343,14 +343,6 @@ Explorer& warmed_up_for(Executor& executor, const Scenario& scenario) {
 
 }  // namespace
 
-Explorer& explorer_of(Executor& executor) {
-  Explorer* explorer = executor.explorer();
-  if (explorer == nullptr) {
-    throw std::logic_error("this backend cannot be explored");
-  }
-  return *explorer;
-}
-
 void run_explore(Executor& executor, const Plan& plan, const Emit& emit) {
   warm_up(executor, plan);
   explorer_of(executor).host([&] { ExploreSearch(executor, plan, emit).run(); });

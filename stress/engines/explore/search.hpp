@@ -5,8 +5,6 @@
 
 namespace atomverify {
 
-Explorer& explorer_of(Executor& executor);
-
 /// Covers every pair, through the plan's patience if need be, then the deeper stages within its
 /// budget. Emits candidates, what is not covered, and evidence.
 void run_explore(Executor& executor, const Plan& plan, const Emit& emit);

@@ -211,7 +211,10 @@ void __wrap___cxa_guard_abort(__cxxabiv1::__guard* guard) {
 int __wrap_pthread_once(pthread_once_t* once, void (*work)()) {
   struct Unscheduled {
     Unscheduled() { change_unscheduled(1); }
-    ~Unscheduled() { change_unscheduled(-1); }
+    ~Unscheduled() {
+      change_unscheduled(-1);
+      announce_unseen_code();
+    }
   } const meanwhile;
   return pthread_once(once, work);
 }

@@ -1,7 +1,5 @@
-// Hooks for what orders memory without an access: assembly, fence instructions, OpenMP's flush and
-// a one-time initialisation. atomverify/module/announcements.h calls the first three.
-
-#include <pthread.h>
+// Hooks for what orders memory without an access: assembly, fence instructions and OpenMP's flush.
+// atomverify/module/announcements.h calls the first three.
 
 #include <string_view>
 
@@ -67,10 +65,4 @@ void atomverify_before_sync() {
 
 // All that clang makes of `omp flush`.
 void __wrap___kmpc_flush(void*) { __tsan_atomic_thread_fence(__ATOMIC_SEQ_CST); }
-
-int __wrap_pthread_once(pthread_once_t* once, void (*initialise)()) {
-  const int error = pthread_once(once, initialise);
-  announce_unseen_code();
-  return error;
-}
 }
