@@ -14,23 +14,15 @@ struct Figure {
 
 // Exploration loads its module into this process, where the symbols would hide a later module's.
 constexpr std::array figures{
-    Figure{"stress", stress_throughput,
-           "Checked operations a second. Target: 0.5 of the bare rate, with 10% of the lost-update "
-           "control's rounds caught."},
+    Figure{"stress", stress_throughput, "Checked operations a second, beside a bare fetch_add."},
     Figure{"witness", time_to_witness,
-           "Milliseconds from the start of the search to the first violation. Target: all caught, "
-           "with a median under 50."},
-    Figure{"rare", rare_windows,
-           "The same, for a window that opens once in so many calls. Target: all caught with "
-           "--time 10s."},
-    Figure{"run", whole_run,
-           "A whole run on an eight-line adapter with a fault. Target: 2 compilations cold, and "
-           "well under 1 cached."},
+           "Milliseconds from the start of the search to the first violation."},
+    Figure{"rare", rare_windows, "The same, for a window that opens once in so many calls."},
+    Figure{"run", whole_run, "A whole run on an eight-line adapter with a fault."},
     Figure{"storm", storm_check, "Checking a storm, beside std::sort of its calls."},
-    Figure{"device", device_throughput,
-           "Checked operations a second on a device. Target on a GPU: 0.25 of the bare rate."},
+    Figure{"device", device_throughput, "Checked operations a second on a device."},
     Figure{"explore", exploration,
-           "Exhausting three threads. Target for three calls each: 30 times as fast as unpruned."}};
+           "Exhausting three threads under weak memory, with and without their idle laps."}};
 
 void measure(const std::vector<std::string_view>& names) {
   for (const std::string_view name : names) {

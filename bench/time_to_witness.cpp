@@ -65,7 +65,7 @@ Search search_for(const Request& request, const Configuration& configuration) {
     if (!stopwatch && !so_far.description.entries.empty()) {
       stopwatch.emplace();
     }
-    if (stopwatch && (!so_far.witnesses.empty() || !so_far.races.empty())) {
+    if (stopwatch && (!so_far.witnesses.empty() || so_far.sighting || !so_far.races.empty())) {
       search.seconds = stopwatch->elapsed().count();
       throw Interrupted{};
     }

@@ -23,9 +23,11 @@ add_library(atomverify_stress STATIC
   explore/native/dispatcher.cpp
   explore/native/explorer.cpp
   explore/native/histories.cpp
+  explore/native/idle_laps.cpp
   explore/native/machine.cpp
   explore/native/module_code.cpp
   explore/native/process_copy.cpp
+  explore/native/races.cpp
   explore/native/spins.cpp
   explore/native/stale_reads.cpp
   explore/native/unseen_order.cpp

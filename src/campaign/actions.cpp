@@ -28,6 +28,24 @@ void choose_engines(const Request& request, SubjectRun& run) {
   }
 }
 
+/// After the engines that run alone, those that would have to wait get a first look.
+void take_turns(SubjectRun& run, std::span<Plan> plans) {
+  bool looked = false;
+  for (std::size_t turn = 0; turn < plans.size(); ++turn) {
+    const EngineDescriptor& engine = descriptor_of(plans[turn].engine.value());
+    if (!engine.traits.runs_alone && !std::exchange(looked, true) &&
+        run.seen().description.platform.parallel && run.seen().witnesses.empty()) {
+      const Stopwatch stopwatch;
+      for (Plan& later : plans.subspan(turn + 1)) {
+        descriptor_of(later.engine.value()).look_first(run, later);
+      }
+      run.grant(stopwatch.elapsed());
+    }
+    run.grant(plans[turn].budget);
+    engine.search(run, plans[turn]);
+  }
+}
+
 void search_for_faults(const Request& request, SubjectRun& run) {
   Result& result = run.result();
   const Entries& entries = result.description.entries;
@@ -45,10 +63,7 @@ void search_for_faults(const Request& request, SubjectRun& run) {
   share_time(plans, request.time,
              pairs_to_cover(entries, forming_pairs(entries, selected), request.cases).size() /
                  request.shard.value_or(Shard{}).count);
-  for (const Plan& plan : plans) {
-    run.grant(plan.budget);
-    descriptor_of(plan.engine.value()).search(run, plan);
-  }
+  take_turns(run, plans);
   for (const Plan& plan : lone_plans) {
     descriptor_of(plan.engine.value()).search_alone(run, plan);
   }

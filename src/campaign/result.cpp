@@ -20,6 +20,16 @@ std::optional<std::string> excuse_for(const Finding& finding, const Result& resu
   return expected->reason;
 }
 
+void take_in_sighting(Result& result) {
+  FaultIndex known(result.description.entries);
+  for (const Witness& witness : result.witnesses) {
+    known.add(entries_in(witness.scenario));
+  }
+  if (result.sighting && !known.settles(entries_in(result.sighting->scenario))) {
+    result.witnesses.push_back(*result.sighting);
+  }
+}
+
 Verdict verdict_on(const Result& result, Case contract) {
   if (std::ranges::any_of(result.findings, [&](const Finding& each) {
         return !each.expected && implies(contract, each.weakest);
@@ -69,6 +79,7 @@ void conclude(Result& result, const Request& request) {
     result.verdict = Verdict::unavailable;
     return;
   }
+  take_in_sighting(result);
   result.findings =
       group_into_findings(result.description.entries, result.witnesses, request.tolerance);
   for (Finding& finding : result.findings) {

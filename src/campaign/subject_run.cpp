@@ -269,6 +269,27 @@ JobEnd SubjectRun::try_out(const Plan& plan, const Emit& listen) {
       {&prepared, 1}, [&](std::size_t, const Event& event) { listen(event); }, deadline_);
 }
 
+void SubjectRun::glance(Plan plan) {
+  // A deadlock is for exploration to prove, and must not be waited for here.
+  constexpr Seconds overtime{0.05};
+  exclude_whole_warp_calls(plan);
+  tell_what_is_known(plan);
+  prepare(plan);
+  observer_(plan.job, result_);
+  EvidenceSum sum(result_, 1);
+  Deadline end(plan.budget + overtime - grace);
+  const EmitFrom take = [&](std::size_t, const Event& event) {
+    if (const auto* evidence = std::get_if<Evidence>(&event)) {
+      sum.take(0, *evidence);
+    } else if (const auto* witness = std::get_if<Witness>(&event); witness && !result_.sighting) {
+      result_.sighting.emplace(*witness).engine = plan.engine.value();
+      end = Deadline(-2 * grace);
+      observer_(plan.job, result_);
+    }
+  };
+  supervise({&plan, 1}, take, end);
+}
+
 std::optional<std::string> SubjectRun::failure_of(const Plan& plan, const Emit& listen) {
   try {
     try_out(plan, listen);

@@ -28,6 +28,7 @@ class SubjectRun : public Supervisor {
   [[nodiscard]] Plan plan_for(const Job& job, std::optional<Engine> engine = {}) const override;
   JobEnd run_all(std::span<Plan> plans, const Emit& listen) override;
   JobEnd try_out(const Plan& plan, const Emit& listen) override;
+  void glance(Plan plan) override;
   std::optional<std::string> failure_of(const Plan& plan, const Emit& listen) override;
 
  private:

@@ -66,7 +66,8 @@ class Campaign {
   /// Called often, so that what one call leaves out the next can save.
   void save_if_new(const Result& so_far) {
     constexpr Seconds least_interval{0.2};
-    const std::pair progress(report_.results.size(), so_far.witnesses.size());
+    const std::pair progress(report_.results.size(),
+                             so_far.witnesses.size() + (so_far.sighting ? 1 : 0));
     if (outputs_.paths.empty() || progress == saved_ ||
         (saved_ && saved_->second > 0 && since_saving_.elapsed() < least_interval)) {
       return;

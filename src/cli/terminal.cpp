@@ -47,7 +47,7 @@ void ProgressLine::show(std::string_view activity, const Result& result) {
     line += fmt::format(", {} of {} pairs settled", grouped(pairs.total - pairs.without_evidence),
                         grouped(pairs.total));
   }
-  line += result.witnesses.empty() ? "" : ", violation found";
+  line += result.witnesses.empty() && !result.sighting ? "" : ", violation found";
   replace_with(line.substr(0, columns() - 1));
 }
 

@@ -43,6 +43,8 @@ struct Observations {
   std::vector<Witness> witnesses;
   /// Failures by a stale read that are in doubt, and so count against no case.
   std::vector<Witness> warnings;
+  /// What a first look saw. It counts only if no witness comes to tell the same.
+  std::optional<Witness> sighting;
   /// They prove nothing.
   std::vector<JobEnd> timeouts;
   /// The job that the end of the time cut short, if any.
@@ -91,7 +93,12 @@ class Supervisor {
   /// Runs the plan as it is, and records nothing.
   virtual JobEnd try_out(const Plan& plan, const Emit& listen) = 0;
 
-  /// The same, but tells why the plan's module does not build or load instead of ending the run.
+  /// Runs the plan for its budget and no longer, or until its first witness, which becomes the
+  /// sighting. Only that and the counts of its work are recorded.
+  virtual void glance(Plan plan) = 0;
+
+  /// As `try_out`, but tells why the plan's module does not build or load instead of ending the
+  /// run.
   virtual std::optional<std::string> failure_of(const Plan& plan, const Emit& listen) = 0;
 
   JobEnd run(Plan& plan, const Emit& listen = [](const Event&) {}) {
@@ -166,6 +173,10 @@ class EngineDescriptor {
   /// Sets the plan's times. Engines claim in turn, and the one that leads last. By default it gets
   /// what is left.
   virtual void claim_time(Plan& plan, TimePool& pool) const;
+
+  /// While an engine that needs two threads is yet to have its turn before this one. What time it
+  /// takes, it takes from the plan.
+  virtual void look_first(Supervisor&, Plan&) const {}
 
   virtual void search(Supervisor& supervisor, const Plan& plan) const {
     supervisor.run_to_end(plan);

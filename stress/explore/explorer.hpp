@@ -112,11 +112,18 @@ class Explorer {
   /// Stops at the first failure.
   virtual Exploration explore(const Scenario& scenario, int place, Deadline deadline) = 0;
 
-  /// The same within a quota, on sequentially consistent memory. A machine that cannot provide the
-  /// scenario's `Setting` gives neither `exhausted` nor `sampled`; one that can must also provide
-  /// it in `explore`, `with_fewest_switches` and `confirm`. Of a series, only the schedules of
-  /// explore/starving.hpp are run, and they count as all. A scenario with an age leaves the subject
-  /// as it was, and is never asked for after a warm one. A thread that spins only waits.
+  /// The same, on the assumption that a lap of a loop which changes no memory changes nothing at
+  /// all. A machine that cannot make use of that explores nothing.
+  virtual Exploration explore_without_idle_laps(const Scenario&, int /*place*/, Deadline) {
+    return {};
+  }
+
+  /// The same as `explore` within a quota, on sequentially consistent memory. A machine that cannot
+  /// provide the scenario's `Setting` gives neither `exhausted` nor `sampled`; one that can must
+  /// also provide it in `explore`, `with_fewest_switches` and `confirm`. Of a series, only the
+  /// schedules of explore/starving.hpp are run, and they count as all. A scenario with an age
+  /// leaves the subject as it was, and is never asked for after a warm one. A thread that spins
+  /// only waits.
   virtual Exploration explore_within(const Scenario&, int /*place*/, Quota, Deadline) { return {}; }
 
   /// For each one-step scenario, run at place 0 on the subject as its set-up left it, and as this
@@ -146,7 +153,8 @@ enum class RunEnd : std::uint8_t {
   too_long,
   out_of_time,
   spoilt,         ///< Code that the machine cannot see met a stale value, so it shows nothing.
-  setup_changed,  ///< The machine has changed its `RunSetup`, so earlier runs no longer count.
+  setup_changed,  ///< The machine has changed its `RunSetup` or its rules, so earlier runs do not
+                  ///< count.
 };
 
 struct OutcomeHash {

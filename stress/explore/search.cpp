@@ -35,10 +35,16 @@ class DepthFirst : public Scheduler {
 
   /// Moves on to the next schedule, if there is one.
   bool backtrack() {
+    const std::vector<bool> contested = machine_->contested_choices();
+    for (std::size_t depth = 0; depth < path_.size(); ++depth) {
+      path_[depth].contested = path_[depth].contested || contested[depth];
+    }
     for (; !path_.empty(); path_.pop_back()) {
       Node& node = path_.back();
       branches_.resize(node.end);
-      const auto untried = find(node, [](const Branch& each) { return !each.asleep; });
+      const auto untried = find(node, [&](const Branch& each) {
+        return !each.asleep && (node.contested || each.choice.who == node.choice.who);
+      });
       if (untried != nullptr) {
         take(node, *untried);
         return branching_ = true;
@@ -73,6 +79,8 @@ class DepthFirst : public Scheduler {
     Choice choice;
     /// The instruction that the choice ran, once it has been taken.
     std::uintptr_t code = untaken;
+    /// Whether some run through it has given a reason to try the other threads.
+    bool contested = false;
   };
 
   template <class Predicate>

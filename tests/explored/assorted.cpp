@@ -6,6 +6,7 @@
 
 std::mutex mutex;
 std::atomic<bool> taken;
+std::atomic<unsigned> next_ticket, now_serving;
 
 template <class Next>
 unsigned under_spin_lock(unsigned* p, int spins, Next next) {
@@ -41,4 +42,19 @@ ATOMVERIFY_ADAPTER(ops) {
   ops.bit_or<unsigned>(
       [](auto* p, auto v) { return under_spin_lock(p, 20, [=](auto old) { return old | v; }); });
   ops.load<unsigned>([](auto* p) { return __atomic_load_n(p, 0); });
+  ops.dec<unsigned>([](auto* p) {
+    const unsigned ticket = next_ticket.fetch_add(1, std::memory_order_relaxed);
+    while (now_serving.load(std::memory_order_relaxed) != ticket) {
+    }
+    const unsigned old = (*p)--;
+    now_serving.store(ticket + 1, std::memory_order_relaxed);
+    return old;
+  });
+  ops.min<unsigned>([](auto* p, auto v) {
+    for (;;) {
+      if (unsigned old = *p; old <= v || __atomic_compare_exchange_n(p, &old, v, false, 0, 0)) {
+        return old;
+      }
+    }
+  });
 }

@@ -3,6 +3,7 @@
 #include "support/catch.hpp"
 #include "support/explored_subject.hpp"
 #include "support/running.hpp"
+#include "support/thinning.hpp"
 
 namespace atomverify::testing {
 namespace {
@@ -48,6 +49,52 @@ TEST_CASE("Pruning finds the same outcomes as the whole search, in fewer schedul
   }
   CHECK(compared > 350);
   CHECK(2 * pruned_schedules < all_schedules);
+}
+
+TEST_CASE("Dropping idle laps loses no outcome, with stale reads or without") {
+  Rng rng(17);
+  std::uint64_t fewer = 0;
+  std::uint64_t more = 0;
+  int compared = 0;
+  const int scenarios = 700 / thinning;
+  for (int i = 0; i < scenarios; ++i) {
+    const Scenario scenario = draw_assorted(rng, 3, 1 + i % 2);
+    RunOptions options{.setup = {.model = i % 4 < 2 ? MemoryModel::sc : MemoryModel::cpp},
+                       .spin_limit = 30};
+    const auto with_laps = assorted().search(scenario, {.schedules = 10'000}, options);
+    if (with_laps.result.end == SearchEnd::too_large) {
+      continue;
+    }
+    options.drops_idle_laps = true;
+    const auto without = assorted().search(scenario, {}, options);
+    INFO(i << ": " << scenario_text(assorted().entries(), scenario));
+    REQUIRE(without.result.end == SearchEnd::exhausted);
+    REQUIRE((without.outcomes == with_laps.outcomes));
+    fewer += without.result.schedules;
+    more += with_laps.result.schedules;
+    ++compared;
+  }
+  CHECK(compared > scenarios * 3 / 4);
+  CHECK(fewer < more);
+}
+
+TEST_CASE("Without idle laps, a lock or a CAS loop takes little more than a run for each order") {
+  for (const Operation operation :
+       {Operation::max, Operation::exch, Operation::bit_xor, Operation::dec}) {
+    const Entries& entries = assorted().entries();
+    const auto entry = static_cast<EntryIndex>(
+        std::ranges::find(entries, operation, &Entry::operation) - entries.begin());
+    Scenario scenario;
+    for (int i = 0; i < 9; ++i) {
+      scenario.steps.push_back(step_of(entries, entry, i / 3, 0));
+      scenario.steps.back().operands.a = operation == Operation::dec ? 0 : Bits{1} << i;
+    }
+    const SearchResult result = assorted().search(scenario, {}, {.drops_idle_laps = true}).result;
+    INFO(name_of(operation));
+    CHECK(result.end == SearchEnd::exhausted);
+    // 9! / (3! 3! 3!)
+    CHECK(result.schedules < 2 * 1680);
+  }
 }
 
 TEST_CASE("A spin that is endless for one call is not taken to be so for another") {

@@ -126,6 +126,8 @@ TEST_CASE("Stale reads show nothing that the axioms forbid, and pruning loses no
     const auto whole = instructions().search(scenario, {Pruning::none}, with_stale_reads);
     REQUIRE(whole.result.end == SearchEnd::exhausted);
     REQUIRE((pruned.outcomes == whole.outcomes));
+    const RunOptions only_races{.setup = with_stale_reads.setup, .drops_idle_laps = true};
+    REQUIRE((instructions().search(scenario, {}, only_races).outcomes == whole.outcomes));
     for (const Outcome& outcome : whole.outcomes) {
       if (!strong.contains(outcome)) {
         ++weak_outcomes;

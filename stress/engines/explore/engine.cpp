@@ -238,6 +238,45 @@ std::string stale_reads_text(const ExploreEvidence& explore) {
                                               : grouped(explore.stale_reads) + " injected");
 }
 
+EvidenceRows schedule_rows(const ExploreEvidence& explore) {
+  std::uint64_t all_scenarios = 0;
+  EvidenceRows stages;
+  for (const auto& [bounds, pairs, exhausted, scenarios] : explore.stages) {
+    all_scenarios += scenarios;
+    const std::string of_pairs = grouped(exhausted) + " of " + counted(pairs, "pair") + ", in ";
+    if (pairs > 0 || scenarios > 0) {
+      // A stage that fell short, or that rests on an assumption, is no detail.
+      stages.push_back(
+          {"",
+           fmt::format(
+               "  {}: {}{}{}", name_of(bounds), pairs > 0 ? of_pairs : "",
+               counted(scenarios, "scenario"),
+               bounds == Depth::long_mix ? ", assuming that no loop counts its retries" : ""),
+           exhausted == pairs && bounds != Depth::long_mix});
+    }
+  }
+  EvidenceRows rows{{"explore", fmt::format("every interleaving of {} was run",
+                                            counted(all_scenarios, "small scenario"))},
+                    {"",
+                     fmt::format("{} in {:.1f} s",
+                                 explore.states > 0 ? counted(explore.states, "state")
+                                                    : counted(explore.schedules, "schedule"),
+                                 explore.seconds),
+                     true}};
+  rows.insert(rows.end(), stages.begin(), stages.end());
+  rows.push_back(
+      {"",
+       explore.states > 0
+           ? "spins followed to their end"
+           : fmt::format("spins followed for {} accesses; {}", grouped(explore.longest_spin),
+                         explore.sees_weak_cas
+                             ? counted(explore.spurious_failures, "weak CAS failure") + " injected"
+                             : "clang hides weak CAS failures"),
+       true});
+  rows.push_back({"", stale_reads_text(explore)});
+  return rows;
+}
+
 class ExploreEngine : public EngineDescriptor {
  public:
   // It goes before the races: it finds a deadlock at once, which would stall them.
@@ -333,37 +372,10 @@ class ExploreEngine : public EngineDescriptor {
     return rows;
   }
 
-  static EvidenceRows schedule_rows(const ExploreEvidence& explore) {
-    EvidenceRows rows{
-        {"explore", fmt::format("{} in {:.1f} s; every interleaving was run of:",
-                                explore.states > 0 ? counted(explore.states, "state")
-                                                   : counted(explore.schedules, "schedule"),
-                                explore.seconds)}};
-    for (const auto& [bounds, pairs, exhausted, scenarios] : explore.stages) {
-      const std::string of_pairs = grouped(exhausted) + " of " + counted(pairs, "pair") + ", in ";
-      if (pairs > 0 || scenarios > 0) {
-        rows.push_back({"", fmt::format("  {}: {}{}", name_of(bounds), pairs > 0 ? of_pairs : "",
-                                        counted(scenarios, "scenario"))});
-      }
-    }
-    if (explore.states > 0) {
-      rows.push_back({"", "spins followed to their end"});
-      rows.push_back({"", stale_reads_text(explore)});
-      return rows;
-    }
-    rows.push_back(
-        {"", fmt::format("spins followed for {} accesses; {}", grouped(explore.longest_spin),
-                         explore.sees_weak_cas
-                             ? counted(explore.spurious_failures, "weak CAS failure") + " injected"
-                             : "clang hides weak CAS failures")});
-    rows.push_back({"", stale_reads_text(explore)});
-    return rows;
-  }
-
   [[nodiscard]] std::string meaning_of_pass(bool, Backend backend) const override {
     return fmt::format(
-        "This is exact for the scenarios explored, in the {}. Other operands, longer scenarios and "
-        "a second stale read in one run were not tried.",
+        "This is exact for the scenarios explored, in the {}. A fault that needs other operands, "
+        "more calls or two stale reads could still hide.",
         backend->runs_on == RunsOn::interpreter ? "interpreted PTX" : "instrumented build");
   }
 

@@ -7,13 +7,13 @@
 namespace atomverify {
 
 /// The stages of exploration, each with larger scenarios.
-enum class Depth : std::uint8_t { pair, series, trio, mix };
+enum class Depth : std::uint8_t { pair, series, trio, mix, long_mix };
 
 template <>
 struct Naming<Depth> {
   static constexpr std::array names{"one call against one", "one call against up to four",
-                                    "three threads of one call",
-                                    "three threads of up to two calls"};
+                                    "three threads of one call", "three threads of up to two calls",
+                                    "three threads of up to three calls"};
 };
 
 struct StageEvidence {

@@ -175,6 +175,11 @@ class ExploreSearch {
         case Depth::mix:
           draw_into(scenarios, mixed_scenarios(entries_, entries_in(pair), 3, 2), {full}, rng_);
           break;
+        case Depth::long_mix:
+          if (suspect == Suspect::first) {
+            draw_into(scenarios, mixed_scenarios(entries_, entries_in(pair), 3, 3), {full}, rng_);
+          }
+          break;
       }
     }
     return scenarios;
@@ -187,7 +192,11 @@ class ExploreSearch {
       if (stopwatch_.elapsed() >= deadline) {
         break;
       }
-      const Exploration found = explore(scenario, rng_.below(explorer_.places()), deadline);
+      const int place = rng_.below(explorer_.places());
+      const Exploration found =
+          depth == Depth::long_mix ? explorer_.explore_without_idle_laps(
+                                         scenario, place, Deadline(deadline - stopwatch_.elapsed()))
+                                   : explore(scenario, place, deadline);
       if (found.candidate) {
         if (tell_unless_tolerated(*found.candidate)) {
           break;

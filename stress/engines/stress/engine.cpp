@@ -56,6 +56,16 @@ class StressEngine : public EngineDescriptor {
     return backend->runs_on != RunsOn::interpreter;
   }
 
+  /// Most races show within milliseconds, and need not wait for exploration to end.
+  void look_first(Supervisor& supervisor, Plan& plan) const override {
+    Plan brief = plan;
+    brief.budget = std::min(plan.budget / 8, Seconds(1));
+    brief.patience = {};
+    const Stopwatch stopwatch;
+    supervisor.glance(brief);
+    plan.budget -= std::min(stopwatch.elapsed(), brief.budget);
+  }
+
   void search(Supervisor& supervisor, const Plan& given) const override {
     Plan plan = given;
     plan.suggested = supervisor.seen().suggested;

@@ -158,6 +158,18 @@ class NativeExplorer : public Explorer {
     return found;
   }
 
+  /// A failure that would only be a warning is left to the smaller scenarios.
+  Exploration explore_without_idle_laps(const Scenario& scenario, int place,
+                                        Deadline deadline) override {
+    Exploration found = explore_with(
+        scenario, {.setup = {.place = static_cast<std::uint8_t>(place), .model = model_},
+                   .deadline = deadline,
+                   .drops_idle_laps = true});
+    const bool in_doubt =
+        found.candidate && has_stale_read(*found.candidate) && !unseen_order().empty();
+    return in_doubt ? Exploration{} : found;
+  }
+
   void stop_warning() override {
     warns_ = false;
     if (model_ != MemoryModel::sc && !unseen_order().empty()) {

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "explore/native/code_tracking.hpp"
+#include "explore/native/races.hpp"
 
 namespace atomverify {
 namespace {
@@ -31,8 +32,8 @@ bool may_fail_spuriously(const ExploredThread& thread) {
 /// Whether `holds` for something that the choice depends on or changes. Whether a thread spins
 /// depends on all of its last iteration.
 template <class Predicate>
-bool any_footprint(const Trace& trace, const StaleReads& stale_reads, const ExploredThread& thread,
-                   ChoiceKind kind, Predicate holds) {
+bool any_footprint(const Trace& trace, const StaleReads& stale_reads, const IdleLaps& laps,
+                   const ExploredThread& thread, ChoiceKind kind, Predicate holds) {
   const bool spins = kind == ChoiceKind::spin;
   for (const std::size_t event :
        spins ? thread.spins.undisturbed() : thread.spins.last_iteration()) {
@@ -42,8 +43,9 @@ bool any_footprint(const Trace& trace, const StaleReads& stale_reads, const Expl
     }
   }
   const Access& next = thread.pending;
-  return holds({next.location, kind == ChoiceKind::access &&
-                                   (next.footprint().writes || stale_reads.passes_on_order(next))});
+  const bool writes =
+      kind == ChoiceKind::access && (next.footprint().writes || stale_reads.passes_on_order(next));
+  return holds({next.location, writes || laps.opens_a_lap(next)});
 }
 
 /// Whether what `writer` is about to do may concern `other` in a way that no footprint shows.
@@ -104,6 +106,7 @@ void NativeMachine::load(const Scenario& scenario, RunOptions options) {
   options_ = std::move(options);
   schedule_.setup = options_.setup;
   futile_spins_.clear();
+  idle_laps_.start_scenario();
   CodeTracking::mark_in_run =
       has_contention(scenario) ? CodeTracking::Mark::in_race : CodeTracking::Mark::alone;
   blind_spot_.reset();
@@ -122,7 +125,8 @@ RunEnd NativeMachine::run(Scheduler& scheduler) {
   callers_.clear();
   stale_reads_.start_run(schedule_.setup.model);
   end_ = RunEnd::completed;
-  spun_in_vain_ = shared_a_stack_ = any_wide_access_ = false;
+  idle_laps_.start_run();
+  spun_in_vain_ = learnt_a_retry_ = shared_a_stack_ = any_wide_access_ = false;
   private_accesses_ = series_calls_ = 0;
   clock_lead = {};
   block_.reset(schedule_.setup.place, *scenario_, options_.scrambled);
@@ -142,6 +146,9 @@ RunEnd NativeMachine::run(Scheduler& scheduler) {
   }
   if (shared_a_stack_ && !schedule_.setup.stacks_shared && !is_real()) {
     schedule_.setup.stacks_shared = true;
+    return RunEnd::setup_changed;
+  }
+  if (learnt_a_retry_) {
     return RunEnd::setup_changed;
   }
   return stale_reads_.is_spoilt() && end_ != RunEnd::out_of_time ? RunEnd::spoilt : end_;
@@ -280,11 +287,7 @@ bool NativeMachine::reach(ExploredThread& thread, Access& access) {
     return false;
   }
   spin_.reset();
-  // A stale read that only costs a loop one more iteration leads to nothing new.
-  if (const TraceEvent* last = trace_.empty() ? nullptr : &trace_.back();
-      last != nullptr && last->stale && last->step == thread.step && access.repeats(last->access)) {
-    spun_in_vain_ = true;
-  }
+  learn_from_lap(thread, access);
   thread.spins.approach(access);
   any_wide_access_ |= access.location.size > sizeof(void*);
   thread.pending = access;
@@ -311,6 +314,9 @@ bool NativeMachine::reach(ExploredThread& thread, Access& access) {
   record(thread, access.action);
   thread.spins.add(trace_.size() - 1);
   tell_the_model(thread);
+  if (options_.drops_idle_laps) {
+    idle_laps_.follow();
+  }
   if (options_.before_each_access) {
     options_.before_each_access();
   }
@@ -322,6 +328,20 @@ bool NativeMachine::reach(ExploredThread& thread, Access& access) {
   thread.spins.clear();
   ++spurious_failures_;
   return thread.failed_spuriously = trace_.back().spurious = true;
+}
+
+inline void NativeMachine::learn_from_lap(const ExploredThread& thread, const Access& next) {
+  // A stale read that only costs a loop one more iteration leads to nothing new.
+  const TraceEvent* last = trace_.empty() ? nullptr : &trace_.back();
+  const bool was_stale_in_vain =
+      last != nullptr && last->stale && last->step == thread.step && next.repeats(last->access);
+  spun_in_vain_ = spun_in_vain_ || was_stale_in_vain;
+  if (options_.drops_idle_laps) {
+    if (was_stale_in_vain) {
+      idle_laps_.learn_wait(trace_.size() - 1);
+    }
+    learnt_a_retry_ = idle_laps_.learns_retry(thread.spins.events(), next) || learnt_a_retry_;
+  }
 }
 
 void NativeMachine::note(BlindSpot spot, const ExploredThread& thread) {
@@ -403,6 +423,9 @@ void NativeMachine::start_spin(ExploredThread& thread) {
   }
   thread.minds_the_time = false;
   record(thread, AccessKind::spin);
+  if (options_.drops_idle_laps) {
+    idle_laps_.follow();
+  }
   stale_reads_.begin(thread.id, thread.pending, trace_.back().before, false);
   open(&trace_[thread.spins.last_iteration().front()]);
 }
@@ -491,7 +514,33 @@ std::span<const Option> NativeMachine::gather_options() {
       return each.choice.kind == ChoiceKind::spin && threads_[each.choice.who]->spun != Spun::no;
     });
   }
+  if (options_.drops_idle_laps) {
+    mark_idle_laps({offered_.data(), end});
+  }
   return {offered_.data(), end};
+}
+
+void NativeMachine::mark_idle_laps(std::span<Option> options) {
+  const ExploredThread* last =
+      schedule_.choices.empty() ? nullptr : threads_[schedule_.choices.back().who].get();
+  const bool must_go_on = last != nullptr && last->phase == Phase::running &&
+                          idle_laps_.closes_the_lap(last->step, last->pending);
+  for (Option& option : options) {
+    const auto [who, kind, which] = option.choice;
+    const ExploredThread& thread = *threads_[who];
+    const Access& next = thread.pending;
+    if (must_go_on) {
+      option.futile = &thread != last || kind == ChoiceKind::spurious_failure;
+    } else if (kind == ChoiceKind::access) {
+      option.futile = idle_laps_.would_wait(thread.step, next, newest(next.location), false);
+    } else if (kind == ChoiceKind::stale_read) {
+      const std::optional<Bits> found = stale_reads_.offered(who, next, which);
+      option.futile = found && idle_laps_.would_wait(thread.step, next, *found, true);
+    } else if (const auto lap = thread.spins.last_iteration();
+               option.futile && lap.size() == 1 && idle_laps_.learn_wait(lap.front())) {
+      spun_in_vain_ = true;
+    }
+  }
 }
 
 int NativeMachine::next_to_run() {
@@ -563,11 +612,24 @@ bool NativeMachine::commute(Choice first, Choice second) const {
                                  sets_up_for(*threads_[second.who], *threads_[first.who]))) {
     return false;
   }
-  return first.who != second.who &&
-         !any_footprint(trace_, stale_reads_, *threads_[first.who], first.kind, [&](Footprint one) {
-           return any_footprint(trace_, stale_reads_, *threads_[second.who], second.kind,
-                                [&](Footprint other) { return one.conflicts_with(other); });
+  const auto any_of = [&](Choice choice, auto holds) {
+    return any_footprint(trace_, stale_reads_, idle_laps_, *threads_[choice.who], choice.kind,
+                         holds);
+  };
+  return first.who != second.who && !any_of(first, [&](Footprint one) {
+           return any_of(second, [&](Footprint other) { return one.conflicts_with(other); });
          });
+}
+
+std::vector<bool> NativeMachine::contested_choices() const {
+  // A spin that got somewhere stands for accesses that the trace does not have.
+  const auto hides_accesses = [&](Choice choice) {
+    return choice.kind == ChoiceKind::spin && (choice.which != in_vain || !spun_in_vain_);
+  };
+  return options_.drops_idle_laps && end_ == RunEnd::completed &&
+                 std::ranges::none_of(schedule_.choices, hides_accesses)
+             ? find_contested(trace_, *scenario_, idle_laps_)
+             : Machine::contested_choices();
 }
 
 /// A plain access of more than a word takes several instructions, but is only one choice.

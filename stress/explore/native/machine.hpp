@@ -8,6 +8,7 @@
 
 #include "explore/native/dispatcher.hpp"
 #include "explore/native/first_use.hpp"
+#include "explore/native/idle_laps.hpp"
 #include "explore/native/spins.hpp"
 #include "explore/native/stale_reads.hpp"
 #include "explore/native/watched_block.hpp"
@@ -101,6 +102,8 @@ struct RunOptions {
   bool scrambled = false;
   /// If not, the model only tells whether one could be; see `NativeMachine::could_read_stale`.
   bool injects_stale_reads = true;
+  /// See idle_laps.hpp and races.hpp.
+  bool drops_idle_laps = false;
   /// Makes the run a real one: sleeps and waits take their time, and callers are kept. In place of
   /// abandoning a deadlock, the machine stops scheduling for good, and calls this.
   std::function<void()> on_deadlock;
@@ -129,6 +132,7 @@ class NativeMachine final : public Machine {
   [[nodiscard]] const Schedule& schedule() const override { return schedule_; }
   [[nodiscard]] bool commute(Choice first, Choice second) const override;
   [[nodiscard]] bool is_redundant() const override { return spun_in_vain_; }
+  [[nodiscard]] std::vector<bool> contested_choices() const override;
   [[nodiscard]] std::uint32_t series_calls() const override { return series_calls_; }
 
   [[nodiscard]] const Trace& trace() const { return trace_; }
@@ -191,6 +195,7 @@ class NativeMachine final : public Machine {
   void free_remade_locks(const Access& access);
   void announce_bystander(ExploredThread& thread, const Step& step);
   bool is_private(const ExploredThread& thread, Location location);
+  void learn_from_lap(const ExploredThread& thread, const Access& next);
   void open(TraceEvent* event);
   void close(const ExploredThread& thread);
   void record(const ExploredThread& thread, AccessKind action);
@@ -201,6 +206,7 @@ class NativeMachine final : public Machine {
   [[nodiscard]] bool has_freed_another(const ExploredThread& thread) const;
   [[nodiscard]] bool is_overdue() const;
   std::span<const Option> gather_options();
+  void mark_idle_laps(std::span<Option> options);
   int next_to_run();
   int abandon(RunEnd end);
   void stop_scheduling();
@@ -228,6 +234,7 @@ class NativeMachine final : public Machine {
   Schedule schedule_;
   Trace trace_;
   StaleReads stale_reads_;
+  IdleLaps idle_laps_{trace_};
   std::vector<std::vector<const void*>> callers_;
   std::array<Option, (1 + StaleReads::most_values) * max_threads> offered_;
   bool only_spins_offered_ = false;
@@ -237,6 +244,7 @@ class NativeMachine final : public Machine {
   RunEnd end_ = RunEnd::completed;
   bool runs_freely_ = false;
   bool spun_in_vain_ = false;
+  bool learnt_a_retry_ = false;
   bool shared_a_stack_ = false;
   bool any_wide_access_ = false;
   std::uint64_t private_accesses_ = 0;

@@ -35,6 +35,8 @@ class SpinDetector {
   void clear() { events_.clear(); }
   void add(std::size_t event) { events_.push_back(event); }
 
+  [[nodiscard]] std::span<const std::size_t> events() const { return events_; }
+
   /// To be called with each access before the questions below.
   void approach(const Access& next);
 

@@ -26,6 +26,12 @@ class StaleReads {
                : 0;
   }
 
+  /// What it would find in place of the newest, unless that is a part of a struct.
+  [[nodiscard]] std::optional<Bits> offered(int thread, const Access& access, std::size_t which) {
+    const Offer offer = offer_for(thread, access);
+    return offer.piece == access.location ? std::optional(offer.values.at(which)) : std::nullopt;
+  }
+
   /// The access is about to happen, and to find `before`.
   void begin(int thread, const Access& access, Bits before, bool fails_spuriously);
   /// The same, but it is to find one of those on offer. No later read of the run is stale.
