@@ -105,7 +105,7 @@ function(add_race_test name)
 endfunction()
 
 foreach(tag IN ITEMS usage adapter call-sites examples faults replay machine backends opencl gpu-adapter
-                     emulation launcher types matrix bench page campaign released trust)
+                     emulation launcher orders types matrix bench page campaign released trust)
   add_race_test(${tag} end_to_end_tests [${tag}])
 endforeach()
 

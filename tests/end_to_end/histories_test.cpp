@@ -14,7 +14,8 @@ Run search_briefly(const std::string& file, const std::string& more) {
 
 Json stage_of(const Run& run, const std::string& name) {
   const Json stages = run.result().at("evidence").at("explore").at("histories");
-  return *std::ranges::find(stages, name, [](const Json& each) { return each.at("stage"); });
+  return *std::find_if(stages.begin(), stages.end(),
+                       [&](const Json& each) { return each.at("stage") == name; });
 }
 
 }  // namespace

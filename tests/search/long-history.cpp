@@ -54,7 +54,7 @@ T add_if_unchanged(T* cell, T addend) {
     auto seen = version.load();
     const T old = std::atomic_ref(*cell);
     if (seen % 2 == 0 && version.compare_exchange_strong(seen, seen + 1)) {
-      std::atomic_ref(*cell) = old + addend;
+      std::atomic_ref{* cell} = old + addend;
       ++version;
       return old;
     }
