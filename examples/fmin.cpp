@@ -15,7 +15,7 @@ T update(T* p, Next next) {
 
 ATOMVERIFY_ADAPTER(ops) {
   ops.min<float, double>(
-      [](auto* p, auto v) { return update(p, [=](auto old) { return std::fmin(v, old); }); });
+      [](auto* p, auto v) { return update(p, [=](auto old) { return std::fmin(old, v); }); });
   ops.max<float, double>(
-      [](auto* p, auto v) { return update(p, [=](auto old) { return std::fmax(v, old); }); });
+      [](auto* p, auto v) { return update(p, [=](auto old) { return std::fmax(old, v); }); });
 }

@@ -121,6 +121,7 @@ std::string weigh_answer(const Result& result, const Entry& entry, const Told& t
                                !told.unpaired.contains(Guarantee::acquire_unchanged);
   Guarantees untold = told.unpaired;
   untold.erase(Guarantee::acquire_unchanged);
+  untold.erase(Guarantee::relay);
   return untold.empty() ? "" : "no outcome of its calls would tell " + list_names(untold, " or ");
 }
 

@@ -112,7 +112,9 @@ std::optional<Argument> Arguments::value_for(Role role, const std::string& type)
   // Any named constant may serve for an integer, or for a typedef of an enumeration.
   const bool is_enumeration = is_declared && declared->second.kind == TypeKind::enumeration;
   for (const auto& [name, enumeration] : declarations_.constants) {
-    if (is_enumeration ? enumeration == type : may_stand_for(role, name)) {
+    const auto own = declarations_.types.find(enumeration);
+    const bool converts = is_declared || own == declarations_.types.end() || !own->second.is_scoped;
+    if (is_enumeration ? enumeration == type : converts && may_stand_for(role, name)) {
       keep_better(best, name, rank_of(role, name));
     }
   }

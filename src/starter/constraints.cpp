@@ -89,6 +89,24 @@ void blank_requires_clauses(std::string& code) {
   }
 }
 
+/// Ctags 5.9 skips a template with a default argument if one of its parameters follows at once.
+void part_templates_from_their_types(std::string& code) {
+  constexpr std::string_view keyword = "template";
+  std::string parted;
+  std::size_t copied = 0;
+  for (auto at = code.find(keyword); at != std::string::npos; at = code.find(keyword, at + 1)) {
+    const std::size_t open = code.find_first_not_of(" \t\n", at + keyword.size());
+    const auto ends = at >= copied && open != std::string::npos && code[open] == '<'
+                          ? argument_ends(code, open)
+                          : std::vector<std::size_t>{};
+    if (!ends.empty() && code.substr(open, ends.back() - open).find('=') != std::string::npos) {
+      parted += code.substr(copied, ends.back() + 1 - copied) + " inline ";
+      copied = ends.back() + 1;
+    }
+  }
+  code = parted + code.substr(copied);
+}
+
 }  // namespace
 
 bool is_in_name(char letter) {
@@ -98,6 +116,7 @@ bool is_in_name(char letter) {
 void blank_constraints(std::string& code) {
   blank_enable_ifs(code);
   blank_requires_clauses(code);
+  part_templates_from_their_types(code);
 }
 
 }  // namespace atomverify::starter

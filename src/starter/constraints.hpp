@@ -9,7 +9,7 @@ namespace atomverify::starter {
 /// Whether the letter can be part of a qualified name.
 bool is_in_name(char letter);
 
-/// Replaces them by spaces, so that each line keeps its number.
+/// Each line keeps its number.
 void blank_constraints(std::string& code);
 
 }  // namespace atomverify::starter

@@ -291,7 +291,7 @@ void take_tag(const Tag& tag, Origin origin, Declarations& declarations) {
                                                   : TypeKind::record;
     declarations.types.try_emplace(tag.scope + tag.name,
                                    Type{kind, template_parameters, tag.fields.contains("inherits"),
-                                        origin.is_standard, origin.depth});
+                                        origin.is_standard, origin.depth, tag.is("scopedenum")});
   }
 }
 

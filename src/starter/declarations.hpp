@@ -51,6 +51,8 @@ struct Type {
   /// From the compiler's own headers.
   bool is_standard = false;
   int depth = 1;
+  /// An `enum class`.
+  bool is_scoped = false;
 };
 
 struct Declarations {

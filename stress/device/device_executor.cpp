@@ -184,7 +184,9 @@ DeviceExecutor::DeviceExecutor(const Target& target, WorkerState& worker_state)
   // A driver may compile the kernel at its first launch, and again for a large grid. That must not
   // count against an operation.
   LaunchPlan idle{.threads = std::vector<AtomverifyThread>(info_.shape.workgroup_size),
-                  .blocks = {0}};
+                  .blocks = {0},
+                  .tallies = {{}},
+                  .counts = {0}};
   launch(idle);
   const auto workgroups =
       static_cast<unsigned>(platform_of(info_, target_).storm_threads / info_.shape.workgroup_size);
@@ -202,6 +204,11 @@ void DeviceExecutor::launch(LaunchPlan& plan) {
                       .calls = table<const Call>(plan.calls),
                       .blocks = table<Bits>(plan.blocks),
                       .replies = table<CallReply>(plan.replies)};
+  if (!plan.counts.empty()) {
+    launch.tallies = table<const AtomverifyTally>(plan.tallies);
+    launch.instances = table<const AtomverifyInstance>(plan.instances);
+    launch.counts = table<AtomverifyWord>(plan.counts);
+  }
   HostThread host{plan, plan.host_thread.value_or(AtomverifyThread{}), {}};
   if (plan.host_thread) {
     launch.meanwhile = HostThread::run;
@@ -304,10 +311,10 @@ void DeviceExecutor::race_in(Placement placement, std::span<const Trial> trials,
   const std::vector<Instance> instances = instances_for(trials, chosen, style);
   for (std::span waiting(instances); !waiting.empty();) {
     LaunchPlan plan = plan_launch(trials, waiting, style);
-    const Scenario* only = trials[plan.placed.at(0).instance.trial].scenario;
+    const Scenario* only = trials[plan.trials.at(0)].scenario;
     bool by_subject = false;
-    for (const LaunchPlan::Placed& placed : plan.placed) {
-      const Trial& trial = trials[placed.instance.trial];
+    for (const std::size_t placed : plan.trials) {
+      const Trial& trial = trials[placed];
       only = trial.scenario == only ? only : nullptr;
       by_subject = by_subject || !trial.control;
       worker_state_.include(*trial.scenario);

@@ -58,6 +58,67 @@ std::array<unsigned, max_threads> records_by_thread(const Scenario& scenario) {
   return records;
 }
 
+AtomverifyTally tally_for(const Scenario& scenario) {
+  AtomverifyTally tally{
+      .frame_words = 2 * static_cast<unsigned>(blocks_in_frame(scenario)),
+      .threads = static_cast<unsigned>(scenario.threads()),
+      .capacity = static_cast<unsigned>(4 + scenario.steps.size() * scenario.steps.size())};
+  tally.row_words = 1 + tally.frame_words;
+  for (std::size_t rank = 0; const unsigned records : records_by_thread(scenario)) {
+    tally.row_words += tally.reply_words[rank++] = 2 * records;
+  }
+  return tally;
+}
+
+/// Where each thread's next reply is.
+using ReplyCursors = std::array<const CallReply*, max_threads>;
+
+/// For threads whose replies follow one another, each for so many rounds.
+ReplyCursors cursors_at(const CallReply* first, const Scenario& scenario, std::size_t rounds) {
+  ReplyCursors next{};
+  for (std::size_t rank = 0; const unsigned records : records_by_thread(scenario)) {
+    next.at(rank++) = first;
+    first += records * rounds;
+  }
+  return next;
+}
+
+void read_outcome(const Scenario& scenario, const Bits* frame, ReplyCursors& next,
+                  Outcome& outcome) {
+  outcome.replies.clear();
+  outcome.final = block_at(scenario, frame);
+  for (const Step& step : scenario.steps) {
+    outcome.replies.push_back(read_reply(step, next[step.thread]));
+  }
+}
+
+void read_counts(const LaunchPlan& plan, const AtomverifyTally& counted, const Scenario& scenario,
+                 Tally& tally) {
+  Outcome outcome;
+  AnyFrame frame{};
+  std::vector<CallReply> replies((counted.row_words - 1 - counted.frame_words) / 2);
+  const AtomverifyWord* row = &plan.counts[counted.first_word + 1];
+  for (AtomverifyWord rows = plan.counts[counted.first_word]; rows > 0; --rows) {
+    std::memcpy(frame.blocks.data(), row + 1, counted.frame_words * sizeof(AtomverifyWord));
+    std::memcpy(replies.data(), row + 1 + counted.frame_words, replies.size() * sizeof(CallReply));
+    ReplyCursors next = cursors_at(replies.data(), scenario, 1);
+    read_outcome(scenario, frame.blocks.data(), next, outcome);
+    count_outcome(tally, outcome, row[0]);
+    row += counted.row_words;
+  }
+}
+
+void read_rounds(const LaunchPlan& plan, const AtomverifyInstance& instance,
+                 const Scenario& scenario, Tally& tally) {
+  Outcome outcome;
+  ReplyCursors next = cursors_at(&plan.replies[instance.first_reply], scenario, instance.rounds);
+  for (std::size_t round = 0; round < instance.rounds; ++round) {
+    read_outcome(scenario, &plan.blocks[instance.first_block + round * instance.stride], next,
+                 outcome);
+    count_outcome(tally, outcome, 1);
+  }
+}
+
 class Planner {
  public:
   Planner(std::span<const Trial> trials, const LaunchStyle& style, unsigned width)
@@ -80,7 +141,7 @@ class Planner {
     const unsigned needed = 2 * margin - 1 + slack + instance.rounds * thread.stride;
     for (; next_slot_ < layout_.capacity(); ++next_slot_) {
       const bool left_idle =
-          style_.packing == Packing::partial && !plan_.placed.empty() && idle_() % 3 == 0;
+          style_.packing == Packing::partial && !placed_.empty() && idle_() % 3 == 0;
       const auto base = left_idle ? std::nullopt : claim(needed, thread.barrier_block);
       if (base) {
         thread.first_block =
@@ -93,7 +154,21 @@ class Planner {
     return false;
   }
 
-  LaunchPlan take() { return std::move(plan_); }
+  LaunchPlan take() {
+    plan_.replies.resize(reply_records_);
+    unsigned words = 0;
+    for (const auto& [trial, instances] : placed_) {
+      AtomverifyTally& tally = plan_.tallies.emplace_back(tally_for(*trials_[trial].scenario));
+      tally.first_instance = static_cast<unsigned>(plan_.instances.size());
+      tally.instances = static_cast<unsigned>(instances.size());
+      tally.first_word = words;
+      words += 1 + tally.capacity * tally.row_words;
+      plan_.instances.insert(plan_.instances.end(), instances.begin(), instances.end());
+      plan_.trials.push_back(trial);
+    }
+    plan_.counts.resize(plan_.host_thread ? 0 : words);
+    return std::move(plan_);
+  }
 
  private:
   /// Sets `first` to the claimed blocks' index as the thread counts, and returns where it counts
@@ -119,8 +194,8 @@ class Planner {
   void fill(const Instance& instance, AtomverifyThread thread, std::size_t base) {
     const Trial& trial = trials_[instance.trial];
     const Scenario& scenario = *trial.scenario;
-    plan_.placed.push_back(
-        {instance, base + thread.first_block, thread.stride, plan_.replies.size()});
+    placed_[instance.trial].push_back({static_cast<unsigned>(base) + thread.first_block,
+                                       thread.stride, instance.rounds, reply_records_});
     for (std::size_t round = 0; round < instance.rounds; ++round) {
       lay_out(scenario, &plan_.blocks[base + thread.first_block + round * thread.stride]);
     }
@@ -132,8 +207,8 @@ class Planner {
     for (int rank = 0; rank < scenario.threads(); ++rank) {
       thread.rank = static_cast<unsigned>(rank);
       thread.calls = records_by_thread(scenario).at(thread.rank);
-      thread.first_reply = static_cast<unsigned>(plan_.replies.size());
-      plan_.replies.resize(plan_.replies.size() + std::size_t{thread.calls} * instance.rounds);
+      thread.first_reply = reply_records_;
+      reply_records_ += thread.calls * instance.rounds;
       if (style_.placement == Placement::against_host && rank > 0 &&
           rank + 1 == scenario.threads()) {
         plan_.host_thread = thread;
@@ -149,6 +224,9 @@ class Planner {
   SlotLayout layout_;
   LaunchPlan plan_;
   unsigned next_slot_ = 0;
+  unsigned reply_records_ = 0;
+  /// By trial.
+  std::map<std::size_t, std::vector<AtomverifyInstance>> placed_;
   std::vector<unsigned> used_in_workgroup_;
   std::map<std::size_t, unsigned> first_call_;
   std::minstd_rand idle_{static_cast<std::uint32_t>(trials_.front().timing)};
@@ -246,23 +324,17 @@ LaunchPlan plan_launch(std::span<const Trial> trials, std::span<const Instance>&
 
 void decode_launch(const LaunchPlan& plan, std::span<const Trial> trials,
                    std::span<Tally> tallies) {
-  Outcome outcome;
-  for (const LaunchPlan::Placed& placed : plan.placed) {
-    const Scenario& scenario = *trials[placed.instance.trial].scenario;
-    // Where each thread's next reply is.
-    std::array<const CallReply*, max_threads> next{};
-    std::size_t start = placed.first_reply;
-    for (std::size_t rank = 0; const unsigned records : records_by_thread(scenario)) {
-      next.at(rank++) = plan.replies.data() + start;
-      start += std::size_t{records} * placed.instance.rounds;
+  for (std::size_t i = 0; i < plan.trials.size(); ++i) {
+    const AtomverifyTally& counted = plan.tallies[i];
+    const Scenario& scenario = *trials[plan.trials[i]].scenario;
+    Tally& tally = tallies[plan.trials[i]];
+    if (!plan.counts.empty() && plan.counts[counted.first_word] <= counted.capacity) {
+      read_counts(plan, counted, scenario, tally);
+      continue;
     }
-    for (std::size_t round = 0; round < placed.instance.rounds; ++round) {
-      outcome.replies.clear();
-      outcome.final = block_at(scenario, &plan.blocks[placed.first_block + round * placed.stride]);
-      for (const Step& step : scenario.steps) {
-        outcome.replies.push_back(read_reply(step, next[step.thread]));
-      }
-      count_outcome(tallies[placed.instance.trial], outcome, 1);
+    for (const AtomverifyInstance& instance :
+         std::span(plan.instances).subspan(counted.first_instance, counted.instances)) {
+      read_rounds(plan, instance, scenario, tally);
     }
   }
 }

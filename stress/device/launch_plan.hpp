@@ -1,6 +1,7 @@
 // Turns trials into the tables of one kernel launch, and its results back into tallies.
 #pragma once
 
+#include <boost/core/noinit_adaptor.hpp>
 #include <optional>
 #include <span>
 #include <vector>
@@ -59,23 +60,25 @@ Reply read_reply(const Step& step, const CallReply*& records);
 /// The call by the subject, or by a control in its place.
 Call call_by(Call call, std::optional<Control> control);
 
+/// For what the device writes, and the host may never need.
+template <class T>
+using UnwrittenVector = std::vector<T, boost::noinit_adaptor<std::allocator<T>>>;
+
 struct LaunchPlan {
   unsigned workgroups = 1;
   std::vector<AtomverifyThread> threads;
   std::vector<Call> calls;
   std::vector<Bits> blocks;
-  std::vector<CallReply> replies;
+  UnwrittenVector<CallReply> replies;
   /// The instance's last thread, if it runs on the host.
   std::optional<AtomverifyThread> host_thread;
 
-  struct Placed {
-    Instance instance;
-    std::size_t first_block;
-    unsigned stride;
-    /// The threads' replies follow one another, each round by round.
-    std::size_t first_reply;
-  };
-  std::vector<Placed> placed;
+  /// Trial by trial.
+  std::vector<AtomverifyInstance> instances;
+  /// One for each of `trials`. The device cannot carry them out if the host has a thread.
+  std::vector<AtomverifyTally> tallies;
+  std::vector<std::size_t> trials;
+  UnwrittenVector<AtomverifyWord> counts;
 };
 
 /// Places instances from the front of `waiting`, as many as fit and at least one, and removes them.

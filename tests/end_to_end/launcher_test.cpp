@@ -58,7 +58,7 @@ TEST_CASE("Every engine runs on the workers of a library's own launcher", "[laun
   }
   CHECK(workspace.gate("--case 2").code == 0);
   const Run bench = workspace.verify("bench --adapter adapter.cpp --ops max --time 50ms");
-  CHECK(bench.code == 0);
+  CHECK(bench.code == 1);
   CHECK_THAT(bench.out, Has("max on i32"));
 }
 

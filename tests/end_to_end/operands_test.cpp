@@ -161,7 +161,7 @@ TEST_CASE("Assembly with wrong constraints fails once it is inlined", "[call-sit
 
   // To clang, all volatile assembly may touch memory, which mends the others.
   CHECK(check_with_twin("call-sites", "--engine sequential --compiler clang++").ids() ==
-        std::vector<std::string>{"wrong-result:sub", "wrong-result:cas", "wrong-result:bit_or"});
+        std::vector<std::string>{"wrong-result:bit_or", "wrong-result:cas", "wrong-result:sub"});
 }
 
 TEST_CASE("Real threads race the literals and the rare paths of assembly", "[call-sites]") {

@@ -177,14 +177,14 @@ TEST_CASE("Races find what assembly hides from exploration", "[orders]") {
     ops.store<int>([](int* p, int v) { asm volatile(STORE : "+m"(*p), "+r"(v) : : "memory"); },
                    atomverify::seq_cst);)");
   const std::string gate = "--adapter adapter.cpp --time 800ms --json - ";
-  const Run weak = workspace.verify(gate + "-D 'STORE=\"movl %1, %0\"'");
+  const Run weak = workspace.verify(gate + join_words({"-DSTORE=\"movl %1, %0\""}));
   REQUIRE(weak.ids() == std::vector<std::string>{"weak-order:store:seq_cst"});
   CHECK(weak.result().at("findings").at(0).at("engine") == "stress");
   workspace.write("weak.json", weak.out);
   CHECK(workspace.verify("replay weak.json").code == 1);
 
   // No x86 lets a message overtake its data, so that much stays unseen.
-  const Run right = workspace.verify(gate + "-D 'STORE=\"xchgl %1, %0\"'");
+  const Run right = workspace.verify(gate + join_words({"-DSTORE=\"xchgl %1, %0\""}));
   CHECK(right.code == 0);
   CHECK_THAT(right.out, Has("not covered: ") && Has("did not reorder"));
 }

@@ -29,6 +29,12 @@ TEST_CASE("A lone acq_rel add that drops its order is caught, and probed", "[bac
         "acq_rel");
 }
 
+TEST_CASE("An update that lacks the fence of seq_cst is caught", "[backend]") {
+  const Workspace workspace;
+  CHECK(claims_on_ptx(workspace, "fence-left-out.cu", "").ids() ==
+        std::vector<std::string>{"weak-order:add:seq_cst"});
+}
+
 TEST_CASE("libcu++ keeps every order", "[backend]") {
   const Run run = claims_on_ptx(Workspace(), "libcudacxx.cu", "");
   REQUIRE(run.code == 0);

@@ -1,7 +1,10 @@
+#include <cstring>
 #include <numeric>
 #include <set>
 
+#include "atomverify/device/tally.h"
 #include "device/launch_plan.hpp"
+#include "generators/rng.hpp"
 #include "support/catch.hpp"
 #include "support/scenarios.hpp"
 
@@ -48,12 +51,8 @@ TEST_CASE("A GPU launch carries thousands of scenarios, in whole, divergent or p
   std::span waiting(instances);
   const LaunchPlan plan = plan_launch(trials, waiting, style);
 
-  std::set<std::size_t> distinct;
-  for (const auto& placed : plan.placed) {
-    distinct.insert(placed.instance.trial);
-  }
-  CHECK(plan.placed.size() > 10'000);
-  CHECK(distinct.size() > trials.size() * 3 / 4);
+  CHECK(plan.instances.size() > 10'000);
+  CHECK(plan.trials.size() > trials.size() * 3 / 4);
   std::set<unsigned> programs;
   int idle = 0;
   for (const AtomverifyThread& thread : std::span(plan.threads).first(32)) {
@@ -62,6 +61,49 @@ TEST_CASE("A GPU launch carries thousands of scenarios, in whole, divergent or p
   }
   CHECK((programs.size() > 1) == (packing != Packing::convergent));
   CHECK((idle > 0) == (packing == Packing::partial));
+}
+
+TEST_CASE("The device counts outcomes as the host does, and leaves it those that are too many") {
+  const Script pair{0, {{0, add, i32, {1}}, {1, add, i32, {2}}}};
+  const Script trio{
+      0, {{0, add, i32, {1}}, {1, add, i32, {2}}, {1, add, i32, {3}}, {2, add, i32, {4}}}};
+  const std::vector<Trial> trials{{&pair.scenario, std::nullopt, 500, 1},
+                                  {&trio.scenario, std::nullopt, 500, 2}};
+  const std::vector<std::size_t> chosen{0, 1};
+  const LaunchStyle style{{132, 256, 32, false},
+                          GENERATE(Memory::global, Memory::shared),
+                          Placement::across_warps,
+                          Packing::divergent};
+  const std::vector<Instance> instances = instances_for(trials, chosen, style);
+  std::span waiting(instances);
+  LaunchPlan plan = plan_launch(trials, waiting, style);
+  // The rarer a stray word, the fewer the outcomes.
+  const int odds = GENERATE(2, 400);
+  Rng rng(17);
+  std::vector<AtomverifyWord> memory(2 * plan.blocks.size());
+  std::vector<AtomverifyWord> replies(2 * plan.replies.size());
+  for (auto* words : {&memory, &replies}) {
+    std::ranges::generate(*words, [&] { return rng.one_in(odds) ? 1 : 0; });
+  }
+  std::memcpy(plan.blocks.data(), memory.data(), memory.size() * sizeof(AtomverifyWord));
+  std::memcpy(plan.replies.data(), replies.data(), replies.size() * sizeof(AtomverifyWord));
+  for (const AtomverifyTally& tally : plan.tallies) {
+    atomverify_count(&tally, plan.instances.data(), memory.data(), replies.data(),
+                     plan.counts.data());
+    CHECK((plan.counts[tally.first_word] > tally.capacity) == (odds == 2));
+  }
+
+  std::array<Tally, 2> on_device;
+  std::array<Tally, 2> on_host;
+  decode_launch(plan, trials, on_device);
+  plan.counts.clear();
+  decode_launch(plan, trials, on_host);
+  for (const std::size_t trial : chosen) {
+    CHECK(on_host.at(trial).size() > 1);
+    CHECK(std::ranges::equal(on_device.at(trial), on_host.at(trial), [](auto& one, auto& other) {
+      return one.outcome == other.outcome && one.count == other.count;
+    }));
+  }
 }
 
 }  // namespace atomverify::testing

@@ -61,6 +61,10 @@ struct DeviceLaunch {
   Table<Bits> blocks;
   Table<AtomverifyReply> replies;
   AtomverifyStorm storm;
+  /// If there are any, a second kernel carries them out, and `counts` is copied out.
+  Table<const AtomverifyTally> tallies;
+  Table<const AtomverifyInstance> instances;
+  Table<AtomverifyWord> counts;
   /// If set, takes the time of the kernel alone, without any copying.
   double* seconds;
   /// If set, runs on the host while the kernel does, on the host's view of the blocks.
@@ -69,6 +73,16 @@ struct DeviceLaunch {
 
   [[nodiscard]] unsigned words_per_workgroup() const {
     return static_cast<unsigned>(2 * blocks.size / workgroups);
+  }
+
+  /// Whether `counts` tells all, so that blocks and replies need not be copied out.
+  [[nodiscard]] bool is_all_counted() const {
+    for (std::size_t i = 0; i < tallies.size; ++i) {
+      if (counts.data[tallies.data[i].first_word] > tallies.data[i].capacity) {
+        return false;
+      }
+    }
+    return tallies.size > 0;
   }
 };
 

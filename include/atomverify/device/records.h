@@ -86,6 +86,29 @@ typedef struct {
   unsigned delay_mask;
 } AtomverifyThread;
 
+// Where the rounds of one instance have left their results. Here blocks are counted from the start
+// of all memory. The threads' replies follow one another, each round by round.
+typedef struct {
+  unsigned first_block;
+  unsigned stride;
+  unsigned rounds;
+  unsigned first_reply;
+} AtomverifyInstance;
+
+// Has one thread count the outcomes of some instances of one scenario. From `first_word` on it
+// writes how many rows follow, or more than `capacity` if it gave up. A row is a count, the words
+// of the round's blocks, and those of each thread's replies.
+typedef struct {
+  unsigned first_instance;
+  unsigned instances;
+  unsigned frame_words;
+  unsigned threads;
+  unsigned reply_words[4];
+  unsigned first_word;
+  unsigned row_words;
+  unsigned capacity;
+} AtomverifyTally;
+
 // All zero in a race. In a storm the threads take their calls from the table in order.
 typedef struct {
   unsigned threads;

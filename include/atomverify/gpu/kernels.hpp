@@ -2,6 +2,7 @@
 #pragma once
 
 #include "atomverify/device/byte_controls.hpp"
+#include "atomverify/device/tally.h"
 #include "atomverify/gpu/listing.hpp"
 
 namespace atomverify::detail {
@@ -44,6 +45,22 @@ ATOMVERIFY_OUTLINE unsigned atomverify_call_by_bytes(const AtomverifyCall* recor
 
 __global__ void describe_kernel(CatalogRow* catalog, unsigned* count) {
   *count = describe_entries(catalog);
+}
+
+struct TallyArguments {
+  const AtomverifyTally* tallies;
+  std::size_t how_many;
+  const AtomverifyInstance* instances;
+  const AtomverifyWord* memory;
+  const AtomverifyWord* replies;
+  AtomverifyWord* counts;
+};
+
+__global__ void tally_kernel(TallyArguments arguments) {
+  if (const unsigned index = blockIdx.x * blockDim.x + threadIdx.x; index < arguments.how_many) {
+    atomverify_count(arguments.tallies + index, arguments.instances, arguments.memory,
+                     arguments.replies, arguments.counts);
+  }
 }
 
 struct KernelArguments {

@@ -79,11 +79,31 @@ class Gpu {
     }
     ATOMVERIFY_CHECKED(StreamSynchronize, nullptr);
     timer.report(*launch);
-    blocks_.download(launch->blocks);
-    replies_.download(launch->replies);
+    if (launch->tallies.size > 0) {
+      count_outcomes(*launch, arguments);
+    }
+    if (!launch->is_all_counted()) {
+      blocks_.download(launch->blocks);
+      replies_.download(launch->replies);
+    }
   }
 
  private:
+  void count_outcomes(const DeviceLaunch& launch, const KernelArguments& race) {
+    constexpr unsigned threads = 32;
+    TallyArguments arguments{tallies_.upload(launch.tallies),
+                             launch.tallies.size,
+                             instances_.upload(launch.instances),
+                             race.memory,
+                             reinterpret_cast<const AtomverifyWord*>(race.replies),
+                             counts_.reserve<AtomverifyWord>(launch.counts.size)};
+    void* pointers[] = {&arguments};
+    launch_kernel(tally_kernel, static_cast<unsigned>(launch.tallies.size + threads - 1) / threads,
+                  threads, pointers);
+    ATOMVERIFY_CHECKED(StreamSynchronize, nullptr);
+    counts_.download(launch.counts);
+  }
+
   static std::vector<std::string> device_names() {
     // Without a driver the count is left unwritten.
     int count = 0;
@@ -111,7 +131,7 @@ class Gpu {
   GpuProperties properties_{};
   std::string architecture_;
   Memory memory_ = Memory::global;
-  GpuBuffer threads_, calls_, blocks_, replies_;
+  GpuBuffer threads_, calls_, blocks_, replies_, tallies_, instances_, counts_;
 };
 
 }  // namespace

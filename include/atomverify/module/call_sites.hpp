@@ -37,6 +37,15 @@ using Word =
                        std::conditional_t<size == 4, std::uint32_t,
                                           std::conditional_t<size == 8, std::uint64_t, Bits>>>;
 
+/// Keeps a compiler from joining the halves of a cell into one access.
+template <class Half>
+ATOMVERIFY_ALWAYS_INLINE Half kept_apart(Half half) {
+#if defined(ATOMVERIFY_HOST) && !defined(ATOMVERIFY_EMULATED)
+  asm("" : "+r"(half));
+#endif
+  return half;
+}
+
 /// Half by half, so that it shows if assembly declares only a part of the cell.
 template <int size>
 ATOMVERIFY_ALWAYS_INLINE Word<size> read_plainly(const void* cell) {
@@ -46,15 +55,15 @@ ATOMVERIFY_ALWAYS_INLINE Word<size> read_plainly(const void* cell) {
   Word<half> high;
   __builtin_memcpy(&low, bytes, half);
   __builtin_memcpy(&high, bytes + (size - half), half);
-  return static_cast<Word<size>>(low | Word<size>{high} << 8 * (size - half));
+  return static_cast<Word<size>>(kept_apart(low) | Word<size>{kept_apart(high)} << 8 * (size - half));
 }
 
 template <int size>
 ATOMVERIFY_ALWAYS_INLINE void write_plainly(void* cell, Word<size> value) {
   constexpr int half = (size + 1) / 2;
   auto* bytes = static_cast<char*>(__builtin_assume_aligned(cell, size));
-  const auto low = static_cast<Word<half>>(value);
-  const auto high = static_cast<Word<half>>(value >> 8 * (size - half));
+  const auto low = kept_apart(static_cast<Word<half>>(value));
+  const auto high = kept_apart(static_cast<Word<half>>(value >> 8 * (size - half)));
   __builtin_memcpy(bytes, &low, half);
   __builtin_memcpy(bytes + (size - half), &high, half);
 }

@@ -184,6 +184,7 @@ class Driver {
     const cl::Program program = build_program(context_, source_, arguments_);
     queue_ = cl::CommandQueue(context_, device_);
     kernel_ = cl::Kernel(program, "atomverify_kernel");
+    tally_kernel_ = cl::Kernel(program, "atomverify_tally_kernel");
     const std::size_t largest = kernel_.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(device_);
     const std::size_t warp =
         kernel_.getWorkGroupInfo<CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE>(device_);
@@ -222,11 +223,10 @@ class Driver {
     kernel_.setArg(1, calls_.upload(context_, queue_, launch->calls));
     if (host_visible_ != nullptr) {
       std::copy_n(launch->blocks.data, launch->blocks.size, host_visible_);
-      cl::detail::errHandler(clSetKernelArgSVMPointer(kernel_(), 2, host_visible_),
-                             "clSetKernelArgSVMPointer");
     } else {
-      kernel_.setArg(2, blocks_.upload(context_, queue_, launch->blocks));
+      blocks_.upload(context_, queue_, launch->blocks);
     }
+    pass_blocks(kernel_, 2, *launch);
     kernel_.setArg(3, replies_.sized_for(context_, launch->replies));
     kernel_.setArg(4, launch->words_per_workgroup());
     kernel_.setArg(5, launch->storm);
@@ -246,10 +246,15 @@ class Driver {
         run.wait();
         timer.report(*launch);
       }
-      if (host_visible_ == nullptr) {
-        blocks_.download(queue_, launch->blocks);
+      if (launch->tallies.size > 0) {
+        count_outcomes(*launch);
       }
-      replies_.download(queue_, launch->replies);
+      if (!launch->is_all_counted()) {
+        if (host_visible_ == nullptr) {
+          blocks_.download(queue_, launch->blocks);
+        }
+        replies_.download(queue_, launch->replies);
+      }
       queue_.finish();
       run.wait();
     } catch (const cl::Error& error) {
@@ -268,6 +273,29 @@ class Driver {
   }
 
  private:
+  void pass_blocks(cl::Kernel& kernel, cl_uint index, const DeviceLaunch& launch) {
+    if (host_visible_ != nullptr) {
+      cl::detail::errHandler(clSetKernelArgSVMPointer(kernel(), index, host_visible_),
+                             "clSetKernelArgSVMPointer");
+    } else {
+      kernel.setArg(index, blocks_.sized_for(context_, launch.blocks));
+    }
+  }
+
+  void count_outcomes(const DeviceLaunch& launch) {
+    constexpr std::size_t threads = 16;
+    tally_kernel_.setArg(0, tallies_.upload(context_, queue_, launch.tallies));
+    tally_kernel_.setArg(1, static_cast<cl_uint>(launch.tallies.size));
+    tally_kernel_.setArg(2, instances_.upload(context_, queue_, launch.instances));
+    pass_blocks(tally_kernel_, 3, launch);
+    tally_kernel_.setArg(4, replies_.sized_for(context_, launch.replies));
+    tally_kernel_.setArg(5, counts_.sized_for(context_, launch.counts));
+    queue_.enqueueNDRangeKernel(tally_kernel_, cl::NullRange,
+                                (launch.tallies.size + threads - 1) / threads * threads, threads);
+    counts_.download(queue_, launch.counts);
+    queue_.finish();
+  }
+
   /// OpenCL's nearest to managed and pinned memory is fine-grained shared virtual memory.
   void allocate_host_visible() {
     constexpr cl_device_svm_capabilities needed =
@@ -289,11 +317,11 @@ class Driver {
   cl::Device device_;
   cl::Context context_;
   cl::CommandQueue queue_;
-  cl::Kernel kernel_;
+  cl::Kernel kernel_, tally_kernel_;
   std::string name_, version_, source_;
   std::vector<std::string> arguments_;
   std::size_t workgroup_size_ = 0;
-  Buffer threads_, calls_, blocks_, replies_;
+  Buffer threads_, calls_, blocks_, replies_, tallies_, instances_, counts_;
   Bits* host_visible_ = nullptr;
 };
 

@@ -238,21 +238,21 @@ std::string stale_reads_text(const ExploreEvidence& explore) {
                                               : grouped(explore.stale_reads) + " injected");
 }
 
-EvidenceRows schedule_rows(const ExploreEvidence& explore) {
+EvidenceRows schedule_rows(const ExploreEvidence& explore, bool violation) {
   std::uint64_t all_scenarios = 0;
   EvidenceRows stages;
   for (const auto& [bounds, pairs, exhausted, scenarios] : explore.stages) {
     all_scenarios += scenarios;
     const std::string of_pairs = grouped(exhausted) + " of " + counted(pairs, "pair") + ", in ";
     if (pairs > 0 || scenarios > 0) {
-      // A stage that fell short, or that rests on an assumption, is no detail.
+      // In a pass, a stage that fell short or that rests on an assumption is no detail.
       stages.push_back(
           {"",
            fmt::format(
                "  {}: {}{}{}", name_of(bounds), pairs > 0 ? of_pairs : "",
                counted(scenarios, "scenario"),
                bounds == Depth::long_mix ? ", assuming that no loop counts its retries" : ""),
-           exhausted == pairs && bounds != Depth::long_mix});
+           violation || (exhausted == pairs && bounds != Depth::long_mix)});
     }
   }
   EvidenceRows rows{{"explore", fmt::format("every interleaving of {} was run",
@@ -363,7 +363,7 @@ class ExploreEngine : public EngineDescriptor {
     if (explore.schedules == 0) {
       return {};
     }
-    EvidenceRows rows = schedule_rows(explore);
+    EvidenceRows rows = schedule_rows(explore, counts.violation);
     if (!counts.violation && explore.operands) {
       std::ranges::move(history_rows(explore), std::back_inserter(rows));
       std::ranges::move(operand_rows(*explore.operands), std::back_inserter(rows));

@@ -199,8 +199,10 @@ class HistorySearch {
   Scenarios at_edges(const Representative& chosen) {
     Scenarios drawn = showing(chosen.pair);
     // A crash is not shrunk, so one that needs no race should be met without.
-    if (!drawn.empty() && chosen.pair.first == chosen.pair.second) {
-      drawn.insert(drawn.begin(), {drawn[0].initial, {drawn[0].steps[0]}});
+    // A load is not paired with itself, but with the bystander.
+    const bool has_one_entry = entries_in(chosen.pair).size() == 1;
+    if (const auto solo = has_one_entry ? solo_of(chosen.pair.first) : std::nullopt) {
+      drawn.insert(drawn.begin(), *solo);
     }
     Scenarios scenarios;
     for (const Scenario& scenario : drawn) {

@@ -12,10 +12,13 @@ constexpr Bits watched_value = 1;
 void apply(const Move& move, WeakMemory& model) {
   switch (move.kind) {
     case MoveKind::load: model.read(move.thread, move.location, move.ordering); break;
-    case MoveKind::write:
+    case MoveKind::store:
+      model.store(move.thread, move.location, move.ordering, unwatched_value, unwatched_value);
+      break;
+    case MoveKind::update:
     case MoveKind::watched_write:
       model.update(move.thread, move.location, move.ordering, unwatched_value,
-                   move.kind == MoveKind::write ? unwatched_value : watched_value);
+                   move.kind == MoveKind::update ? unwatched_value : watched_value);
       break;
     case MoveKind::fence: model.fence(move.thread, move.ordering); break;
     case MoveKind::order_everything: model.order_everything(move.thread); break;

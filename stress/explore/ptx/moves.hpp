@@ -3,7 +3,7 @@
 // That model is C++'s. Where PTX differs, the lanes are given the stronger meaning, which loses
 // weak outcomes but adds none:
 //
-// - Every write counts as an update, so it never ends a release sequence. In PTX a release also
+// - No write ends a release sequence. In PTX a release also
 //   reaches through a later store of its thread, and an acquire through an earlier load (ISA 8.8).
 //   A `cas` that fails and a `red` are updates like any other.
 // - A weak or volatile access is relaxed at system scope. A cluster is one block.
@@ -23,7 +23,8 @@ Ordering ordering_of(const Instruction& instruction);
 
 enum class MoveKind : std::uint8_t {
   load,
-  write,
+  store,
+  update,
   fence,
   order_everything,
   watched_write,  ///< Stands just before the write that a read is to miss.

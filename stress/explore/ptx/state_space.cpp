@@ -377,7 +377,7 @@ void StateSpace::record(unsigned lane, Move move) {
 
 void StateSpace::record_access(const State& state, unsigned lane, Id replaced) {
   const Instruction& instruction = *event(state, lane).instruction;
-  record(lane, {.kind = instruction.opcode == Opcode::load ? MoveKind::load : MoveKind::write,
+  record(lane, {.kind = instruction.opcode == Opcode::load ? MoveKind::load : instruction.opcode == Opcode::store ? MoveKind::store : MoveKind::update,
                 .ordering = ordering_of(instruction),
                 .replaced = replaced == state.memory ? std::nullopt : std::optional(replaced),
                 .location = accessed_by(state, lane)});
@@ -391,7 +391,7 @@ void StateSpace::record_meeting(const State& state, unsigned lane, Lanes togethe
     return;
   }
   // No memory lies so low.
-  const Move move{.kind = MoveKind::write,
+  const Move move{.kind = MoveKind::update,
                   .ordering = ordering_of(*event(state, lane).instruction),
                   .location = {warp_indices_[lane], 1}};
   for (int round = 0; round < 2; ++round) {

@@ -148,11 +148,10 @@ __device__ inline void store_byte(Byte* p, Byte v) {
   }
 }
 
-/// With no clobber, the compiler moves the caller's own accesses past it.
+/// The compiler takes it for a pure function.
 __device__ inline long long and_without_clobber(long long* p, long long v) {
   long long old;
   asm EITHER(, volatile)("atom.and.b64 %0, [%1], %2;" : "=l"(old) : "l"(p), "l"(v) : EITHER(, "memory"));
-  asm volatile("" ::"l"(old));
   return old;
 }
 
