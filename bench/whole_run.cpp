@@ -28,7 +28,9 @@ void whole_run() {
     const ScratchFolder scratch(std::filesystem::temp_directory_path());
     const Command verify{"/usr/bin/env", "ATOMVERIFY_CACHE=" + scratch.path().string(),
                          library_folder() / "../../bin/verify", "--adapter", adapter};
-    compiled.push_back(seconds_to_run(Commands({.file = adapter}, {backend_named("omp")})
+    // As verify builds an adapter that has no assembly.
+    const AdapterOptions options{.file = adapter, .definitions = {"ATOMVERIFY_NO_CALL_SITES"}};
+    compiled.push_back(seconds_to_run(Commands(options, {backend_named("omp")})
                                           .link({adapter}, {"-o", scratch.path() / "module.so"}),
                                       Verdict::pass));
     cold.push_back(seconds_to_run(verify, Verdict::violation));

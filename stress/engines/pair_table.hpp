@@ -28,6 +28,10 @@ struct PairRecord {
   /// Whether the worker's evidence counts it.
   [[nodiscard]] bool own() const { return in_shard && in_group; }
 
+  [[nodiscard]] bool is_explored(bool in_first_round) const {
+    return in_group && (in_shard || in_first_round);
+  }
+
   [[nodiscard]] bool lacks_evidence() const { return in_group && !set_aside && !has_evidence(); }
 
   [[nodiscard]] bool has_evidence() const {

@@ -2,9 +2,16 @@
 // claims. Markers combine with `|`.
 #pragma once
 
-#include <atomic>
-
 #include "atomverify/module/vocabulary.hpp"
+
+// In C++20, libstdc++'s <atomic> takes twice as long to compile as all the rest of a small adapter.
+#if defined(__GLIBCXX__) && __cplusplus > 201703L && !_GLIBCXX_INLINE_VERSION
+namespace std {
+enum class memory_order : int;  // NOLINT: it is declared as <atomic> declares it
+}
+#else
+#include <atomic>
+#endif
 
 namespace atomverify {
 namespace detail {
@@ -65,11 +72,12 @@ ATOMVERIFY_FUNCTION constexpr bool lists(MemoryOrder order) {
 template <MemoryOrder order>
 using OrderArgument =
     std::integral_constant<std::memory_order,
-                           order == MemoryOrder::relaxed   ? std::memory_order_relaxed
-                           : order == MemoryOrder::acquire ? std::memory_order_acquire
-                           : order == MemoryOrder::release ? std::memory_order_release
-                           : order == MemoryOrder::acq_rel ? std::memory_order_acq_rel
-                                                           : std::memory_order_seq_cst>;
+                           static_cast<std::memory_order>(
+                               order == MemoryOrder::relaxed   ? __ATOMIC_RELAXED
+                               : order == MemoryOrder::acquire ? __ATOMIC_ACQUIRE
+                               : order == MemoryOrder::release ? __ATOMIC_RELEASE
+                               : order == MemoryOrder::acq_rel ? __ATOMIC_ACQ_REL
+                                                               : __ATOMIC_SEQ_CST)>;
 
 /// Gives a function the order as its last argument, if it takes one. One that can do either way
 /// gets it under `every_order` only: otherwise a parameter with a default is none of ours.

@@ -25,6 +25,19 @@ constexpr Job explore_claims_job{"exploring claimed orders", explore_claims, tru
 constexpr Job probe_orders_job{"probing orders", probe_orders, true};
 constexpr Job instrumented_load_job{"loading with instrumentation", emit_description, true};
 
+/// Each group has a worker of its own, and a share of the pairs.
+std::uint32_t groups_for(const Entries& entries, const Plan& plan) {
+  constexpr std::size_t least_pairs = 512;
+  constexpr std::size_t most_groups = 8;
+  if (plan.job != explore_job.name) {
+    return 1;
+  }
+  const std::size_t groups =
+      std::min({own_pairs(entries, plan).size() / least_pairs, plan.target.cores.size(),
+                static_cast<std::size_t>(plan.target.threads), most_groups});
+  return static_cast<std::uint32_t>(std::max<std::size_t>(groups, 1));
+}
+
 class Exploring {
  public:
   explicit Exploring(Supervisor& supervisor)
@@ -62,6 +75,8 @@ class Exploring {
                            ? std::max(plan.first_round, std::min(plan.patience, Seconds(1)))
                            : plan.budget + plan.patience;
     plan.budget -= part;
+    // The time that the default gives is for one core.
+    plan.budget /= plan.open_ended ? 1 : groups_for(seen_.description.entries, plan);
     search(plan);
     if (plan.cases.empty() || !seen_.evidence.explore) {
       return;
@@ -163,9 +178,15 @@ class Exploring {
   }
 
   /// A crash is a candidate too.
-  JobEnd follow(Plan& plan, const std::function<void(const Witness&)>& on_candidate,
+  JobEnd follow(const Plan& plan, const std::function<void(const Witness&)>& on_candidate,
                 ReplayEvidence* evidence = nullptr) {
-    JobEnd end = supervisor_.run(plan, [&](const Event& event) {
+    const std::uint32_t groups = groups_for(seen_.description.entries, plan);
+    std::vector<Plan> plans(groups, plan);
+    for (std::uint32_t group = 0; group < groups; ++group) {
+      plans[group].group = {group, groups};
+      plans[group].seed += std::uint64_t{group} << 32;
+    }
+    JobEnd end = supervisor_.run_all(plans, [&](const Event& event) {
       if (const auto* candidate = std::get_if<Candidate>(&event)) {
         on_candidate(candidate->witness);
       } else if (const auto* suggestion = std::get_if<Suggestion>(&event)) {

@@ -226,6 +226,9 @@ class HistorySearch {
     // The last two share a slot of a table, if it has a power of two of them, or up to a few
     // hundred.
     const std::uint32_t colliding = colliding_distance(pair.first).value_or(1 << 16);
+    if (chosen.novelty <= Novelty::operation) {
+      add_apart_twice(scenarios, pair);
+    }
     add_apart(scenarios, pair, 2, {odd_distance, 64, 4096, widest_gap, colliding});
     if (chosen.novelty <= Novelty::operation && executor_.platform().threads > 2) {
       add_apart(scenarios, pair, 3, {widest_gap, colliding});
@@ -315,6 +318,16 @@ class HistorySearch {
       for (const std::uint32_t distance : distances) {
         scenarios.push_back(with_cells_apart(*scenario, distance));
       }
+    }
+  }
+
+  /// Each thread calls again, and so meets any lock that the race has left taken.
+  void add_apart_twice(Scenarios& scenarios, const Pair& pair) {
+    const Step near = step_of(entries_, pair.first, 0, 0);
+    const Step far =
+        step_of(entries_, pair.second == bystander ? pair.first : pair.second, 1, far_offset);
+    if (const auto scenario = draw(telling_scenarios({near, near, far, far}), rng_, 0)) {
+      scenarios.push_back(with_cells_apart(*scenario, odd_distance));
     }
   }
 
@@ -427,6 +440,7 @@ class HistorySearch {
                    HistoryEvidence& evidence) {
     bool reached = !scenarios.empty() && !is_cut_short_;
     for (const Scenario& scenario : scenarios) {
+      quota.spares_subject = has_later_calls_apart(scenario);
       const Exploration found = explore(scenario, quota);
       if (found.candidate) {
         const Witness candidate = shrunk(*found.candidate, quota);
@@ -454,6 +468,7 @@ class HistorySearch {
   }
 
   Witness shrunk(Witness candidate, Quota quota) {
+    quota.spares_subject = true;
     shrink(Scenario(candidate.scenario), [&](const Scenario& smaller) {
       const std::optional<Witness> again = explore(smaller, quota).candidate;
       candidate = again.value_or(candidate);

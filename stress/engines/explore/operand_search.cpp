@@ -37,7 +37,7 @@ std::vector<OperandSearch::Side> OperandSearch::sides() const {
   std::vector<Side> sides;
   for (const PairRecord& record : pair_table_.records()) {
     const Pair& pair = record.pair;
-    if (record.set_aside || !(record.own() || first_round_)) {
+    if (record.set_aside || !record.is_explored(first_round_)) {
       continue;
     }
     sides.push_back({pair, Suspect::first});

@@ -127,7 +127,7 @@ class ExploreSearch {
     bool any = false;
     for (PairRecord& record : pair_table_.records()) {
       const EntrySet entry_set = entries_in(record.pair);
-      if (pair_table_.settles(entry_set) || record.set_aside || !(record.own() || first_round_) ||
+      if (pair_table_.settles(entry_set) || record.set_aside || !record.is_explored(first_round_) ||
           (depth >= Depth::trio && record.pair.relation == Relation::adjacent)) {
         continue;
       }
@@ -149,7 +149,7 @@ class ExploreSearch {
         stage.pairs_exhausted += record.own() ? 1 : 0;
         record.exhausted = record.exhausted || depth == Depth::pair;
       }
-      if (stopwatch_.elapsed() - Seconds(evidence_.seconds) > Seconds(0.2)) {
+      if (stopwatch_.elapsed() - reported_ > Seconds(0.2)) {
         report();
       }
     }
@@ -294,7 +294,9 @@ class ExploreSearch {
     evidence_.spurious_failures = explorer_.totals().spurious_failures;
     evidence_.memory_model = explorer_.totals().lesser_model.value_or(plan_.target.memory_model);
     evidence_.stale_reads = explorer_.totals().stale_reads;
-    evidence_.seconds = stopwatch_.elapsed().count();
+    reported_ = stopwatch_.elapsed();
+    // Groups run side by side, so only the first counts the time.
+    evidence_.seconds = plan_.group.index == 0 ? reported_.count() : 0;
     evidence_.operands = operands_.evidence();
     emit_(Evidence{.explore = evidence_});
     emit_(pair_table_.evidence(last));
@@ -309,6 +311,7 @@ class ExploreSearch {
   Rng rng_;
   OperandSearch operands_;
   Stopwatch stopwatch_;
+  Seconds reported_{};
   Seconds operands_end_{};
   std::size_t suggested_ = 0;
   /// For all but the search itself, whose stages end sooner. The rest of the time that is left is
