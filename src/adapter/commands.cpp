@@ -107,6 +107,10 @@ Command preprocessor_options(const AdapterOptions& options, const BuildTarget& t
   if (target.scope == Scope::system && target.backend->has_device_memory()) {
     append(command, unless_defined_by(options, {"-DATOMVERIFY_SYSTEM_SCOPE"}));
   }
+  if (!target.backend.recipe().takes_opencl_c() &&
+      read_file(options.directory / options.file).find("memory_order") == std::string::npos) {
+    append(command, unless_defined_by(options, {"-DATOMVERIFY_NO_NAMED_ORDERS"}));
+  }
   for (const std::string& folder : options.include_folders) {
     append(command, {"-I", folder});
   }

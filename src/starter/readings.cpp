@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <span>
+#include <utility>
 
 #include "model/names.hpp"
 #include "model/value.hpp"
@@ -51,8 +52,12 @@ class Judge {
 
   std::variant<Reading, Disagreement> read_result(const Guess& guess) {
     const Operation operation = reading_.operation;
-    const bool is_value = record_.result_kind == ResultKind::value;
-    const bool is_flag = is_cas(operation) && (is_value || record_.result_kind == ResultKind::flag);
+    // One that is narrower than the cell agrees with it on small values, and means something else.
+    const bool is_narrow = record_.result_kind == ResultKind::value &&
+                           std::cmp_less(record_.result_size, size_of(record_.type));
+    const bool is_value = record_.result_kind == ResultKind::value && !is_narrow;
+    const bool is_flag =
+        is_cas(operation) && (is_value || is_narrow || record_.result_kind == ResultKind::flag);
     const auto swapped = [](const Sample& each) { return each.old == each.first; };
     reading_.updates_expected = is_cas(operation) && all([](const Sample& each) {
                                   return each.first_afterwards == each.old;
@@ -70,6 +75,8 @@ class Judge {
       reading_.result = Result::swapped;
     } else if (is_flag && all([&](const Sample& each) { return each.flag != swapped(each); })) {
       reading_.result = Result::not_swapped;
+    } else if (is_narrow) {
+      reading_.surprise = "its result cannot hold every value of the cell, and so is not checked";
     } else if (is_value || is_flag) {
       reading_.surprise = wrong_result() + ", so its result is not checked";
     }

@@ -65,6 +65,7 @@ TEST_CASE("init reads each convention as it is meant", "[init]") {
     inline unsigned short atomic_set(atomic_cell* c, unsigned short v) { return __atomic_exchange_n(&c->value, v, 0); }
     template <class T> requires std::is_same_v<T, int> || (sizeof(T) > 8)
     void atomic_xor(T v, T* p, int order) { __atomic_fetch_xor(p, v, order); }
+    inline int atomic_dec(unsigned long* p) { return (int)__atomic_sub_fetch(p, 1, 0); }
     inline long atomic_and(long* p, int narrow) { return __atomic_fetch_and(p, narrow, 0); }
     template <class T, typename std::enable_if_t<sizeof(T) >= 4 && sizeof(T) < 16, T>* = nullptr>
     T atomic_load(const T* p) { static_assert(sizeof(T) == 8 && T(0.5) != 0); return *p; }
@@ -76,7 +77,8 @@ TEST_CASE("init reads each convention as it is meant", "[init]") {
   REQUIRE(started.gate.code == 0);
   CHECK(started.entries() == Texts{"sub i64 new", "max i32 old", "add i32 new", "inc_wrap u32 old",
                                    "sub u32 old", "cas i32 bool", "cas i64 cas_result",
-                                   "exch u16 old", "bit_xor i32 void", "load f64 old"});
+                                   "exch u16 old", "bit_xor i32 void", "load f64 old",
+                                   "dec u64 void"});
   CHECK_THAT(started.adapter, Has("<lib::default_policy>") && Has("lib::Order::seq_cst") &&
                                   Has("atomic_xor(v, p, __ATOMIC_SEQ_CST)"));
   CHECK_THAT(started.init.out, Has("lib::locked::atomic_add") && Has("lib::exchange") &&

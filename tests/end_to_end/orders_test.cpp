@@ -165,8 +165,7 @@ TEST_CASE("A path that one order takes must be atomic too", "[orders]") {
     const int old = __atomic_load_n(p, __ATOMIC_SEQ_CST);
     __atomic_store_n(p, old + v, __ATOMIC_SEQ_CST);
     return old;
-  }, atomverify::every_order);)",
-                          "#include <atomic>");
+  }, atomverify::every_order);)");
   CHECK(workspace.verify("--adapter adapter.cpp" + explored).ids() ==
         std::vector<std::string>{"not-atomic:add"});
 }

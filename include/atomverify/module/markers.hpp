@@ -5,7 +5,9 @@
 #include "atomverify/module/vocabulary.hpp"
 
 // In C++20, libstdc++'s <atomic> takes twice as long to compile as all the rest of a small adapter.
-#if defined(__GLIBCXX__) && __cplusplus > 201703L && !_GLIBCXX_INLINE_VERSION
+// So `verify` spares it an adapter that names no order.
+#if defined(ATOMVERIFY_NO_NAMED_ORDERS) && defined(__GLIBCXX__) && __cplusplus > 201703L && \
+    !_GLIBCXX_INLINE_VERSION
 namespace std {
 enum class memory_order : int;  // NOLINT: it is declared as <atomic> declares it
 }
