@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# What ci/check-subjects and ci/check-corpus share: they run verify, count each run as right, wrong
+# What ci/check-subjects, -corpus and -search share: they run verify, count each run as right, wrong
 # or skipped, and end in one summary.
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 verify=${VERIFY:-$root/build/bin/verify}

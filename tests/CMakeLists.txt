@@ -111,15 +111,25 @@ endforeach()
 
 # ci/check-sanitizers runs these. The tsan engine's worker cannot carry a second sanitizer.
 set_tests_properties(unit causes explore probe kill usage adapter examples faults replay machine backends
-                     opencl emulation launcher types matrix bench page campaign released weak
+                     opencl emulation launcher orders types matrix bench page campaign released weak
                      init PROPERTIES LABELS sanitized)
 
 # Without their device these are skipped. The bundle's test covers the subjects on OpenCL.
 foreach(backend IN ITEMS omp threads cuda hip)
   add_race_test(subjects-${backend} env TIME=1500ms ${PROJECT_SOURCE_DIR}/ci/check-subjects 1 1 ${backend})
+  set_tests_properties(subjects-${backend} PROPERTIES LABELS sweep)
 endforeach()
 add_race_test(corpus ${PROJECT_SOURCE_DIR}/ci/check-corpus omp,threads,cuda-emulated)
 add_race_test(bundle ${CMAKE_CURRENT_SOURCE_DIR}/check-bundle ${PROJECT_BINARY_DIR})
+add_race_test(tutorial ${CMAKE_CURRENT_SOURCE_DIR}/check-tutorial ${PROJECT_BINARY_DIR})
+# Some of these faults are in x86 assembly.
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  add_race_test(hidden-faults ${PROJECT_SOURCE_DIR}/ci/check-search 1 1)
+  set_tests_properties(hidden-faults PROPERTIES LABELS sweep)
+endif()
+
+# ci/test leaves the sweeps to .ci/run.
+set_tests_properties(corpus bundle gpu-adapter PROPERTIES LABELS sweep)
 
 set(check_assembly ${CMAKE_CURRENT_SOURCE_DIR}/check-assembly)
 foreach(code IN ITEMS cuda sass)
