@@ -150,7 +150,10 @@ TEST_CASE("Faults behind operands, histories, places and callers are found, and 
   const PtxWorkspace workspace;
   const Run run = workspace.run("--adapter search.cu");
   CAPTURE(run.err);
-  const Ids expected{"hang:add", "neighbour-damaged:mul", "not-atomic:add", "not-atomic:bit_or", "not-atomic:bit_xor", "not-atomic:dec", "not-atomic:inc", "not-atomic:load+store", "not-atomic:min+max", "not-atomic:sub", "wrong-result:bit_and"};
+  const Ids expected{"hang:add",          "neighbour-damaged:mul", "not-atomic:add",
+                     "not-atomic:bit_or", "not-atomic:bit_xor",    "not-atomic:dec",
+                     "not-atomic:inc",    "not-atomic:load+store", "not-atomic:min+max",
+                     "not-atomic:sub",    "wrong-result:bit_and"};
   CHECK(ids_of(run) == expected);
   workspace.write("report.json", run.out);
   CHECK(ids_of(workspace.verify("replay report.json --json -")) == expected);

@@ -55,7 +55,8 @@ ATOMVERIFY_ALWAYS_INLINE Word<size> read_plainly(const void* cell) {
   Word<half> high;
   __builtin_memcpy(&low, bytes, half);
   __builtin_memcpy(&high, bytes + (size - half), half);
-  return static_cast<Word<size>>(kept_apart(low) | Word<size>{kept_apart(high)} << 8 * (size - half));
+  return static_cast<Word<size>>(kept_apart(low) | Word<size>{kept_apart(high)}
+                                                       << 8 * (size - half));
 }
 
 template <int size>

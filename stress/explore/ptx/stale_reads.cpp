@@ -19,7 +19,8 @@ std::vector<LocationUse> uses_in(const std::vector<Move>& moves, const std::opti
     uses.push_back({load->location, 1U << load->thread});
   }
   for (const Move& move : moves) {
-    if (move.kind == MoveKind::load || move.kind == MoveKind::store || move.kind == MoveKind::update) {
+    if (move.kind == MoveKind::load || move.kind == MoveKind::store ||
+        move.kind == MoveKind::update) {
       const auto known = std::ranges::find(uses, move.location, &LocationUse::location);
       LocationUse& use =
           known == uses.end() ? uses.emplace_back(LocationUse{move.location}) : *known;

@@ -377,7 +377,9 @@ void StateSpace::record(unsigned lane, Move move) {
 
 void StateSpace::record_access(const State& state, unsigned lane, Id replaced) {
   const Instruction& instruction = *event(state, lane).instruction;
-  record(lane, {.kind = instruction.opcode == Opcode::load ? MoveKind::load : instruction.opcode == Opcode::store ? MoveKind::store : MoveKind::update,
+  record(lane, {.kind = instruction.opcode == Opcode::load    ? MoveKind::load
+                        : instruction.opcode == Opcode::store ? MoveKind::store
+                                                              : MoveKind::update,
                 .ordering = ordering_of(instruction),
                 .replaced = replaced == state.memory ? std::nullopt : std::optional(replaced),
                 .location = accessed_by(state, lane)});
