@@ -35,7 +35,7 @@ const DeviceModule& load_module(const Target& target) {
   return *reinterpret_cast<const DeviceModule* (*)()>(entry)();
 }
 
-DeviceInfo open(const DeviceModule& module, const Target& target) {
+DeviceInfo open_device(const DeviceModule& module, const Target& target) {
   std::vector<const char*> arguments;
   arguments.reserve(target.arguments.size());
   for (const std::string& argument : target.arguments) {
@@ -165,14 +165,14 @@ BackendDescriptor device_backend(Promise promise) {
 }
 
 Platform probe_device(const Target& target) {
-  return platform_of(open(load_module(target), target), target);
+  return platform_of(open_device(load_module(target), target), target);
 }
 
 DeviceExecutor::DeviceExecutor(const Target& target, WorkerState& worker_state)
     : target_(target),
       worker_state_(worker_state),
       module_(load_module(target)),
-      info_(open(module_, target)) {
+      info_(open_device(module_, target)) {
   require(module_.start(&info_, &entries_,
                         [](void* entries, const EntryDescription* entry, const HostFunction*) {
                           static_cast<Entries*>(entries)->push_back(entry_of(*entry));

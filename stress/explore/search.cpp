@@ -193,11 +193,10 @@ SearchEnd search_depth_first(Machine& machine, const SearchLimits& limits,
         return SearchEnd::unrepeatable;
       }
       scheduler = DepthFirst(machine, limits);
-    } else if (end == RunEnd::too_long || scheduler.too_deep()) {
-      return SearchEnd::too_large;
-    } else if (!scheduler.backtrack()) {
+    } else if (const bool too_long = end == RunEnd::too_long || scheduler.too_deep();
+               !too_long && !scheduler.backtrack()) {
       return SearchEnd::exhausted;
-    } else if (result.schedules >= limits.schedules) {
+    } else if (too_long || result.schedules >= limits.schedules) {
       return SearchEnd::too_large;
     }
   }

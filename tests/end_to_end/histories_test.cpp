@@ -72,7 +72,7 @@ TEST_CASE("Correct set-ups, counters and tables pass, with the stage's evidence"
     CAPTURE(stage);
     CHECK(stage_of(run, stage).at("pairs_reached") > 0);
   }
-  CHECK(stage_of(run, "four threads").at("sampled_pairs").size() > 0);
+  CHECK_FALSE(stage_of(run, "four threads").at("sampled_pairs").empty());
 }
 
 TEST_CASE("A store that swaps once is not blamed for its loop", "[histories]") {

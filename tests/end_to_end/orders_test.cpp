@@ -1,5 +1,7 @@
 // Claimed orders, as users write them.
 
+#include <fmt/format.h>
+
 #include <set>
 
 #include "support/catch.hpp"
@@ -11,13 +13,13 @@ namespace {
 using Catch::Matchers::Equals;
 using IdSet = std::set<std::string>;
 
-const std::string explored = " --engine explore --time 1ms --patience 10m --json - ";
+const std::string by_exploration = " --engine explore --time 1ms --patience 10m --json - ";
 
 struct OrdersWorkspace : Workspace {
   OrdersWorkspace() { std::filesystem::copy(source_folder / "tests/orders", path()); }
 
   [[nodiscard]] Run weakened(const std::string& condition, const std::string& more = "") const {
-    return verify("--adapter library.cpp -D 'WEAKEN=" + condition + "'" + explored + more);
+    return verify("--adapter library.cpp -D 'WEAKEN=" + condition + "'" + by_exploration + more);
   }
 };
 
@@ -70,7 +72,7 @@ TEST_CASE("Every order of a right library holds, and adds no pairs", "[orders]")
   CHECK_FALSE(plain.result().contains("orders"));
 
   const Run example = workspace.verify(
-      "--adapter " + join_words({source_folder / "examples/memory-orders.cpp"}) + explored);
+      "--adapter " + join_words({source_folder / "examples/memory-orders.cpp"}) + by_exploration);
   CHECK(example.code == 0);
   CHECK_THAT(orders_of(example), !Has("not-covered") && !Has("partly"));
 }
@@ -100,7 +102,7 @@ TEST_CASE("A weak order replays, shards, merges and can be expected", "[orders]"
   const Workspace workspace;
   const std::string load = load_claiming("acquire", "SEQ_CST");
   workspace.write_adapter(store_claiming("release", "RELAXED") + load);
-  const std::string gate = "--adapter adapter.cpp" + explored;
+  const std::string gate = "--adapter adapter.cpp" + by_exploration;
   const Run run = workspace.verify(gate + "--case 2");
   REQUIRE(run.ids() == std::vector<std::string>{"weak-order:store:release"});
   const Json finding = run.result().at("findings").at(0);
@@ -113,7 +115,8 @@ TEST_CASE("A weak order replays, shards, merges and can be expected", "[orders]"
   CHECK(workspace.verify(gate + "--write-expect known.toml").ids() == run.ids());
   CHECK(workspace.verify(gate + "--expect known.toml").code == 0);
   for (const std::string shard : {"1", "2"}) {
-    workspace.write(shard + ".json", workspace.verify(gate + "--shard " + shard + "/2").out);
+    workspace.write(shard + ".json",
+                    workspace.verify(fmt::format("{}--shard {}/2", gate, shard)).out);
   }
   const Run merged = workspace.verify("merge 1.json 2.json --json - --junit merged.xml");
   CHECK(merged.ids() == run.ids());
@@ -137,11 +140,11 @@ TEST_CASE("A claim that cannot be tested is named", "[orders]") {
   workspace.write_adapter(store_claiming("release", "RELAXED") + R"(
     ops.add<long>([](long* p, long v) { return __sync_fetch_and_add(p, v); }, atomverify::seq_cst);
   )");
-  const Run lone = workspace.verify("--adapter adapter.cpp" + explored);
+  const Run lone = workspace.verify("--adapter adapter.cpp" + by_exploration);
   CHECK(lone.code == 3);
   CHECK_THAT(lone.result().at("reasons").at(0),
              Has("store (i32) as release") && Has("acquire load"));
-  const Run partly = workspace.verify("--adapter adapter.cpp --ops add" + explored);
+  const Run partly = workspace.verify("--adapter adapter.cpp --ops add" + by_exploration);
   CHECK(partly.code == 0);
   CHECK_THAT(orders_of(partly), Equals("add seq_cst: partly-held acq_rel\n"));
   CHECK_THAT(workspace.verify("--adapter adapter.cpp --engine sequential").out,
@@ -166,7 +169,7 @@ TEST_CASE("A path that one order takes must be atomic too", "[orders]") {
     __atomic_store_n(p, old + v, __ATOMIC_SEQ_CST);
     return old;
   }, atomverify::every_order);)");
-  CHECK(workspace.verify("--adapter adapter.cpp" + explored).ids() ==
+  CHECK(workspace.verify("--adapter adapter.cpp" + by_exploration).ids() ==
         std::vector<std::string>{"not-atomic:add"});
 }
 

@@ -84,6 +84,7 @@ bool cxx20_allows(const Scenario& scenario, const Outcome& outcome) {
     program.threads[step.thread].code.push_back(meaning_of(step));
   }
   std::vector<axioms::Value> final;
+  final.reserve(litmus_cells);
   for (int cell = 0; cell < litmus_cells; ++cell) {
     final.push_back(static_cast<axioms::Value>(Cell{4 * cell, 4}.read(outcome.final)));
   }

@@ -257,7 +257,8 @@ void Steering::work_on(Corpus& corpus, const Member& member) {
         solver.solve(comparison, 0, record.attempts++ < max_attempts);
       }
     } else if (unequal && (member.solved || (alone && member.has_new(branch_taken)))) {
-      solver.solve(comparison, 0, member.solved && record.attempts > 0 && record.attempts++ < 6);
+      const bool follows_up = member.solved && record.attempts > 0;
+      solver.solve(comparison, 0, follows_up && record.attempts++ < 6);
     }
     const bool has_two_sides = alone && unequal && comparison.left != 0 && comparison.right != 0;
     if (has_two_sides && !lacks(sides_equal) && (lacks(left_less) || lacks(left_greater)) &&

@@ -153,11 +153,13 @@ StateGraph::End StaleReads::add_to(const StateGraph& graph, Deadline deadline, E
     for (const StateGraph::Edge& edge : graph.edges_of(watch.state)) {
       keep(follow(watch, edge));
     }
-    for (std::uint16_t thread = 0; thread < threads_; ++thread) {
+    for (unsigned thread = 0; thread < threads_; ++thread) {
       const std::optional<Id> to = read_stale(watch, thread);
       taken_ += to ? 1 : 0;
       if (to && *to >= consistent_states_) {
-        stale_reads_.emplace(id, StateGraph::Edge{{thread, ChoiceKind::stale_read}, *to});
+        stale_reads_.emplace(
+            id,
+            StateGraph::Edge{{static_cast<std::uint16_t>(thread), ChoiceKind::stale_read}, *to});
       }
     }
   }

@@ -40,14 +40,14 @@ MemoryOrder order_on_success(MemoryOrder success, MemoryOrder failure) {
 
 /// As `announce`, with a fence on each side if the access is that of a __sync built-in.
 template <class Perform>
-auto in_an_update(Access&& access, Perform perform) {
+auto in_an_update(Access access, Perform perform) {
   ExploredThread* thread = ExploredThread::current;
   const bool is_barrier = thread != nullptr && access.order == MemoryOrder::seq_cst &&
                           std::exchange(thread->is_in_sync_builtin, false);
   if (is_barrier) {
     announce_fence(MemoryOrder::seq_cst);
   }
-  const auto result = perform(announce(std::move(access)));
+  const auto result = perform(thread != nullptr && thread->machine.reach(*thread, access));
   if (is_barrier) {
     announce_fence(MemoryOrder::seq_cst);
   }

@@ -25,7 +25,7 @@ AssemblyKind kind_of_assembly(std::string_view text) {
     }
   }
   const std::string_view code(letters.data(), length);
-  if (code != "" && code != "pause" && code != "yield" && code != "nop" && code != "repnop") {
+  if (!code.empty() && code != "pause" && code != "yield" && code != "nop" && code != "repnop") {
     return AssemblyKind::instructions;
   }
   return code.empty() || text.find("\"memory\"") != std::string_view::npos
