@@ -90,7 +90,7 @@ set_tests_properties(unit PROPERTIES ENVIRONMENT ATOMVERIFY_CACHE=${CMAKE_CURREN
 add_test(NAME layers COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/check-layers)
 
 # These need no second core, and so can run beside each other.
-foreach(tag IN ITEMS init languages cache causes explore histories operands tsan probe kill weak)
+foreach(tag IN ITEMS init languages cache causes explore histories operands tsan probe kill weak gpu-adapter)
   add_test(NAME ${tag} COMMAND end_to_end_tests [${tag}])
 endforeach()
 
@@ -104,7 +104,7 @@ function(add_race_test name)
     RUN_SERIAL ON TIMEOUT 900 SKIP_RETURN_CODE 77 ENVIRONMENT VERIFY=$<TARGET_FILE:verify>)
 endfunction()
 
-foreach(tag IN ITEMS usage adapter call-sites examples faults replay machine backends opencl gpu-adapter
+foreach(tag IN ITEMS usage adapter call-sites examples faults replay machine backends opencl
                      emulation launcher orders types matrix bench page campaign released trust)
   add_race_test(${tag} end_to_end_tests [${tag}])
 endforeach()

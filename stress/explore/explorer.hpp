@@ -38,17 +38,7 @@ struct Quota {
   std::uint64_t schedules = max_schedules;
   /// Run if that does not end. The first so many are the same each time.
   std::uint64_t samples = 500;
-  /// A run may break a lock for good and still end well, so that a later one fails and proves
-  /// nothing. With this, which is dearer, the subject stays as it was, and only a run that fails by
-  /// itself is a candidate.
-  bool spares_subject = false;
 };
-
-/// Such calls are there to meet a lock that the race before them has left taken.
-inline bool has_later_calls_apart(const Scenario& scenario) {
-  return scenario.setting.site.value_or(BlockSite{}).gap != 0 &&
-         std::ssize(scenario.steps) > scenario.threads();
-}
 
 /// What an entry does to the subject's own memory, such as its locks.
 struct Habits {

@@ -50,3 +50,5 @@ add_test(NAME ptx-subjects COMMAND env TIME=1ms ${PROJECT_SOURCE_DIR}/ci/check-s
 add_test(NAME ptx-corpus COMMAND ${PROJECT_SOURCE_DIR}/ci/check-corpus ptx)
 set_tests_properties(ptx-subjects ptx-corpus PROPERTIES ENVIRONMENT VERIFY=$<TARGET_FILE:verify>)
 set_tests_properties(ptx-subjects ptx-corpus ptx-backend PROPERTIES LABELS sweep)
+# The longest starts first, so that the others fit beside it.
+set_tests_properties(ptx-backend PROPERTIES COST 200)

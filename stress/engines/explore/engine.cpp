@@ -19,6 +19,7 @@ constexpr Job explore_job{"exploring", run_explore, true};
 constexpr Job histories_job{"exploring long histories", run_histories, true};
 constexpr Job four_threads_job{
     .name = "exploring four threads", .work = run_four_threads, .instrumented = true, .threads = 4};
+constexpr Job second_calls_job{"exploring second calls", run_second_calls, true};
 constexpr Job explain_job{"explaining", run_explain, true};
 constexpr Job confirm_job{"confirming", run_confirm, true};
 constexpr Job explore_claims_job{"exploring claimed orders", explore_claims, true};
@@ -107,7 +108,7 @@ class Exploring {
         }
       } else if (witness) {
         seen_.witnesses.push_back(*witness);
-      } else {
+      } else if (!finds_what_led_to(candidate)) {
         avoided_.push_back(entries_in(candidate.scenario));
         note(avoided_.back(),
              deadline_.passed() ? "a failure was met, but --patience left no time to confirm it"
@@ -203,6 +204,28 @@ class Exploring {
     return end;
   }
 
+  /// A failure that a fresh worker does not have may come of an earlier run, which ended well but
+  /// left a lock taken. Returns whether such a run was found, and has become a witness.
+  bool finds_what_led_to(const Witness& unconfirmed) {
+    const EntrySet entry_set = entries_in(unconfirmed.scenario);
+    if (deadline_.passed() || has_stale_read(unconfirmed) ||
+        !looked_into_.insert(entry_set).second) {
+      return false;
+    }
+    Plan plan = plan_for(second_calls_job);
+    plan.entries = plan.selected = entry_set;
+    plan.shard = {};
+    plan.patience = std::min(deadline_.left() / 2, Seconds(1));
+    const std::size_t known = seen_.witnesses.size();
+    supervisor_.try_out(plan, [&](const Event& event) {
+      const auto* candidate = std::get_if<Candidate>(&event);
+      if (const auto witness = candidate != nullptr ? confirm(candidate->witness) : std::nullopt) {
+        seen_.witnesses.push_back(*witness);
+      }
+    });
+    return seen_.witnesses.size() > known;
+  }
+
   std::optional<Witness> confirm(const Witness& candidate) {
     const std::string id = finding_id(seen_.description.entries, candidate);
     if (deadline_.passed() || too_slow_.contains(id)) {
@@ -242,6 +265,7 @@ class Exploring {
   std::vector<EntrySet> avoided_;
   /// The ids of the findings that have been proven, and of those that took long not to be.
   std::set<std::string> proven_, too_slow_;
+  std::set<EntrySet> looked_into_;
   int unseen_waits_ = 0;
 };
 
@@ -305,8 +329,8 @@ class ExploreEngine : public EngineDescriptor {
       : EngineDescriptor(
             {.turn = 20,
              .authority = 20,
-             .jobs = {explore_job, histories_job, four_threads_job, explain_job, confirm_job,
-                      explore_claims_job, probe_orders_job, instrumented_load_job}}) {}
+             .jobs = {explore_job, histories_job, four_threads_job, second_calls_job, explain_job,
+                      confirm_job, explore_claims_job, probe_orders_job, instrumented_load_job}}) {}
 
   [[nodiscard]] bool runs_on(Backend backend) const override { return backend->explorable; }
 

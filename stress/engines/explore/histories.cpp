@@ -11,6 +11,7 @@
 #include "generators/scenarios.hpp"
 #include "generators/settings.hpp"
 #include "generators/shrinking.hpp"
+#include "generators/suitability.hpp"
 #include "oracle/semantics.hpp"
 
 namespace atomverify {
@@ -105,6 +106,13 @@ class HistorySearch {
     report();
   }
 
+  /// It adds no evidence, and so has no stage of its own.
+  void run_second_calls() {
+    learn_habits();
+    run(HistoryStage::first_use, &HistorySearch::with_second_calls,
+        [](const Pair& pair) { return pair.second != bystander; });
+  }
+
  private:
   using Draw = Scenarios (HistorySearch::*)(const Representative&);
 
@@ -154,6 +162,20 @@ class HistorySearch {
     for (Scenario& scenario : scenarios) {
       scenario.setting.age = 0;
     }
+    return scenarios;
+  }
+
+  /// Each thread calls again, and so meets any lock that the race has left taken. With an age, no
+  /// schedule meets what another has left.
+  Scenarios with_second_calls(const Representative& chosen) {
+    Scenarios scenarios = at_first_use(chosen);
+    for (Scenario& scenario : scenarios) {
+      const std::vector<Step> steps = std::exchange(scenario.steps, {});
+      for (const Step& step : steps) {
+        scenario.steps.insert(scenario.steps.end(), 2, step);
+      }
+    }
+    std::erase_if(scenarios, [](const Scenario& each) { return !is_portable(each); });
     return scenarios;
   }
 
@@ -226,9 +248,6 @@ class HistorySearch {
     // The last two share a slot of a table, if it has a power of two of them, or up to a few
     // hundred.
     const std::uint32_t colliding = colliding_distance(pair.first).value_or(1 << 16);
-    if (chosen.novelty <= Novelty::operation) {
-      add_apart_twice(scenarios, pair);
-    }
     add_apart(scenarios, pair, 2, {odd_distance, 64, 4096, widest_gap, colliding});
     if (chosen.novelty <= Novelty::operation && executor_.platform().threads > 2) {
       add_apart(scenarios, pair, 3, {widest_gap, colliding});
@@ -318,16 +337,6 @@ class HistorySearch {
       for (const std::uint32_t distance : distances) {
         scenarios.push_back(with_cells_apart(*scenario, distance));
       }
-    }
-  }
-
-  /// Each thread calls again, and so meets any lock that the race has left taken.
-  void add_apart_twice(Scenarios& scenarios, const Pair& pair) {
-    const Step near = step_of(entries_, pair.first, 0, 0);
-    const Step far =
-        step_of(entries_, pair.second == bystander ? pair.first : pair.second, 1, far_offset);
-    if (const auto scenario = draw(telling_scenarios({near, near, far, far}), rng_, 0)) {
-      scenarios.push_back(with_cells_apart(*scenario, odd_distance));
     }
   }
 
@@ -440,7 +449,6 @@ class HistorySearch {
                    HistoryEvidence& evidence) {
     bool reached = !scenarios.empty() && !is_cut_short_;
     for (const Scenario& scenario : scenarios) {
-      quota.spares_subject = has_later_calls_apart(scenario);
       const Exploration found = explore(scenario, quota);
       if (found.candidate) {
         const Witness candidate = shrunk(*found.candidate, quota);
@@ -468,7 +476,6 @@ class HistorySearch {
   }
 
   Witness shrunk(Witness candidate, Quota quota) {
-    quota.spares_subject = true;
     shrink(Scenario(candidate.scenario), [&](const Scenario& smaller) {
       const std::optional<Witness> again = explore(smaller, quota).candidate;
       candidate = again.value_or(candidate);
@@ -537,6 +544,10 @@ void run_histories(Executor& executor, const Plan& plan, const Emit& emit) {
 
 void run_four_threads(Executor& executor, const Plan& plan, const Emit& emit) {
   explorer_of(executor).host([&] { HistorySearch(executor, plan, emit).run_four_threads(); });
+}
+
+void run_second_calls(Executor& executor, const Plan& plan, const Emit& emit) {
+  explorer_of(executor).host([&] { HistorySearch(executor, plan, emit).run_second_calls(); });
 }
 
 EvidenceRows history_rows(const ExploreEvidence& evidence) {

@@ -13,6 +13,9 @@ void run_histories(Executor& executor, const Plan& plan, const Emit& emit);
 /// The last stage. It has a worker of its own, since a subject may size its tables by the team.
 void run_four_threads(Executor& executor, const Plan& plan, const Emit& emit);
 
+/// Looks for a race that ends well, and leaves the subject such that the next call fails.
+void run_second_calls(Executor& executor, const Plan& plan, const Emit& emit);
+
 EvidenceRows history_rows(const ExploreEvidence& evidence);
 
 }  // namespace atomverify

@@ -235,14 +235,15 @@ Exploration NativeHistories::explore_within(const Scenario& scenario, int place,
   SearchedSetting searched;
   if (scenario.setting.age) {
     searched = from_one_state(machine_, scenario, options, work);
-  } else if ((scenario.threads() < 3 && !quota.spares_subject) || scenario.setting.series ||
-             !can_copy()) {
+  } else if (scenario.threads() < 3 || !can_copy()) {
     searched = run_after_run();
   } else {
+    // A run may break a lock for good and still end well, so that a later one fails and proves
+    // nothing. Smaller scenarios are too many to give each a copy.
     searched = search_in_copy(scenario, run_after_run);
     if (searched.candidate) {
       if (SearchedSetting alone = from_one_state(machine_, scenario, options, work);
-          alone.candidate || quota.spares_subject) {
+          alone.candidate) {
         searched = std::move(alone);
       }
     }

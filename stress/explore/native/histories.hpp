@@ -9,7 +9,7 @@ namespace atomverify {
 class NativeHistories {
  public:
   /// More than any stage allows. It is small, since each schedule may take a copy of the process.
-  static constexpr Quota full_quota{.schedules = 400, .samples = 200, .spares_subject = true};
+  static constexpr Quota full_quota{.schedules = 400, .samples = 200};
 
   /// Only a machine on fibers can go on in a copy of the process.
   NativeHistories(NativeMachine& machine, bool on_fibers)
@@ -17,7 +17,7 @@ class NativeHistories {
 
   /// Whether a scenario needs more than a machine that has loaded it, and `search`.
   static bool is_needed_for(const Scenario& scenario) {
-    return scenario.setting.age || scenario.setting.series || has_later_calls_apart(scenario);
+    return scenario.setting.age || scenario.setting.series;
   }
 
   static bool is_crowded(const Scenario& scenario) {
