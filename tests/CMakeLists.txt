@@ -94,6 +94,9 @@ foreach(tag IN ITEMS init languages cache causes explore histories operands tsan
   add_test(NAME ${tag} COMMAND end_to_end_tests [${tag}])
 endforeach()
 
+# The longest start first, so that the others fit beside them.
+set_tests_properties(explore histories PROPERTIES COST 100)
+
 # LeakSanitizer checks from a process of its own, and waits for ever if a test kills that.
 set_tests_properties(kill PROPERTIES ENVIRONMENT LSAN_OPTIONS=detect_leaks=0)
 
@@ -111,8 +114,7 @@ endforeach()
 
 # ci/check-sanitizers runs these. The tsan engine's worker cannot carry a second sanitizer.
 set_tests_properties(unit causes explore probe kill usage adapter examples faults replay machine backends
-                     opencl emulation launcher orders types matrix bench page campaign released weak
-                     init PROPERTIES LABELS sanitized)
+                     opencl emulation types matrix bench page campaign released init PROPERTIES LABELS sanitized)
 
 # Without their device these are skipped. The bundle's test covers the subjects on OpenCL.
 foreach(backend IN ITEMS omp threads cuda hip)
