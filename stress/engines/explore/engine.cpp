@@ -76,8 +76,6 @@ class Exploring {
                            ? std::max(plan.first_round, std::min(plan.patience, Seconds(1)))
                            : plan.budget + plan.patience;
     plan.budget -= part;
-    // The time that the default gives is for one core.
-    plan.budget /= plan.open_ended ? 1 : groups_for(seen_.description.entries, plan);
     search(plan);
     if (plan.cases.empty() || !seen_.evidence.explore) {
       return;
