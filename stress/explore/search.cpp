@@ -37,7 +37,7 @@ class DepthFirst : public Scheduler {
   bool backtrack() {
     const std::vector<bool> contested = machine_->contested_choices();
     for (std::size_t depth = 0; depth < path_.size(); ++depth) {
-      path_[depth].contested = path_[depth].contested || contested[depth];
+      path_[depth].contested = path_[depth].contested || contested.empty() || contested[depth];
     }
     for (; !path_.empty(); path_.pop_back()) {
       Node& node = path_.back();

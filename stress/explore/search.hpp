@@ -43,10 +43,8 @@ class Machine {
   [[nodiscard]] virtual bool is_redundant() const = 0;
 
   /// For each choice of the last run: whether another thread's in its place could lead elsewhere.
-  [[nodiscard]] virtual std::vector<bool> contested_choices() const {
-    std::vector<bool> all(schedule().choices.size(), true);
-    return all;
-  }
+  /// Empty if any could.
+  [[nodiscard]] virtual std::vector<bool> contested_choices() const { return {}; }
 
   /// How many calls of the scenario's series have returned.
   [[nodiscard]] virtual std::uint32_t series_calls() const { return 0; }

@@ -629,7 +629,7 @@ std::vector<bool> NativeMachine::contested_choices() const {
   return options_.drops_idle_laps && end_ == RunEnd::completed &&
                  std::ranges::none_of(schedule_.choices, hides_accesses)
              ? find_contested(trace_, *scenario_, idle_laps_)
-             : Machine::contested_choices();
+             : std::vector<bool>{};
 }
 
 /// A plain access of more than a word takes several instructions, but is only one choice.

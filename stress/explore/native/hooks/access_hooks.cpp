@@ -47,7 +47,7 @@ auto in_an_update(Access access, Perform perform) {
   if (is_barrier) {
     announce_fence(MemoryOrder::seq_cst);
   }
-  const auto result = perform(thread != nullptr && thread->machine.reach(*thread, access));
+  const auto result = perform(announce(access));
   if (is_barrier) {
     announce_fence(MemoryOrder::seq_cst);
   }

@@ -44,10 +44,11 @@ ATOMVERIFY_ATOMIC_WIDTHS(ATOMVERIFY_DECLARE)
 namespace atomverify {
 
 /// Returns when the access is to happen; true if it is a weak CAS that must fail.
-inline bool announce(Access&& access) {
+inline bool announce(Access& access) {
   ExploredThread* thread = ExploredThread::current;
   return thread != nullptr && thread->machine.reach(*thread, access);
 }
+inline bool announce(Access&& access) { return announce(access); }
 
 /// The calling thread, if it is in a run and the scheduler has a say.
 inline ExploredThread* scheduled_thread() {
