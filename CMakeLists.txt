@@ -25,7 +25,7 @@ set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 if(NOT DEFINED CMAKE_UNITY_BUILD)
   set(CMAKE_UNITY_BUILD ON)
 endif()
-set(CMAKE_UNITY_BUILD_BATCH_SIZE 12 CACHE STRING "Files in a batch; 0 for all of a target")
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 48 CACHE STRING "Files in a batch; 0 for all of a target")
 # clang warns of every 16-byte atomic that goes through libatomic, as ours are meant to.
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers
                     $<$<CXX_COMPILER_ID:Clang>:-Wno-atomic-alignment>
@@ -68,10 +68,10 @@ if(ATOMVERIFY_SANITIZE MATCHES address)
   add_compile_options(-O1)
 endif()
 
-# Each layer sees only the headers of the layers before it.
+# Ninja compiles in this order, and stress/ has the small batches with which to keep all cores busy.
+add_subdirectory(src)
 add_subdirectory(properties)
 add_subdirectory(stress)
-add_subdirectory(src)
 add_subdirectory(packaging)
 
 if(ATOMVERIFY_TESTS)

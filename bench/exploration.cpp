@@ -1,7 +1,7 @@
 // The time to exhaust three threads, without their idle laps beside with them.
 
 #include "figures.hpp"
-#include "findings/notation.hpp"
+#include "findings/wording.hpp"
 #include "support/explored_subject.hpp"
 
 namespace atomverify::bench {

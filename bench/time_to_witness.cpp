@@ -81,8 +81,8 @@ using Times = std::array<std::vector<double>, 3>;
 
 Times times_for(Fault fault, std::uint64_t seeds, Seconds hammer_limit,
                 std::optional<std::array<EntryIndex, 2>> culprits = {}) {
-  // A baseline that misses takes all of its time.
-  constexpr std::uint64_t baseline_seeds = 3;
+  // It often misses, and then takes all of its time.
+  constexpr std::uint64_t sanitizer_seeds = 3;
   // Fills the cache.
   search_for({.engines = {Engine::explore}, .time = Seconds(0.001)}, fault.configuration);
   Times times;
@@ -91,9 +91,6 @@ Times times_for(Fault fault, std::uint64_t seeds, Seconds hammer_limit,
     const Search gate = search_for(fault.request, fault.configuration);
     times[0].push_back(gate.seconds);
 
-    if (seed > baseline_seeds) {
-      continue;
-    }
     if (!culprits) {
       const EntrySet entry_set = entries_in(gate.result.witnesses.at(0).scenario);
       culprits = {entry_set.front(), entry_set.back()};
@@ -102,9 +99,11 @@ Times times_for(Fault fault, std::uint64_t seeds, Seconds hammer_limit,
                                       *culprits, {.time = hammer_limit});
     times[1].push_back(hammered.end == HammerEnd::caught ? hammered.time.count() : never);
 
-    Request sanitized = fault.request;
-    sanitized.engines = {Engine::tsan};
-    times[2].push_back(search_for(sanitized, fault.configuration).seconds);
+    if (seed <= sanitizer_seeds) {
+      Request sanitized = fault.request;
+      sanitized.engines = {Engine::tsan};
+      times[2].push_back(search_for(sanitized, fault.configuration).seconds);
+    }
   }
   return times;
 }

@@ -1,4 +1,5 @@
 // Claimed orders: std::atomic_ref, with each order that is valid for each operation.
+//   verify --adapter examples/memory-orders.cpp
 #include <atomic>
 #include <atomverify/adapter.hpp>
 

@@ -27,4 +27,6 @@ if(fields MATCHES "shlibs:Suggests=([^\n]+)")
 endif()
 
 file(RENAME ${staged}/share/zsh/site-functions ${staged}/share/zsh/vendor-completions)
-execute_process(COMMAND gzip -9n ${staged}/share/man/man1/verify.1 COMMAND_ERROR_IS_FATAL ANY)
+if(EXISTS ${staged}/share/man/man1/verify.1)
+  execute_process(COMMAND gzip -9n ${staged}/share/man/man1/verify.1 COMMAND_ERROR_IS_FATAL ANY)
+endif()

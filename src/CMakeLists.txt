@@ -1,5 +1,5 @@
 # Nothing in this layer runs during a search, and it is most of the time to build.
-add_compile_options($<$<CONFIG:Release>:-O1>)
+add_compile_options($<$<CONFIG:Release>:-Og>)
 if(ATOMVERIFY_SANITIZE)
   add_compile_options(-O0)
 endif()

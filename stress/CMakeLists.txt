@@ -9,13 +9,14 @@ add_custom_target(workers)
 file(GLOB engines CONFIGURE_DEPENDS engines/*.cpp engines/*/*.cpp)
 add_library(atomverify_stress STATIC
   backends/host_backend.cpp
+  device/call_records.cpp
   device/device_executor.cpp
   device/launch_plan.cpp
   device/placement.cpp
   device/remote_meanings.cpp
   ${engines}
   executor.cpp
-  explore/explorer.cpp
+  explore/judge.cpp
   explore/memory/weak.cpp
   explore/narration.cpp
   explore/native/code_tracking.cpp
@@ -45,7 +46,10 @@ add_library(atomverify_stress STATIC
   host/symbols.cpp
   host/thread_team.cpp
   module_loading.cpp
-  worker/protocol.cpp)
+  serialization.cpp
+  worker/protocol.cpp
+  worker/serve.cpp
+  worker/shared_state.cpp)
 target_include_directories(atomverify_stress PUBLIC . ${ATOMVERIFY_GENERATED})
 target_link_libraries(atomverify_stress
   PUBLIC atomverify_properties Threads::Threads Boost::headers
@@ -58,8 +62,7 @@ set(call_hooks ${hooks_folder}/library_hooks.cpp ${hooks_folder}/lock_hooks.cpp 
                ${hooks_folder}/struct_hooks.cpp)
 add_library(atomverify_call_hooks OBJECT ${call_hooks} ${hooks_folder}/coverage_hooks.cpp)
 add_library(atomverify_access_hooks OBJECT ${hooks_folder}/access_hooks.cpp)
-add_library(atomverify_serve OBJECT worker/serve.cpp)
-foreach(objects IN ITEMS atomverify_call_hooks atomverify_access_hooks atomverify_serve)
+foreach(objects IN ITEMS atomverify_call_hooks atomverify_access_hooks)
   target_link_libraries(${objects} PUBLIC atomverify_stress)
 endforeach()
 target_link_options(atomverify_call_hooks INTERFACE LINKER:--dynamic-list=${hooks_folder}/exported.list)
@@ -77,7 +80,7 @@ file(CONFIGURE OUTPUT ${ATOMVERIFY_HOOK_OPTIONS} CONTENT "${wraps}-Wl,-z,undefs\
 
 function(atomverify_add_worker name)
   add_executable(${name} ${ARGN})
-  target_link_libraries(${name} PRIVATE atomverify_serve atomverify_call_hooks)
+  target_link_libraries(${name} PRIVATE atomverify_call_hooks)
   set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${ATOMVERIFY_LIBRARY_DIR})
   add_dependencies(workers ${name})
 endfunction()

@@ -45,6 +45,11 @@ struct Naming<Backend> {
   };
 };
 
+/// Whether all of a device's contenders are in one block.
+constexpr bool is_one_block(Memory memory, Scope scope) {
+  return memory == Memory::shared || scope == Scope::block;
+}
+
 /// For a name that is known to be registered.
 inline Backend backend_named(std::string_view name) { return named<Backend>(name).value(); }
 

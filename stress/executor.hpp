@@ -57,7 +57,7 @@ struct Platform {
   std::size_t scenarios_per_batch = 64;
   /// How many threads a storm may have.
   std::size_t storm_threads = 1;
-  /// How many cells a load may have.
+  /// How many cells a benchmark may spread its calls over.
   std::size_t most_addresses = 1 << 20;
 
   [[nodiscard]] bool is_device() const { return !device.empty(); }
@@ -116,7 +116,7 @@ class Executor {
   virtual StormOutcome storm(const Storm& storm, std::optional<Control> control) = 0;
 
   /// The seconds that the calls take, without preparing or copying.
-  virtual double time(const Workload& load) = 0;
+  virtual double time(const Workload& workload) = 0;
 
   /// Null if it cannot run a scenario one access at a time.
   virtual Explorer* explorer() { return nullptr; }

@@ -2,8 +2,6 @@
 // is missing keeps its default, and an unknown one is ignored.
 #pragma once
 
-#include <fmt/format.h>
-
 #include <chrono>
 #include <nlohmann/json.hpp>
 
@@ -43,15 +41,37 @@ inline constexpr bool is_local = std::is_pointer_v<T> || std::is_same_v<T, UserM
 template <class T>
 inline constexpr bool is_required = false;
 
-/// A member that would be named like a keyword ends in an underscore.
-inline std::string key_of(std::string_view member) {
-  return std::string(member.substr(0, member.size() - (member.ends_with('_') ? 1 : 0)));
+// The code for a member depends only on its type, and as little of it as can be, since it is much
+// of the time to build. A member that would be named like a keyword ends in an underscore.
+OrderedJson& slot_for(OrderedJson& object, std::string_view member);
+void read_slot(const OrderedJson& object, std::string_view member, bool required, void* target,
+               void (*read)(const OrderedJson&, void*));
+void require_object(const OrderedJson& json);
+
+template <class T>
+void write_member(OrderedJson& object, const char* name, const T& member) {
+  if constexpr (is_a<T, Inline>) {
+    object.update(member);
+  } else if constexpr (!is_local<T>) {
+    if (!is_left_out(member)) {
+      nlohmann::adl_serializer<T>::to_json(slot_for(object, name), member);
+    }
+  }
+}
+
+template <class T>
+void read_member(const OrderedJson& object, const char* name, T& member) {
+  if constexpr (is_a<T, Inline>) {
+    object.get_to(member);
+  } else if constexpr (!is_local<T>) {
+    read_slot(object, name, is_required<T>, &member, [](const OrderedJson& json, void* target) {
+      nlohmann::adl_serializer<T>::from_json(json, *static_cast<T*>(target));
+    });
+  }
 }
 
 /// Bytes that are no UTF-8 become U+FFFD.
-inline std::string dumped(const OrderedJson& json, int indent = -1) {
-  return json.dump(indent, ' ', false, OrderedJson::error_handler_t::replace) + '\n';
-}
+std::string dumped(const OrderedJson& json, int indent = -1);
 
 }  // namespace atomverify
 
@@ -66,36 +86,16 @@ inline std::string dumped(const OrderedJson& json, int indent = -1) {
 template <atomverify::HasMembers T>
 struct nlohmann::adl_serializer<T> {
   static void to_json(atomverify::OrderedJson& json, const T& object) {
-    using namespace atomverify;
-    json = OrderedJson::object();
-    for_each_member(object, [&]<class Type, class Owner>(const char* name, Type Owner::* member) {
-      if constexpr (is_a<Type, Inline>) {
-        json.update(object.*member);
-      } else if constexpr (!is_local<Type>) {
-        if (!is_left_out(object.*member)) {
-          json[key_of(name)] = object.*member;
-        }
-      }
+    json = atomverify::OrderedJson::object();
+    for_each_member(object, [&](const char* name, auto member) {
+      atomverify::write_member(json, name, object.*member);
     });
   }
 
   static void from_json(const atomverify::OrderedJson& json, T& object) {
-    using namespace atomverify;
-    if (!json.is_object()) {
-      throw std::runtime_error(fmt::format("type must be object, but is {}", json.type_name()));
-    }
-    for_each_member(object, [&]<class Type, class Owner>(const char* name, Type Owner::* member) {
-      try {
-        if constexpr (is_a<Type, Inline>) {
-          json.get_to(object.*member);
-        } else if constexpr (!is_local<Type>) {
-          if (is_required<Type> || json.contains(key_of(name))) {
-            json.at(key_of(name)).get_to(object.*member);
-          }
-        }
-      } catch (const UnknownName& unknown) {
-        throw std::runtime_error(fmt::format("unknown {} '{}'", key_of(name), unknown.what()));
-      }
+    atomverify::require_object(json);
+    for_each_member(object, [&](const char* name, auto member) {
+      atomverify::read_member(json, name, object.*member);
     });
   }
 };

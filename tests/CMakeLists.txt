@@ -84,14 +84,15 @@ add_dependencies(end_to_end_tests verify)
 add_subdirectory(ptx)
 add_subdirectory(threading)
 
-add_test(NAME unit COMMAND unit_tests)
+add_test(NAME unit COMMAND unit_tests -d yes)
 set_tests_properties(unit PROPERTIES ENVIRONMENT ATOMVERIFY_CACHE=${CMAKE_CURRENT_BINARY_DIR}/cache)
 
 add_test(NAME layers COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/check-layers)
 
 # These need no second core, and so can run beside each other.
-foreach(tag IN ITEMS init languages cache causes explore histories operands tsan probe kill weak gpu-adapter)
-  add_test(NAME ${tag} COMMAND end_to_end_tests [${tag}])
+foreach(tag IN ITEMS init languages cache causes explore histories operands tsan probe kill weak gpu-adapter
+                     builds emulation)
+  add_test(NAME ${tag} COMMAND end_to_end_tests [${tag}] -d yes)
 endforeach()
 
 # The longest start first, so that the others fit beside them.
@@ -107,13 +108,13 @@ function(add_race_test name)
     RUN_SERIAL ON TIMEOUT 900 SKIP_RETURN_CODE 77 ENVIRONMENT VERIFY=$<TARGET_FILE:verify>)
 endfunction()
 
-foreach(tag IN ITEMS usage adapter call-sites examples faults replay machine backends opencl
-                     emulation launcher orders types matrix bench page campaign released trust)
-  add_race_test(${tag} end_to_end_tests [${tag}])
+foreach(tag IN ITEMS usage adapter examples faults replay machine backends opencl
+                     launcher orders types matrix bench page campaign released trust)
+  add_race_test(${tag} end_to_end_tests [${tag}] -d yes)
 endforeach()
 
 # ci/check-sanitizers runs these. The tsan engine's worker cannot carry a second sanitizer.
-set_tests_properties(unit causes explore probe kill usage adapter examples faults replay machine backends
+set_tests_properties(unit causes explore probe kill usage adapter builds examples faults replay machine backends
                      opencl emulation types matrix bench page campaign released init PROPERTIES LABELS sanitized)
 
 # Without their device these are skipped. The bundle's test covers the subjects on OpenCL.
@@ -126,6 +127,7 @@ add_race_test(bundle ${CMAKE_CURRENT_SOURCE_DIR}/check-bundle ${PROJECT_BINARY_D
 add_race_test(tutorial ${CMAKE_CURRENT_SOURCE_DIR}/check-tutorial ${PROJECT_BINARY_DIR})
 # Some of these faults are in x86 assembly.
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  add_race_test(call-sites end_to_end_tests [call-sites] -d yes)
   add_race_test(hidden-faults ${PROJECT_SOURCE_DIR}/ci/check-search 1 1)
   set_tests_properties(hidden-faults PROPERTIES LABELS sweep)
 endif()

@@ -1,7 +1,7 @@
 #include "findings/finding.hpp"
 
 #include <algorithm>
-#include <boost/algorithm/string/split.hpp>
+#include <boost/algorithm/string/predicate.hpp>
 #include <tuple>
 #include <utility>
 
@@ -35,23 +35,40 @@ std::string finding_id(const Entries& entries, const Witness& witness) {
   return id;
 }
 
-std::optional<FindingId> parse_finding_id(const std::string& id) {
-  std::vector<std::string> parts;
-  boost::split(parts, id, [](char letter) { return letter == ':'; });
-  const auto kind = named<FindingKind>(parts.front());
-  if (!kind || parts.size() < 2) {
+std::optional<FindingId> parse_finding_id(std::string_view id,
+                                          const std::set<std::string>& operations) {
+  const std::size_t colon = id.find(':');
+  const auto kind = named<FindingKind>(id.substr(0, colon));
+  if (!kind || colon == std::string_view::npos) {
     return std::nullopt;
   }
-  FindingId parsed{.kind = *kind,
-                   .policy = parts.size() > 2 ? named<Policy>(parts[2]) : std::nullopt};
-  boost::split(parsed.operations, parts[1], [](char letter) { return letter == '+'; });
-  if (kind == FindingKind::weak_order) {
-    parsed.weakest = Case::nothing_mixed;
-    parsed.order = named<MemoryOrder>(parts.back());
-    return parsed;
+  FindingId parsed{.kind = *kind};
+  id.remove_prefix(colon);
+  do {
+    id.remove_prefix(1);
+    std::string longest;
+    for (const std::string& name : operations) {
+      if (name.size() > longest.size() && boost::istarts_with(id, name) &&
+          (name.size() == id.size() || id[name.size()] == '+' || id[name.size()] == ':')) {
+        longest = name;
+      }
+    }
+    if (longest.empty()) {
+      return std::nullopt;
+    }
+    parsed.operations.insert(longest);
+    id.remove_prefix(longest.size());
+  } while (id.starts_with('+'));
+  const bool mixes = id.ends_with(":mixed-types");
+  id.remove_prefix(id.empty() ? 0 : 1);
+  const std::string_view detail = id.substr(0, id.find(':'));
+  parsed.policy = named<Policy>(detail);
+  parsed.order = named<MemoryOrder>(detail);
+  if (kind != FindingKind::weak_order) {
+    parsed.weakest =
+        join(parsed.operations.size() > 1 ? Case::operations_mixed : Case::nothing_mixed,
+             mixes ? Case::types_mixed : Case::nothing_mixed);
   }
-  parsed.weakest = join(parsed.operations.size() > 1 ? Case::operations_mixed : Case::nothing_mixed,
-                        parts.back() == "mixed-types" ? Case::types_mixed : Case::nothing_mixed);
   return parsed;
 }
 
@@ -82,6 +99,10 @@ std::vector<Finding> group_into_findings(const Entries& entries,
     if (finding == findings.end()) {
       findings.push_back(finding_of(entries, witness));
       continue;
+    }
+    if (const Case weakest = weakest_case(entries, witness.scenario);
+        implies(finding->weakest, weakest)) {
+      finding->weakest = weakest;
     }
     if (is_better_proof(witness, finding->witness)) {
       finding->witness = witness;

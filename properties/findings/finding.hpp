@@ -33,13 +33,15 @@ struct FindingId {
   FindingKind kind{};
   std::set<std::string> operations;
   std::optional<Policy> policy;
-  Case weakest{};
+  Case weakest = Case::nothing_mixed;
   /// The claim that a weak order falls short of.
   std::optional<MemoryOrder> order;
 };
 
-/// Nothing if it is of no kind that we know.
-std::optional<FindingId> parse_finding_id(const std::string& id);
+/// Nothing unless it is of a kind that we know, and of these operations, whose names may hold any
+/// character.
+std::optional<FindingId> parse_finding_id(std::string_view id,
+                                          const std::set<std::string>& operations);
 
 Finding finding_of(const Entries& entries, const Witness& witness);
 

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "findings/source_line.hpp"
 #include "model/names.hpp"
 #include "model/scenario.hpp"
 #include "oracle/series.hpp"
@@ -74,6 +75,9 @@ struct Choice {
 };
 ATOMVERIFY_MEMBERS(Choice, who, kind, which)
 
+/// In a finished schedule, the `which` of a spin that was in vain.
+inline constexpr std::uint32_t in_vain = 1;
+
 /// What a run depends on, besides its scenario and its choices.
 struct RunSetup {
   /// Which of the machine's placements the block and the threads have.
@@ -89,15 +93,6 @@ struct Schedule {
   std::vector<Choice> choices;
 };
 ATOMVERIFY_MEMBERS(Schedule, setup, choices)
-
-struct SourceLine {
-  /// Empty if unknown.
-  std::string file;
-  int line = 0;
-
-  auto operator<=>(const SourceLine&) const = default;
-};
-ATOMVERIFY_MEMBERS(SourceLine, file, line)
 
 struct NarratedEvent {
   /// The index of the scenario's step that made it.

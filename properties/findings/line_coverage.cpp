@@ -54,18 +54,6 @@ Reached reach_of_line(const std::map<int, Expression>& by_column) {
 
 }  // namespace
 
-Origin origin_of(std::string_view path) {
-  const auto holds = [&](const char* part) { return path.find(part) != std::string_view::npos; };
-  if (std::ranges::any_of(
-          std::array{"/include/c++/", "/c++/1", "/lib/gcc/", "/lib/clang/", "atomverify/module/",
-                     "atomverify/emulation/", "atomverify/device/", "atomverify/gpu/", "<built-in>",
-                     "/bin/../targets/", "/cuda/bin/../include/"},
-          holds)) {
-    return Origin::toolchain;
-  }
-  return holds("/usr/include/") ? Origin::system : Origin::user;
-}
-
 LineCoverage& LineCoverage::operator+=(const LineCoverage& more) {
   ReachedLines reached;
   raise_to(reached, files);

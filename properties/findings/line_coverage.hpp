@@ -6,14 +6,9 @@
 #include <string_view>
 #include <vector>
 
-#include "findings/interleaving.hpp"
+#include "findings/source_line.hpp"
 
 namespace atomverify {
-
-/// Whose a source file is. The toolchain's are the C++ library, the compiler's headers, and ours.
-enum class Origin : std::uint8_t { user, system, toolchain };
-
-Origin origin_of(std::string_view path);
 
 /// In rising order. `partly` is only said of a line: some of it ran, and some never did.
 enum class Reached : std::uint8_t { never, partly, alone, in_race };

@@ -8,6 +8,7 @@
 #include <set>
 #include <span>
 
+#include "findings/wording.hpp"
 #include "model/fields.hpp"
 #include "oracle/semantics.hpp"
 
@@ -26,27 +27,7 @@ std::span<const Field> fields_in(const Custom& custom, Cell part) {
   return fields.first(whole ? fields.size() : 0);
 }
 
-std::string coded_bytes_text(Bits code, Cell part) {
-  const ValueBytes bytes = bytes_of(code, true);
-  const auto* first = bytes.data() + part.offset;
-  return fmt::format("{:02x}", fmt::join(first, first + part.size, " "));
-}
-
-}  // namespace
-
-std::string grouped(std::uint64_t number) { return fmt::format("{}", fmt::group_digits(number)); }
-
-std::string counted(std::uint64_t number, std::string_view noun) {
-  return fmt::format("{} {}{}", grouped(number), noun, number == 1 ? "" : "s");
-}
-
-std::string in_words(const std::vector<std::string>& items) {
-  if (items.size() < 2) {
-    return items.empty() ? "" : items.front();
-  }
-  return fmt::format("{} and {}", fmt::join(items.begin(), items.end() - 1, ", "), items.back());
-}
-
+/// The bytes of `cell` in the order of their addresses: "05 00 00 00".
 std::string bytes_text(Bits block, Cell cell) {
   std::string text;
   for (int at = cell.offset; at < cell.offset + cell.size; ++at) {
@@ -55,6 +36,14 @@ std::string bytes_text(Bits block, Cell cell) {
   }
   return text;
 }
+
+std::string coded_bytes_text(Bits code, Cell part) {
+  const ValueBytes bytes = bytes_of(code, true);
+  const auto* first = bytes.data() + part.offset;
+  return fmt::format("{:02x}", fmt::join(first, first + part.size, " "));
+}
+
+}  // namespace
 
 std::string part_name(const Custom& custom, Cell part) {
   const std::span fields = fields_in(custom, part);

@@ -9,27 +9,6 @@
 
 namespace atomverify {
 
-/// 1,204
-std::string grouped(std::uint64_t number);
-
-/// "1 pair", "1,204 pairs"
-std::string counted(std::uint64_t number, std::string_view noun);
-
-template <class Range>
-std::string list_names(const Range& values, std::string_view separator = ", ") {
-  std::string text;
-  for (const auto& value : values) {
-    text.append(text.empty() ? "" : separator).append(name_of(value));
-  }
-  return text;
-}
-
-/// "a", "a and b", "a, b and c"
-std::string in_words(const std::vector<std::string>& items);
-
-/// The bytes of `cell` in the order of their addresses: "05 00 00 00".
-std::string bytes_text(Bits block, Cell cell = {0, block_size});
-
 /// Of some bytes of a struct: "field 2", "fields 1-2", or "bytes 4..7" if they cut through one.
 std::string part_name(const Custom& custom, Cell part);
 
@@ -42,7 +21,7 @@ class Notation {
            std::optional<Bits> final = std::nullopt);
 
   [[nodiscard]] std::string memory(Bits block) const;
-  /// Empty if memory is shown as a number.
+  /// Empty if `memory` needs no explaining.
   [[nodiscard]] std::string memory_legend() const;
   /// "cas", "add.i8@3"
   [[nodiscard]] std::string name(const Step& step) const;

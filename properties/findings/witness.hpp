@@ -14,9 +14,6 @@
 
 namespace atomverify {
 
-/// One for each of the registered engines, which this layer need not know.
-enum class Engine : std::uint8_t;
-
 enum class FindingKind : std::uint8_t {
   wrong_result,
   neighbour_damaged,
@@ -125,6 +122,11 @@ enum class Tolerance : std::uint8_t {
 /// Whether the witness's entries have nothing more to show together.
 inline bool settles_its_entries(const Witness& witness, Tolerance tolerance) {
   return breaks_atomicity(witness) && (tolerance == Tolerance::none || !is_wrong_alone(witness));
+}
+
+/// The kind of a run that cannot end.
+inline FindingKind kind_of_wait(const Scenario& scenario) {
+  return scenario.threads() == 1 ? FindingKind::hang : FindingKind::deadlock;
 }
 
 /// The kind of an outcome that is not permitted.

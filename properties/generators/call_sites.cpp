@@ -28,8 +28,8 @@ std::vector<Scenario> solos_with_literal(Step step, Operands operands) {
     values.push_back(number_as(step.type, number));
   }
   if (!is_float(step.type)) {
-    const Bits all = low_bytes(step.cell().size);
-    const Bits half = Bits{1} << (4 * step.cell().size);
+    const Bits all = all_bits_of(step.type);
+    const Bits half = upper_half_bit(step.type);
     values.insert(values.end(), {0, all / 3, all / 3 * 2, half - 1, half, all / 2 - 1, all / 2});
   }
   std::vector<Scenario> solos;
@@ -68,8 +68,7 @@ std::vector<Scenario> literal_races(const Entries& entries, const Pair& pair, Su
   for (const Operands& operands : literal_operands(step)) {
     std::vector<Scenario> solos = solos_with_literal(step, operands);
     std::ranges::stable_sort(solos, {}, [&](const Scenario& solo) {
-      const Bits old = step.cell().read(solo.initial);
-      return textbook_effect(solo.steps.front(), old).stored == old;
+      return !changes(solo.steps.front(), solo.initial);
     });
     solos.resize(std::min<std::size_t>(solos.size(), 3));
     for (const Scenario& solo : solos) {

@@ -15,8 +15,6 @@ namespace {
 /// What the cell holds, and the first operand.
 using Related = std::vector<std::pair<Bits, Bits>>;
 
-Bits upper_half_bit(ValueType type) { return Bits{1} << (4 * size_of(type)); }
-
 template <Integer T>
 void add_related(Related& related) {
   const ValueType type = TypeName<T>::type;
@@ -73,7 +71,7 @@ void add_related(Related& related) {
 /// Operands with which the step turns `old` into `target`.
 std::optional<Operands> operands_to_leave(Step step, Bits old, Bits target) {
   const ValueType type = step.type;
-  const Bits all = low_bytes(size_of(type));
+  const Bits all = all_bits_of(type);
   std::vector<Bits> tried{target, target - old, old - target, old ^ target, all / 2};
   if (is_float(type)) {
     const double from = as_double(type, old);
@@ -250,7 +248,7 @@ std::vector<Lead> related_interference(const Entries& entries, EntryIndex entry)
   }
   leads.push_back({call, {other, old, other, old}});
   if (is_float(type)) {
-    const Bits nan = from_double(type, std::numeric_limits<double>::quiet_NaN());
+    const Bits nan = quiet_nan(type);
     const Related twins{{0, sign_bit(type)}, {sign_bit(type), 0}, {nan, nan | 0x25},
                         {old, nan},          {nan, old},          {old, sign_bit(type)}};
     for (const auto& [before, after] : twins) {

@@ -76,11 +76,11 @@ Bits draw_initial(Rng& rng, std::vector<Step>& steps, Palette palette) {
   return block;
 }
 
-Bits block_after(const Step& step, Bits block) {
-  return step.cell().write(block, textbook_effect(step, step.cell().read(block)).stored);
+bool all_steps_act(const Scenario& scenario) {
+  return std::ranges::all_of(scenario.steps, [&](const Step& step) {
+    return step.operation == Operation::load || changes(step, scenario.initial);
+  });
 }
-
-bool changes(const Step& step, Bits block) { return block_after(step, block) != block; }
 
 /// Each step's operands suit what its thread would find if it ran alone, or what it would find if
 /// the threads ran one after the other, so that chains of CAS can succeed.
@@ -147,7 +147,7 @@ int longest_thread(int attempt) { return std::max(1, max_steps_per_thread - atte
 
 /// Appends steps like `step`, for as long as operands are found that `suits` accepts.
 template <class Suits>
-void extend_series(Rng& rng, Scenario& scenario, Step step, Palette palette, Suits suits) {
+void add_rival_steps(Rng& rng, Scenario& scenario, Step step, Palette palette, Suits suits) {
   constexpr int draws_per_step = 12;
   Bits block = scenario.initial;
   for (int draws = 0; draws < draws_per_step && scenario.steps.size() <= max_steps_per_thread;
@@ -237,8 +237,7 @@ rc::Gen<Scenario> pair_scenarios(const Entries& entries, const Pair& pair, Suspe
     Scenario scenario = with_values(rng, place_pair(rng, entries, pair), palette);
     const auto preferred = static_cast<std::size_t>(suspect);
     const Step& step = scenario.steps[preferred];
-    const bool choosy = attempt < choosy_attempts && step.operation != Operation::load &&
-                        step.operation != Operation::store;
+    const bool choosy = attempt < choosy_attempts && !is_plain_access(step.operation);
     const Writing writing = attempt < changing_attempts ? Writing::only_changes : Writing::always;
     const bool shows = would_show(scenario, preferred, writing) ||
                        (!choosy && would_show(scenario, 1 - preferred, writing));
@@ -258,7 +257,7 @@ rc::Gen<Scenario> burst_scenarios(const Entries& entries, const Pair& pair) {
   });
 }
 
-rc::Gen<Scenario> series_scenarios(const Entries& entries, const Pair& pair, Suspect suspect) {
+rc::Gen<Scenario> retry_scenarios(const Entries& entries, const Pair& pair, Suspect suspect) {
   return generator(2000, [&entries, pair, suspect](Rng& rng, Palette palette, int attempt) {
     // Not every pair has a long series: a load changes nothing, and a CAS expects one value.
     constexpr int attempts_per_length = 24;
@@ -273,7 +272,7 @@ rc::Gen<Scenario> series_scenarios(const Entries& entries, const Pair& pair, Sus
     const auto suits = [&](Bits block) { return is_picky || changes(lone, block); };
     scenario.steps.pop_back();
     if (suits(scenario.initial)) {
-      extend_series(rng, scenario, other, palette, suits);
+      add_rival_steps(rng, scenario, other, palette, suits);
     }
     return std::ssize(scenario.steps) > wanted ? if_portable(std::move(scenario)) : Scenario{};
   });
@@ -286,9 +285,7 @@ rc::Gen<Scenario> trio_scenarios(const Entries& entries, const Pair& pair, Suspe
     steps.push_back(steps.front());
     steps.back().thread = 2;
     Scenario scenario = with_values(rng, std::move(steps), palette);
-    const bool all_act = std::ranges::all_of(scenario.steps, [&](const Step& step) {
-      return step.operation == Operation::load || changes(step, scenario.initial);
-    });
+    const bool all_act = all_steps_act(scenario);
     return all_act || attempt >= choosy_attempts ? if_portable(std::move(scenario)) : Scenario{};
   });
 }
@@ -297,9 +294,7 @@ rc::Gen<Scenario> telling_scenarios(std::vector<Step> steps) {
   return generator(2000, [steps = std::move(steps)](Rng& rng, Palette palette, int attempt) {
     constexpr int choosy_attempts = 48;
     Scenario scenario = with_values(rng, steps, palette);
-    const bool all_act = std::ranges::all_of(scenario.steps, [&](const Step& step) {
-      return step.operation == Operation::load || changes(step, scenario.initial);
-    });
+    const bool all_act = all_steps_act(scenario);
     const bool tells = attempt < choosy_attempts ? all_act && has_distinct_values(scenario)
                                                  : all_act || attempt >= 2 * choosy_attempts;
     return tells ? if_portable(std::move(scenario)) : Scenario{};

@@ -33,7 +33,7 @@ rc::Gen<Scenario> burst_scenarios(const Entries& entries, const Pair& pair);
 
 /// One step of the suspect against up to four of the other entry. Where possible each of those
 /// changes the cell and leaves the suspect something to change, so each costs it a retry.
-rc::Gen<Scenario> series_scenarios(const Entries& entries, const Pair& pair, Suspect suspect);
+rc::Gen<Scenario> retry_scenarios(const Entries& entries, const Pair& pair, Suspect suspect);
 
 /// Three threads of one step: the suspect twice, and the other entry.
 rc::Gen<Scenario> trio_scenarios(const Entries& entries, const Pair& pair, Suspect suspect);

@@ -64,9 +64,8 @@ std::uint32_t starving_calls(const Scenario& scenario, std::uint32_t calls) {
   SeriesWalk walk(scenario);
   for (std::uint32_t made = 0; made < calls; ++made) {
     const Bits block = walk.block();
-    const Bits old = lone.cell().read(block);
-    const bool has_work = lone.operation == Operation::load || is_cas(lone.operation) ||
-                          textbook_effect(lone, old).stored != old;
+    const bool has_work =
+        lone.operation == Operation::load || is_cas(lone.operation) || changes(lone, block);
     if (!has_work || !walk.advance() || walk.block() == block) {
       return made;
     }
@@ -121,7 +120,7 @@ void start_series(Scenario& scenario, Series series) {
   int constant = 1;
   switch (rival.operation) {
     case Operation::bit_or: initial = 0; break;
-    case Operation::bit_and: initial = low_bytes(size_of(rival.type)); break;
+    case Operation::bit_and: initial = all_bits_of(rival.type); break;
     case Operation::mul:
       initial = number_for(rival, 3);
       constant = is_signed(rival.type) ? -1 : 3;
@@ -150,16 +149,6 @@ std::vector<Operands> lone_operands(const Step& lone, Bits old) {
                                                : std::vector<Operands>{{sign - 1, 0}, {0, 0}};
   }
   return {{number_for(lone, 5), 0}, {top, 0}, {number_for(lone, 1), 0}};
-}
-
-Scenario moved_by(Scenario scenario, int bytes) {
-  if (const int up = 8 * ((bytes + block_size) % block_size); up != 0) {
-    scenario.initial = scenario.initial << up | scenario.initial >> (8 * block_size - up);
-  }
-  for (Step& step : scenario.steps) {
-    step.offset = static_cast<std::uint8_t>(step.offset + bytes);
-  }
-  return scenario;
 }
 
 }  // namespace

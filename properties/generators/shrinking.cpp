@@ -50,8 +50,7 @@ void drop_threads_and_steps(const Scenario& scenario, Candidates& candidates) {
 void absorb_steps(const Scenario& scenario, Candidates& candidates) {
   for (const Step& dropped : scenario.steps) {
     Scenario rest = without(scenario, [&](const Step& step) { return &step == &dropped; });
-    const Bits old = dropped.cell().read(scenario.initial);
-    rest.initial = dropped.cell().write(rest.initial, textbook_effect(dropped, old).stored);
+    rest.initial = block_after(dropped, scenario.initial);
     if (rest.initial != scenario.initial) {
       candidates.push_back(rest);
     }
@@ -67,12 +66,7 @@ void move_to_start(const Scenario& scenario, Candidates& candidates) {
   }
   const int shift = lowest / widest * widest;
   if (shift > 0) {
-    Scenario moved = scenario;
-    moved.initial = (moved.initial >> (8 * shift)) | (moved.initial << (8 * (block_size - shift)));
-    for (Step& step : moved.steps) {
-      step.offset = static_cast<std::uint8_t>(step.offset - shift);
-    }
-    candidates.push_back(moved);
+    candidates.push_back(moved_by(scenario, -shift));
   }
 }
 
@@ -165,10 +159,8 @@ void simplify_values(const Scenario& scenario, Candidates& candidates) {
 
 /// How many steps would leave the initial value as it is.
 auto idle_steps(const Scenario& scenario) {
-  return std::ranges::count_if(scenario.steps, [&](const Step& step) {
-    const Bits old = step.cell().read(scenario.initial);
-    return textbook_effect(step, old).stored == old;
-  });
+  return std::ranges::count_if(scenario.steps,
+                               [&](const Step& step) { return !changes(step, scenario.initial); });
 }
 
 /// A stamp comes round after a power of two, and a loop gives up near the end of its series.

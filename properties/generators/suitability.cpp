@@ -139,16 +139,15 @@ bool custom_step_is_defined(const Step& step, Bits old) {
 class OrderWalk {
  public:
   explicit OrderWalk(const Scenario& scenario)
-      : scenario_(scenario), company_(company_in(scenario)), mixed_(mixes_types(scenario)) {
-    for (std::size_t i = 0; i < scenario.steps.size(); ++i) {
-      predecessors_.at(i) = predecessors(scenario, i);
-    }
-  }
+      : scenario_(scenario),
+        company_(company_in(scenario)),
+        mixed_(mixes_types(scenario)),
+        order_(scenario) {}
 
   [[nodiscard]] bool stays_portable(StepSet left, Bits block) const {
     for (std::size_t i = 0; i < scenario_.steps.size(); ++i) {
       const StepSet self = StepSet{1} << i;
-      if ((left & self) == 0 || (left & predecessors_[i]) != 0) {
+      if (!order_.may_go_next(i, left)) {
         continue;
       }
       const Step& step = scenario_.steps[i];
@@ -211,14 +210,12 @@ class OrderWalk {
   const Scenario& scenario_;
   Company company_;
   bool mixed_;
-  std::array<StepSet, max_steps> predecessors_{};
+  ProgramOrder order_;
 };
 
 bool can_go_wrong(const Step& step) {
   return step.custom != nullptr || is_float(step.type) ||
-         (is_signed(step.type) &&
-          (is_arithmetic(step.operation) || step.operation == Operation::inc_wrap ||
-           step.operation == Operation::dec_wrap));
+         (is_signed(step.type) && (is_arithmetic(step.operation) || is_wrapping(step.operation)));
 }
 
 }  // namespace

@@ -46,7 +46,7 @@ Bits small_number(Rng& rng, ValueType type, Palette palette) {
 }
 
 Bits any_bits(Rng& rng, ValueType type) {
-  return size_of(type) == block_size ? rng.block() : rng.word() & low_bytes(size_of(type));
+  return size_of(type) == block_size ? rng.block() : rng.word() & all_bits_of(type);
 }
 
 Bits one_bit(Rng& rng, ValueType type) { return Bits{1} << rng.below(8 * size_of(type)); }
@@ -87,7 +87,7 @@ Bits draw_replacement(Rng& rng, ValueType type, Bits old, Palette palette) {
   if (rng.one_in(2)) {
     return old ^ one_bit(rng, type);
   }
-  return (old + static_cast<Bits>(rng.pick({-3, -2, -1, 1, 2, 3}))) & low_bytes(size_of(type));
+  return (old + static_cast<Bits>(rng.pick({-3, -2, -1, 1, 2, 3}))) & all_bits_of(type);
 }
 
 /// A float addend of the magnitude of `old`, so that the sum can be exact.
@@ -120,7 +120,7 @@ Bits draw_operand(Rng& rng, const Step& step, Bits old, Palette palette) {
       break;
     case Operation::bit_and:
       if (!plain && rng.one_in(2)) {
-        return low_bytes(size_of(type)) ^ one_bit(rng, type);
+        return all_bits_of(type) ^ one_bit(rng, type);
       }
       break;
     case Operation::bit_or:

@@ -60,6 +60,9 @@ using RecentRows = std::array<const CodeRow*, 256>;
 thread_local RecentRows recent_by_bytes{};
 thread_local RecentRows recent_by_code{};
 
+/// Whether the code means nothing without the table.
+bool is_in_table(Code code) { return code - first_code < codes_given; }
+
 }  // namespace
 
 Code code_of(const ValueBytes& bytes) {
@@ -102,8 +105,6 @@ ValueBytes bytes_of(Code code) {
   }
   return row->first;
 }
-
-bool is_in_table(Code code) { return code - first_code < codes_given; }
 
 // That is about 30 MB.
 bool table_is_crowded() { return codes_given > 1 << 18; }

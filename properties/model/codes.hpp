@@ -22,9 +22,6 @@ Code code_of(const ValueBytes& bytes);
 Code code_of(const void* bytes, std::size_t size);
 ValueBytes bytes_of(Code code);
 
-/// Whether the code means nothing without the table.
-bool is_in_table(Code code);
-
 /// The table never forgets. From now on, whoever can make do with old values should.
 bool table_is_crowded();
 

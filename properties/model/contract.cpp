@@ -6,10 +6,6 @@
 namespace atomverify {
 namespace {
 
-bool is_plain_access(Operation operation) {
-  return operation == Operation::load || operation == Operation::store;
-}
-
 bool writes_blindly(const Step& step) {
   return step.form != Form::old_value &&
          (step.operation == Operation::store || step.operation == Operation::exch);

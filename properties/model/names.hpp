@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstddef>
+#include <cstdint>
 #include <optional>
 #include <string_view>
 #include <vector>
@@ -10,6 +11,9 @@
 #include "atomverify/module/vocabulary.hpp"
 
 namespace atomverify {
+
+/// One for each of the registered engines, which this layer need not know.
+enum class Engine : std::uint8_t;
 
 /// Specialised for each enumeration with an array `names`, in the order of its enumerators.
 template <class Enum>

@@ -108,16 +108,26 @@ bool has_contention(const Scenario& scenario) {
                          [](const Step& a, const Step& b) { return a.thread != b.thread; });
 }
 
-StepSet predecessors(const Scenario& scenario, std::size_t index) {
-  const Step& step = scenario.steps[index];
-  StepSet before = 0;
-  for (std::size_t i = 0; i < index; ++i) {
-    const Step& earlier = scenario.steps[i];
-    if (earlier.thread == step.thread && earlier.cell().overlaps(step.cell())) {
-      before |= StepSet{1} << i;
+Scenario moved_by(Scenario scenario, int bytes) {
+  if (const int up = 8 * ((bytes + block_size) % block_size); up != 0) {
+    scenario.initial = scenario.initial << up | scenario.initial >> (8 * block_size - up);
+  }
+  for (Step& step : scenario.steps) {
+    step.offset = static_cast<std::uint8_t>(step.offset + bytes);
+  }
+  return scenario;
+}
+
+ProgramOrder::ProgramOrder(const Scenario& scenario) {
+  for (std::size_t index = 0; index < scenario.steps.size(); ++index) {
+    const Step& step = scenario.steps[index];
+    for (std::size_t i = 0; i < index; ++i) {
+      const Step& earlier = scenario.steps[i];
+      if (earlier.thread == step.thread && earlier.cell().overlaps(step.cell())) {
+        predecessors_.at(index) |= StepSet{1} << i;
+      }
     }
   }
-  return before;
 }
 
 bool is_well_formed(const Scenario& scenario) {

@@ -1,6 +1,7 @@
 // A scenario is a small concurrent program on one block; an outcome is what one run of it gave.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <vector>
 
@@ -92,6 +93,18 @@ inline bool operator==(const Outcome& left, const Outcome& right) {
   return left.final == right.final && left.replies == right.replies;
 }
 
+constexpr bool is_plain_access(Operation operation) {
+  return operation == Operation::load || operation == Operation::store;
+}
+
+constexpr bool is_extremum(Operation operation) {
+  return operation == Operation::min || operation == Operation::max;
+}
+
+constexpr bool is_wrapping(Operation operation) {
+  return operation == Operation::inc_wrap || operation == Operation::dec_wrap;
+}
+
 constexpr bool reveals_value(Form form) { return form != Form::nothing && form != Form::swapped; }
 
 constexpr bool reveals_swap(Form form) {
@@ -129,12 +142,25 @@ bool mixes_types(const Scenario& scenario);
 /// Whether steps of different threads overlap.
 bool has_contention(const Scenario& scenario);
 
+/// With its steps so many bytes further on in the block, which turns with them.
+Scenario moved_by(Scenario scenario, int bytes);
+
 /// A set of steps, one bit each.
 using StepSet = std::uint32_t;
 
-/// The steps that must precede step `index`. Operations are relaxed, so program order binds only
-/// those whose bytes overlap.
-StepSet predecessors(const Scenario& scenario, std::size_t index);
+/// Operations are relaxed, so program order binds only those whose bytes overlap.
+class ProgramOrder {
+ public:
+  explicit ProgramOrder(const Scenario& scenario);
+
+  /// Whether the step is among those `left`, and none of them must precede it.
+  [[nodiscard]] bool may_go_next(std::size_t step, StepSet left) const {
+    return (left >> step & 1) != 0 && (left & predecessors_[step]) == 0;
+  }
+
+ private:
+  std::array<StepSet, max_steps> predecessors_{};
+};
 
 /// Whether the scenario keeps to the limits and the layout above.
 bool is_well_formed(const Scenario& scenario);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "model/contract.hpp"
+#include "model/hashing.hpp"
 
 namespace atomverify {
 
@@ -22,7 +23,7 @@ struct Shard {
 
   static std::uint64_t lot_of(const Pair& pair) {
     const EntrySet entry_set = entries_in(pair);
-    return (entry_set.front() * max_entries + entry_set.back()) * 0x9E3779B97F4A7C15 >> 32;
+    return (entry_set.front() * max_entries + entry_set.back()) * golden_ratio >> 32;
   }
 };
 ATOMVERIFY_MEMBERS(Shard, index, count)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <limits>
 
 #include "model/members.hpp"
 #include "model/narrow_float.hpp"
@@ -60,11 +61,18 @@ inline Bits from_double(ValueType type, double number) {
   return with_type(type, [&]<class T>(T) { return to_bits(static_cast<T>(number)); });
 }
 
+inline Bits quiet_nan(ValueType type) {
+  return from_double(type, std::numeric_limits<double>::quiet_NaN());
+}
+
 constexpr Bits low_bytes(int count) {
   return count >= block_size ? ~Bits{0} : (Bits{1} << (8 * count)) - 1;
 }
 
+constexpr Bits all_bits_of(ValueType type) { return low_bytes(size_of(type)); }
 constexpr Bits sign_bit(ValueType type) { return Bits{1} << (8 * size_of(type) - 1); }
+/// The lowest bit of the upper half.
+constexpr Bits upper_half_bit(ValueType type) { return Bits{1} << (4 * size_of(type)); }
 
 /// A run of bytes in the block.
 struct Cell {

@@ -36,7 +36,7 @@ bool any_effect(const Scenario& scenario, const Outcome& outcome, std::size_t in
       return true;
     }
   }
-  const Bits unseen_nan = low_bytes(size_of(step.type)) - 0x23;
+  const Bits unseen_nan = all_bits_of(step.type) - 0x23;
   return nan_leads_on(step.cell().read(outcome.final)) || nan_leads_on(unseen_nan);
 }
 
@@ -44,11 +44,7 @@ bool any_effect(const Scenario& scenario, const Outcome& outcome, std::size_t in
 class WholeStepSearch {
  public:
   WholeStepSearch(const Scenario& scenario, const Outcome& outcome)
-      : scenario_(scenario), outcome_(outcome) {
-    for (std::size_t i = 0; i < scenario.steps.size(); ++i) {
-      predecessors_.at(i) = predecessors(scenario, i);
-    }
-  }
+      : scenario_(scenario), outcome_(outcome), order_(scenario) {}
 
   [[nodiscard]] bool finishes(StepSet left, Bits block) const {
     if (left == 0) {
@@ -56,7 +52,7 @@ class WholeStepSearch {
     }
     for (std::size_t i = 0; i < scenario_.steps.size(); ++i) {
       const StepSet self = StepSet{1} << i;
-      if ((left & self) == 0 || (left & predecessors_[i]) != 0) {
+      if (!order_.may_go_next(i, left)) {
         continue;
       }
       const Cell cell = scenario_.steps[i].cell();
@@ -72,7 +68,7 @@ class WholeStepSearch {
  private:
   const Scenario& scenario_;
   const Outcome& outcome_;
-  std::array<StepSet, max_steps> predecessors_{};
+  ProgramOrder order_;
 };
 
 /// The parts into which narrower steps cut the cell of `step`: the bytes of one part are covered by
@@ -205,18 +201,6 @@ bool has_serial_order(const Scenario& scenario, const Outcome& outcome) {
   return search.applies() && search.finishes(scenario.initial);
 }
 
-Outcome run_in_order(const Scenario& scenario, const std::vector<std::size_t>& order) {
-  Outcome outcome{std::vector<Reply>(scenario.steps.size()), scenario.initial};
-  for (const std::size_t index : order) {
-    const Step& step = scenario.steps[index];
-    const Bits old = step.cell().read(outcome.final);
-    const Effect effect = textbook_effect(step, old);
-    outcome.replies[index] = reply_for(step, old, effect);
-    outcome.final = step.cell().write(outcome.final, effect.stored);
-  }
-  return outcome;
-}
-
 std::vector<SerialRun> serial_runs(const Scenario& scenario, std::size_t limit) {
   std::vector<std::uint8_t> turns;
   std::array<std::size_t, max_threads> first_step{};
@@ -229,12 +213,12 @@ std::vector<SerialRun> serial_runs(const Scenario& scenario, std::size_t limit) 
   std::vector<SerialRun> runs;
   do {
     auto next_step = first_step;
-    std::vector<std::size_t> order;
-    order.reserve(turns.size());
+    SerialRun& run =
+        runs.emplace_back(SerialRun{{}, {std::vector<Reply>(turns.size()), scenario.initial}});
     for (const std::uint8_t thread : turns) {
-      order.push_back(next_step.at(thread)++);
+      const std::size_t index = run.order.emplace_back(next_step.at(thread)++);
+      run.outcome.replies[index] = perform_by_the_book(scenario.steps[index], run.outcome.final);
     }
-    runs.push_back({order, run_in_order(scenario, order)});
   } while (runs.size() < limit && std::ranges::next_permutation(turns).found);
   return runs;
 }

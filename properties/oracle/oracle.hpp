@@ -20,9 +20,6 @@ struct SerialRun {
 };
 ATOMVERIFY_MEMBERS(SerialRun, order, outcome)
 
-/// Runs the steps in `order`, each with its textbook effect.
-Outcome run_in_order(const Scenario& scenario, const std::vector<std::size_t>& order);
-
 /// The first `limit` orders that keep each thread's program order.
 std::vector<SerialRun> serial_runs(const Scenario& scenario, std::size_t limit);
 

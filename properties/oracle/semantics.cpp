@@ -9,10 +9,6 @@
 namespace atomverify {
 namespace {
 
-bool is_extremum(Operation operation) {
-  return operation == Operation::min || operation == Operation::max;
-}
-
 template <class T>
 bool subnormal(T value) {
   if constexpr (Float<T>) {

@@ -48,6 +48,20 @@ Effect textbook_effect(const Step& step, Bits old);
 /// What the step's form reveals of `effect`.
 Reply reply_for(const Step& step, Bits old, Effect effect);
 
+/// Gives the step its textbook effect on the block.
+inline Reply perform_by_the_book(const Step& step, Bits& block) {
+  const Bits old = step.cell().read(block);
+  const Effect effect = textbook_effect(step, old);
+  block = step.cell().write(block, effect.stored);
+  return reply_for(step, old, effect);
+}
+
+inline Bits block_after(const Step& step, Bits block) {
+  return step.cell().write(block, textbook_effect(step, step.cell().read(block)).stored);
+}
+
+inline bool changes(const Step& step, Bits block) { return block_after(step, block) != block; }
+
 /// Whether a step that found `old` and had `effect` may give `reply`.
 bool reply_fits(const Step& step, Bits old, Effect effect, const Reply& reply, Company company);
 

@@ -23,13 +23,6 @@ void add_successors(const Step& step, const Reply& reply, SeriesState from,
   }
 }
 
-Reply perform_by_the_book(const Step& step, Bits& block) {
-  const Bits old = step.cell().read(block);
-  const Effect effect = textbook_effect(step, old);
-  block = step.cell().write(block, effect.stored);
-  return reply_for(step, old, effect);
-}
-
 /// Follows all places at once. Two that leave the same block have the same future.
 class Refutation {
  public:

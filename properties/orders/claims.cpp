@@ -66,10 +66,7 @@ EntrySet forming_pairs(const Entries& entries, EntrySet selected) {
 std::vector<Pair> pairs_of_further_orders(const Entries& entries,
                                           std::span<const EntryIndex> selected,
                                           std::span<const Case> cases) {
-  const auto is_update = [&](EntryIndex each) {
-    return entries[each].operation != Operation::load &&
-           entries[each].operation != Operation::store;
-  };
+  const auto is_update = [&](EntryIndex each) { return !is_plain_access(entries[each].operation); };
   std::vector<Pair> pairs;
   EntryIndex first_of_line = 0;
   for (const EntryIndex entry : selected) {

@@ -5,11 +5,9 @@
 #include <span>
 
 #include "model/contract.hpp"
+#include "model/names.hpp"
 
 namespace atomverify {
-
-/// One for each of the registered engines, which this layer need not know.
-enum class Engine : std::uint8_t;
 
 using Guarantees = std::set<Guarantee>;
 

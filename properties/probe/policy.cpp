@@ -8,10 +8,6 @@
 namespace atomverify {
 namespace {
 
-Bits quiet_nan(ValueType type) {
-  return from_double(type, std::numeric_limits<double>::quiet_NaN());
-}
-
 /// Half the least normal number.
 Bits a_subnormal(ValueType type) {
   return with_type(type, []<class T>(T) { return to_bits(std::numeric_limits<T>::min()) / 2; });
@@ -38,7 +34,7 @@ std::vector<Asked> ask_about_floats(Policy policy, Operation operation, ValueTyp
   const Bits one = number_as(type, 1);
   const Bits nan = quiet_nan(type);
   const Bits minus_zero = sign_bit(type);
-  const bool extremum = operation == Operation::min || operation == Operation::max;
+  const bool extremum = is_extremum(operation);
   if (policy == Policy::nan_in_min_max && extremum) {
     return {{nan, {one}}, {one, {nan}}};
   }
@@ -110,6 +106,7 @@ std::string_view question_of(Policy policy) {
     case Policy::cas_padding: return "Does a CAS on a struct compare its padding too?";
     case Policy::weak_cas: break;
   }
+  static_assert(weak_cas_attempts == 10'000);
   return "Does a weak CAS ever fail for no reason, in 10,000 attempts alone?";
 }
 

@@ -7,7 +7,6 @@
 
 #include "model/names.hpp"
 #include "model/scenario.hpp"
-#include "probe/policy.hpp"
 
 namespace atomverify {
 

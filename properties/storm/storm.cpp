@@ -36,10 +36,10 @@ Scenario outline_of(const Storm& storm) {
   return outline;
 }
 
-Scenario outline_of(const Workload& load) {
-  Scenario outline{load.initial, {load.step, load.step}};
-  outline.steps.front().operands = load.operands.front();
-  outline.steps.back().operands = load.operands.back();
+Scenario outline_of(const Workload& workload) {
+  Scenario outline{workload.initial, {workload.step, workload.step}};
+  outline.steps.front().operands = workload.operands.front();
+  outline.steps.back().operands = workload.operands.back();
   outline.steps.back().thread = 1;
   return outline;
 }

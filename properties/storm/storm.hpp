@@ -72,6 +72,6 @@ struct Workload {
 /// Stands for the storm where a scenario is needed: the first call of each entry, each on a thread
 /// of its own, and at least two threads.
 Scenario outline_of(const Storm& storm);
-Scenario outline_of(const Workload& load);
+Scenario outline_of(const Workload& workload);
 
 }  // namespace atomverify

@@ -22,10 +22,9 @@ bool is_unsafe(const Entry& entry, bool types_mixed) {
   if (is_float(entry.type)) {
     return types_mixed || size_of(entry.type) < 4;
   }
-  const bool wraps =
-      entry.operation == Operation::inc_wrap || entry.operation == Operation::dec_wrap;
   const bool has_room = size_of(entry.type) >= 4 && !types_mixed;
-  return is_signed(entry.type) && (wraps || (is_arithmetic(entry.operation) && !has_room));
+  return is_signed(entry.type) &&
+         (is_wrapping(entry.operation) || (is_arithmetic(entry.operation) && !has_room));
 }
 
 template <class Predicate>
@@ -93,7 +92,7 @@ class OperandSource {
       case Operation::bit_or:
       case Operation::bit_xor: return {number_as(type, bits())};
       case Operation::inc_wrap:
-      case Operation::dec_wrap: return {restraints_.few_values ? 3 : low_bytes(size_of(type)) / 3};
+      case Operation::dec_wrap: return {restraints_.few_values ? 3 : all_bits_of(type) / 3};
       case Operation::cas:
       case Operation::cas_weak: return {token(type, index), token(type, index + 1)};
       case Operation::exch:
@@ -169,8 +168,7 @@ Storm draw_storm(const Entries& entries, const EntrySet& entry_set, StormShape s
     return !all_in(entries, entry_set, [&](const Entry& each) { return !is_such(each.operation); });
   };
   const bool has_cas = has([](Operation each) { return is_cas(each); });
-  const bool has_extremum =
-      has([](Operation each) { return each == Operation::min || each == Operation::max; });
+  const bool has_extremum = has(is_extremum);
   OperandSource source(
       calls,
       {.few_values = has_cas,

@@ -10,6 +10,7 @@
 #include "adapter/runtimes.hpp"
 #include "adapter/tool.hpp"
 #include "system/digest.hpp"
+#include "system/environment.hpp"
 #include "system/errors.hpp"
 #include "system/files.hpp"
 

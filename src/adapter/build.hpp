@@ -12,7 +12,7 @@
 
 namespace atomverify {
 
-/// Throws Error if a file or folder that the options name is missing.
+/// Throws Error if the adapter or one of its sources cannot be read.
 void require_inputs(const AdapterOptions& options);
 
 /// Throws Error if the adapter does not build, and Interrupted if asked to stop.

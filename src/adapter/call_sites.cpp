@@ -5,7 +5,7 @@
 #include <cctype>
 #include <string>
 
-#include "findings/line_coverage.hpp"
+#include "findings/source_line.hpp"
 
 namespace atomverify {
 namespace {

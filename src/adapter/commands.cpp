@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "adapter/tool.hpp"
+#include "system/environment.hpp"
 #include "system/errors.hpp"
 #include "system/files.hpp"
 #include "system/subprocess.hpp"

@@ -6,6 +6,7 @@
 
 #include "adapter/tool.hpp"
 #include "system/digest.hpp"
+#include "system/environment.hpp"
 #include "system/files.hpp"
 
 namespace atomverify {

@@ -144,4 +144,23 @@ Module module_of(const Subject& subject, const BuildTarget& target) {
   return {.path = path};
 }
 
+Command build_arguments(const AdapterOptions& options) {
+  Command arguments;
+  const auto add = [&](const char* option, const std::vector<std::string>& values) {
+    for (const std::string& value : values) {
+      if (!value.empty()) {
+        arguments.insert(arguments.end(), {option, value});
+      }
+    }
+  };
+  add("-I", options.include_folders);
+  add("-D", options.definitions);
+  add("--source", options.sources);
+  add("--compiler", {options.compiler});
+  add("--flags", {join_words(options.flags)});
+  add("--device-compiler", {options.device_compiler});
+  add("--device-flags", {join_words(options.device_flags)});
+  return arguments;
+}
+
 }  // namespace atomverify

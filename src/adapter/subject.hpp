@@ -28,6 +28,9 @@ struct AdapterOptions {
   std::filesystem::path directory;
 };
 
+/// The options of `verify` that say how to build it.
+Command build_arguments(const AdapterOptions& options);
+
 struct Subject {
   /// A built-in subject's name, or the adapter's file. If empty, the backend's native subject.
   std::string name;

@@ -26,10 +26,4 @@ class Tool {
   Subprocess process_;
 };
 
-/// Where modules are built and kept. Throws Error if it cannot be made.
-std::filesystem::path cache_folder();
-
-/// Empty if it is not set.
-std::string environment_variable(const char* name);
-
 }  // namespace atomverify

@@ -28,21 +28,21 @@ void choose_engines(const Request& request, SubjectRun& run) {
   }
 }
 
-/// After the engines that run alone, those that would have to wait get a first look.
+/// First, those that would have to wait for an engine that needs two threads get a look.
 void take_turns(SubjectRun& run, std::span<Plan> plans) {
-  bool looked = false;
-  for (std::size_t turn = 0; turn < plans.size(); ++turn) {
-    const EngineDescriptor& engine = descriptor_of(plans[turn].engine.value());
-    if (!engine.traits.runs_alone && !std::exchange(looked, true) &&
-        run.seen().description.platform.parallel && run.seen().witnesses.empty()) {
-      const Stopwatch stopwatch;
-      for (Plan& later : plans.subspan(turn + 1)) {
-        descriptor_of(later.engine.value()).look_first(run, later);
-      }
-      run.grant(stopwatch.elapsed());
+  const Stopwatch stopwatch;
+  bool waits = false;
+  for (Plan& plan : plans) {
+    const EngineDescriptor& engine = descriptor_of(plan.engine.value());
+    if (waits && run.seen().description.platform.parallel) {
+      engine.look_first(run, plan);
     }
-    run.grant(plans[turn].budget);
-    engine.search(run, plans[turn]);
+    waits = waits || !engine.traits.runs_alone;
+  }
+  run.grant(stopwatch.elapsed());
+  for (const Plan& plan : plans) {
+    run.grant(plan.budget);
+    descriptor_of(plan.engine.value()).search(run, plan);
   }
 }
 

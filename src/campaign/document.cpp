@@ -5,6 +5,7 @@
 
 #include <numeric>
 
+#include "findings/wording.hpp"
 #include "probe/policy.hpp"
 #include "proof/proof.hpp"
 #include "system/digest.hpp"
@@ -78,17 +79,18 @@ doc::Texts reasons_for(const Result& result) {
   }
   for (const ReplayVerdict& replay : result.replays) {
     const RaceTotals& totals = replay.evidence.totals;
-    if (replay.verdict == Verdict::inconclusive) {
-      reasons.push_back(
-          replay.unchanged
-              ? replay.id +
-                    " did not show, but nothing in the subject has changed since it did. Run the "
-                    "gate again."
-              : fmt::format(
-                    "{} did not show, but in {} rounds its control was caught only {} times. "
-                    "Free two cores, or raise --patience.",
-                    replay.id, grouped(totals.rounds), grouped(totals.control_catches)));
+    if (replay.verdict != Verdict::inconclusive) {
+      continue;
     }
+    std::string why = "it could not be run to its end.";
+    if (replay.unchanged) {
+      why = "nothing in the subject has changed since it did. Run the gate again.";
+    } else if (totals.rounds > 0) {
+      why = fmt::format(
+          "in {} rounds its control was caught only {} times. Free two cores, or raise --patience.",
+          grouped(totals.rounds), grouped(totals.control_catches));
+    }
+    reasons.push_back(fmt::format("{} did not show, but {}", replay.id, why));
   }
   return reasons;
 }

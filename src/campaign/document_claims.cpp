@@ -3,7 +3,7 @@
 #include <fmt/ranges.h>
 
 #include "campaign/document.hpp"
-#include "findings/notation.hpp"
+#include "findings/wording.hpp"
 
 namespace atomverify {
 namespace {

@@ -2,6 +2,7 @@
 
 #include "campaign/document.hpp"
 #include "findings/stale_read.hpp"
+#include "findings/wording.hpp"
 #include "proof/proof.hpp"
 
 namespace atomverify {
@@ -111,24 +112,18 @@ Command command_to_repeat(const Request& request, const Result& result, const Fi
       command.insert(command.end(), {option, std::string(value)});
     }
   };
-  const auto add_each = [&](const char* option, const std::vector<std::string>& values) {
-    std::ranges::for_each(values, [&](const std::string& value) { add(option, value); });
-  };
   add("--case", name_of(request.cases.size() == 1 ? request.cases.front() : finding.weakest));
   add("--backend", name_of(result.backend));
   if (const auto& adapter = result.subject.adapter) {
     add("--adapter", adapter->file);
-    add_each("-I", adapter->include_folders);
-    add_each("-D", adapter->definitions);
-    add_each("--source", adapter->sources);
-    add("--compiler", adapter->compiler);
-    add("--flags", join_words(adapter->flags));
-    add("--device-compiler", adapter->device_compiler);
-    add("--device-flags", join_words(adapter->device_flags));
+    std::ranges::move(build_arguments(*adapter), std::back_inserter(command));
   } else {
     add(result.subject.module ? "--module" : "--subject", result.subject.name);
   }
-  add("--arch", request.architecture_for(result.backend));
+  // A replay has it from the report.
+  const bool is_unusual =
+      result.backend->emulated && result.architecture != result.backend->default_architecture;
+  add("--arch", is_unusual ? result.architecture : request.architecture_for(result.backend));
   if (const auto& unmet = finding.witness.unmet) {
     add("--require",
         fmt::format("{}={}", name_of(unmet->required.policy), name_of(unmet->required.side)));
@@ -147,8 +142,8 @@ Command command_to_repeat(const Request& request, const Result& result, const Fi
     add("--scope", result.device.scope == Scope::device ? "" : name_of(result.device.scope));
   }
   const EntrySet entry_set = entries_in(finding.witness.scenario);
-  add("--ops", list_names(labels_of(result.description.entries, entry_set, operation_label), ","));
-  add("--types", list_names(labels_of(result.description.entries, entry_set, type_label), ","));
+  add("--ops", filter_for(labels_of(result.description.entries, entry_set, operation_label)));
+  add("--types", filter_for(labels_of(result.description.entries, entry_set, type_label)));
   if (const int threads = finding.witness.scenario.threads();
       threads > 2 && result.backend->runs_on != RunsOn::device) {
     add("--threads", std::to_string(threads));

@@ -259,7 +259,7 @@ std::vector<SavedResult> results_to_replay(const Request& request, const std::st
          request.backends.empty() ? std::vector{saved.backend} : request.backends) {
       const bool keeps_architecture =
           request.architecture.empty() && backend->takes_architecture(saved.architecture);
-      if (!saved.findings.empty()) {
+      if (!saved.findings.empty() && (!request.any_backend || suits(subject, backend))) {
         results.push_back({report.run,
                            saved,
                            {backend,

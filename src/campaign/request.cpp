@@ -8,14 +8,21 @@
 #include <map>
 #include <set>
 
-#include "findings/notation.hpp"
+#include "findings/wording.hpp"
 
 namespace atomverify {
 namespace {
 
+/// Commas and spaces part the items of a filter, so an underscore stands for those of a name.
+std::string as_typed(const Label& label) {
+  std::string name = label.name;
+  std::ranges::replace_if(name, [](char each) { return each == ',' || each == ' '; }, '_');
+  return name;
+}
+
 bool passes(const std::vector<std::string>& filter, const Label& label) {
   return filter.empty() || std::ranges::any_of(filter, [&](const std::string& name) {
-           return boost::iequals(name, label.name);
+           return boost::iequals(name, as_typed(label));
          });
 }
 
@@ -30,7 +37,8 @@ void require_known(std::string_view what, const std::vector<std::string>& filter
   for (const std::string& name : filter) {
     if (std::ranges::none_of(choices,
                              [&](const Label& choice) { return passes({name}, choice); })) {
-      throw NothingToTest("unknown {} '{}'; choose from: {}, all", what, name, list_names(choices));
+      throw NothingToTest("unknown {} '{}'; choose from: {}, all", what, name,
+                          filter_for(choices, ", "));
     }
   }
 }
@@ -77,6 +85,12 @@ std::vector<Engine> Request::engines_on(Backend backend) const {
   }
   std::erase_if(chosen, [&](Engine each) { return !descriptor_of(each).runs_on(backend); });
   return chosen;
+}
+
+std::string filter_for(const std::set<Label>& labels, std::string_view separator) {
+  std::vector<std::string> names;
+  std::ranges::transform(labels, std::back_inserter(names), as_typed);
+  return fmt::format("{}", fmt::join(names, separator));
 }
 
 void require_known_names(const Entries& entries, const Request& request) {

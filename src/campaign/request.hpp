@@ -87,4 +87,7 @@ std::vector<std::string> unmatched_filters(const Entries& entries,
                                            const std::vector<EntryIndex>& selected,
                                            const Request& request);
 
+/// The value of --ops or --types that selects them.
+std::string filter_for(const std::set<Label>& labels, std::string_view separator = ",");
+
 }  // namespace atomverify

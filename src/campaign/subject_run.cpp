@@ -24,6 +24,18 @@ std::string first_line(std::string_view text) {
   return std::string(text.substr(0, text.find('\n')));
 }
 
+/// The first line of an error that is not the machine's.
+std::optional<std::string> failure_in(const std::function<void()>& action) {
+  try {
+    action();
+    return std::nullopt;
+  } catch (const MachineError&) {
+    throw;
+  } catch (const Error& cause) {
+    return first_line(cause.what());
+  }
+}
+
 /// Whether a second core may as well build the instrumented module from the start.
 bool will_instrument(const Request& request, Backend backend) {
   return !request.cases.empty() && request.threads > 1 && request.cores.size() > 1 &&
@@ -155,8 +167,8 @@ Result SubjectRun::carry_out(const std::function<void()>& body) {
     deadline_ = Deadline(request_.patience);
     Plan loading = plan_for(describe_job);
     const JobEnd end = run(loading);
-    if (const std::size_t count = result_.description.entries.size(); count > max_entries) {
-      throw Error("the adapter lists {} operations and types; the limit is {}", count, max_entries);
+    if (result_.description.entries.size() > max_entries) {
+      throw Error("the adapter lists too many operations and types; the limit is {}", max_entries);
     }
     if (end.ending == Ending::finished) {
       body();
@@ -262,6 +274,17 @@ void SubjectRun::tell_what_is_known(Plan& plan) const {
   }
 }
 
+void SubjectRun::brief(std::span<Plan> plans) {
+  const Plan& plan = plans.front();
+  exclude_whole_warp_calls(plan);
+  exclude_custom_calls(plan);
+  for (Plan& each : plans) {
+    tell_what_is_known(each);
+    prepare(each);
+  }
+  observer_(plan.job, result_);
+}
+
 JobEnd SubjectRun::try_out(const Plan& plan, const Emit& listen) {
   Plan prepared = plan;
   prepare(prepared);
@@ -272,44 +295,30 @@ JobEnd SubjectRun::try_out(const Plan& plan, const Emit& listen) {
 void SubjectRun::glance(Plan plan) {
   // A deadlock is for exploration to prove, and must not be waited for here.
   constexpr Seconds overtime{0.05};
-  exclude_whole_warp_calls(plan);
-  tell_what_is_known(plan);
-  prepare(plan);
-  observer_(plan.job, result_);
+  brief({&plan, 1});
   EvidenceSum sum(result_, 1);
-  Deadline end(plan.budget + overtime - grace);
+  std::stop_source sighted;
   const EmitFrom take = [&](std::size_t, const Event& event) {
     if (const auto* evidence = std::get_if<Evidence>(&event)) {
       sum.take(0, *evidence);
     } else if (const auto* witness = std::get_if<Witness>(&event); witness && !result_.sighting) {
       result_.sighting.emplace(*witness).engine = plan.engine.value();
-      end = Deadline(-2 * grace);
+      sighted.request_stop();
       observer_(plan.job, result_);
     }
   };
-  supervise({&plan, 1}, take, end);
+  failure_in([&] {
+    supervise({&plan, 1}, take, Deadline(plan.budget + overtime - grace), {}, sighted.get_token());
+  });
 }
 
 std::optional<std::string> SubjectRun::failure_of(const Plan& plan, const Emit& listen) {
-  try {
-    try_out(plan, listen);
-    return std::nullopt;
-  } catch (const MachineError&) {
-    throw;
-  } catch (const Error& cause) {
-    return first_line(cause.what());
-  }
+  return failure_in([&] { try_out(plan, listen); });
 }
 
 JobEnd SubjectRun::run_all(std::span<Plan> plans, const Emit& listen) {
   const Plan& plan = plans.front();
-  exclude_whole_warp_calls(plan);
-  exclude_custom_calls(plan);
-  for (Plan& each : plans) {
-    tell_what_is_known(each);
-    prepare(each);
-  }
-  observer_(plan.job, result_);
+  brief(plans);
   EvidenceSum sum(result_, plans.size());
   std::vector<std::size_t> last_witness(plans.size());
   const EmitFrom take = [&](std::size_t worker, const Event& event) {

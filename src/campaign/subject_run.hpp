@@ -40,6 +40,8 @@ class SubjectRun : public Supervisor {
   void exclude_whole_warp_calls(const Plan& plan);
   void exclude_custom_calls(const Plan& plan);
   void tell_what_is_known(Plan& plan) const;
+  /// Makes one job's plans ready for their workers, without what is not to be called.
+  void brief(std::span<Plan> plans);
   JobEnd confirm_hang(const JobEnd& first, const EmitFrom& emit);
   void record(const Event& event, const Plan& plan);
   void record_ending(const JobEnd& end, const Plan& plan);

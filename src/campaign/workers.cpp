@@ -12,6 +12,7 @@
 #include "system/files.hpp"
 #include "system/subprocess.hpp"
 #include "worker/protocol.hpp"
+#include "worker/shared_state.hpp"
 
 namespace atomverify {
 namespace {
@@ -173,12 +174,12 @@ class Worker {
 }  // namespace
 
 JobEnd supervise(std::span<const Plan> plans, const EmitFrom& emit, const Deadline& deadline,
-                 Allowance allowance) {
+                 Allowance allowance, const std::stop_token& stop) {
   std::list<Worker> workers;
   for (std::size_t i = 0; i < plans.size(); ++i) {
     workers.emplace_back(plans[i], [&emit, i](const Event& event) { emit(i, event); }, allowance);
   }
-  while (!workers.empty()) {
+  while (!workers.empty() && !stop.stop_requested()) {
     if (deadline.left() < -grace) {
       return {Ending::out_of_time};
     }

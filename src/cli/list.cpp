@@ -5,7 +5,7 @@
 #include "adapter/commands.hpp"
 #include "campaign/subject_run.hpp"
 #include "cli/invocation.hpp"
-#include "findings/notation.hpp"
+#include "findings/wording.hpp"
 #include "probe/policy.hpp"
 #include "system/errors.hpp"
 

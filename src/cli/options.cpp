@@ -7,6 +7,7 @@
 
 #include "cli/typed_options.hpp"
 #include "cli/values.hpp"
+#include "findings/wording.hpp"
 
 namespace atomverify {
 namespace {
@@ -237,7 +238,7 @@ const std::vector<Subcommand> subcommands{
      {"--json"},
      "Takes --json. Exits with 0 if the results are the same, and with 1 if not."},
     {"merge", "Make one report and one exit code from shards", Verb::report, Action::merge,
-     output_options(), "Takes the options for reports."}};
+     output_options(), "Takes --json, --junit, --html and --write-expect."}};
 
 void declare_subcommands(CLI::App& app, Invocation& invocation) {
   for (const Subcommand& command : subcommands) {
@@ -287,10 +288,17 @@ Outputs outputs_despite_errors(const Command& arguments) {
       outputs.number_for(*number, normalised(*shard) == "auto");
     }
   }
+  // As in `replay --json report.json`, what follows an option may have been meant as an input.
+  const bool reads_reports = std::ranges::any_of(arguments, [](const std::string& word) {
+    const std::optional<Action> action = named<Action>(normalised(word));
+    return action == Action::replay || action == Action::merge || action == Action::diff;
+  });
   std::set<std::string> taken;
   std::erase_if(outputs.paths, [&](const auto& each) {
     const std::string& path = each.second;
-    return !taken.insert(path).second || path.find("{shard}") != std::string::npos ||
+    std::error_code unknown;
+    return (reads_reports && std::filesystem::is_regular_file(path, unknown)) ||
+           !taken.insert(path).second || path.find("{shard}") != std::string::npos ||
            std::ranges::any_of(others, [&](const std::string& word) {
              return is_same_file(path, word) || is_same_file(path, word.substr(word.find('=') + 1));
            });

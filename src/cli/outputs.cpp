@@ -18,7 +18,8 @@ bool Outputs::takes_standard_output() const {
 
 void Outputs::number_for(const std::string& shard, bool always) {
   for (auto& [option, path] : paths) {
-    if (always && !path.empty() && path != "-" && path.find("{shard}") == std::string::npos) {
+    if (always && !path.empty() && path != "-" && !is_stream(path) &&
+        path.find("{shard}") == std::string::npos) {
       path.insert(path.size() - std::filesystem::path(path).extension().string().size(),
                   ".{shard}");
     }

@@ -6,6 +6,7 @@
 #include "adapter/build.hpp"
 #include "cli/typed_options.hpp"
 #include "cli/values.hpp"
+#include "findings/wording.hpp"
 #include "system/files.hpp"
 
 namespace atomverify {
@@ -81,11 +82,20 @@ DeviceOptions device_from(const Typed& typed) {
 /// "cuda, hip or opencl"
 template <class Predicate>
 std::string backends_that(Predicate holds) {
-  std::vector<Backend> backends = all_of<Backend>();
-  std::erase_if(backends, std::not_fn(holds));
-  std::string text = list_names(backends);
-  const std::size_t last = text.rfind(", ");
-  return last == std::string::npos ? text : text.replace(last, 2, " or ");
+  std::vector<std::string> names;
+  for (const Backend backend : all_of<Backend>()) {
+    if (holds(backend)) {
+      names.emplace_back(name_of(backend));
+    }
+  }
+  return in_words(names, "or");
+}
+
+void require_architecture(const std::string& architecture, const std::vector<Backend>& backends) {
+  const auto takes_it = [&](Backend backend) { return backend->takes_architecture(architecture); };
+  if (!architecture.empty() && !backends.empty() && std::ranges::none_of(backends, takes_it)) {
+    throw Error("--arch {} needs --backend {}", architecture, backends_that(takes_it));
+  }
 }
 
 /// A backend without device memory ignores --memory and --scope, but some backend must take them.
@@ -139,13 +149,7 @@ void match_backends(const Typed& typed, Request& request) {
   if (request.backends.empty()) {
     return;
   }
-  const auto takes_architecture = [&](Backend backend) {
-    return backend->takes_architecture(request.architecture);
-  };
-  if (!request.architecture.empty() && std::ranges::none_of(request.backends, takes_architecture)) {
-    throw Error("--arch {} needs --backend {}", request.architecture,
-                backends_that(takes_architecture));
-  }
+  require_architecture(request.architecture, request.backends);
   match_device(typed, request);
 }
 
@@ -184,12 +188,7 @@ void choose_starter_build(const Typed& typed, StarterRequest& request) {
   }
   request.backend = backends.empty() ? std::nullopt : std::optional(backends.front());
   request.architecture = typed.architecture.empty() ? "" : parse_architecture(typed.architecture);
-  const auto takes_it = [&](Backend backend) {
-    return backend->takes_architecture(request.architecture);
-  };
-  if (!request.architecture.empty() && request.backend && !takes_it(*request.backend)) {
-    throw Error("--arch {} needs --backend {}", request.architecture, backends_that(takes_it));
-  }
+  require_architecture(request.architecture, backends);
 }
 
 void choose_configurations(const Typed& typed, Request& request) {

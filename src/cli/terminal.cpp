@@ -4,16 +4,14 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
-#include <cstdlib>
-
-#include "findings/notation.hpp"
+#include "findings/wording.hpp"
+#include "system/environment.hpp"
 
 namespace atomverify {
 namespace {
 
 bool is_terminal(int descriptor) {
-  const char* kind = std::getenv("TERM");
-  return isatty(descriptor) != 0 && (kind == nullptr || std::string_view(kind) != "dumb");
+  return isatty(descriptor) != 0 && environment_variable("TERM") != "dumb";
 }
 
 std::size_t columns() {
@@ -24,8 +22,7 @@ std::size_t columns() {
 }  // namespace
 
 bool wants_colour() {
-  const char* refusal = std::getenv("NO_COLOR");
-  return is_terminal(STDOUT_FILENO) && (refusal == nullptr || *refusal == '\0');
+  return is_terminal(STDOUT_FILENO) && environment_variable("NO_COLOR").empty();
 }
 
 ProgressLine::ProgressLine() : enabled_(is_terminal(STDERR_FILENO)) {}

@@ -3,6 +3,7 @@
 #include <random>
 
 #include "cli/values.hpp"
+#include "findings/wording.hpp"
 #include "host/cores.hpp"
 #include "probe/policy.hpp"
 

@@ -8,6 +8,7 @@
 
 #include "engines/plan.hpp"
 #include "findings/notation.hpp"
+#include "findings/wording.hpp"
 #include "system/errors.hpp"
 
 namespace atomverify {

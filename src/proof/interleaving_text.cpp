@@ -183,10 +183,6 @@ std::string interleaving_text(const Witness& witness, const Notation& notation) 
   return interleaving.latitude ? text + latitude_text(*interleaving.latitude) : text;
 }
 
-std::string place_of(const SourceLine& source) {
-  return source.file.empty() ? "" : fmt::format("{}:{}", source.file, source.line);
-}
-
 std::string race_text(const RacingAccesses& accesses) {
   const auto text_of = [](const RacingAccess& access) {
     const bool plain = access.action == AccessKind::read || access.action == AccessKind::write;

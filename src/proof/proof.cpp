@@ -2,6 +2,8 @@
 
 #include <fmt/ranges.h>
 
+#include "findings/wording.hpp"
+
 namespace atomverify {
 namespace {
 

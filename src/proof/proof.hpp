@@ -46,9 +46,6 @@ std::vector<std::string> series_column(const Scenario& scenario, const SeriesPro
 std::string series_refutation(const Scenario& scenario, const SeriesProof& proof,
                               const Notation& notation);
 
-/// "lib.hpp:12"; empty if the line is unknown.
-std::string place_of(const SourceLine& source);
-
 /// "a plain write at lib.hpp:12 races with an atomic load at lib.hpp:30"
 std::string race_text(const RacingAccesses& accesses);
 

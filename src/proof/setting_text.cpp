@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "findings/wording.hpp"
 #include "proof/proof.hpp"
 
 namespace atomverify {

@@ -2,6 +2,7 @@
 
 #include <fmt/ranges.h>
 
+#include "findings/wording.hpp"
 #include "orders/claims.hpp"
 #include "proof/proof.hpp"
 

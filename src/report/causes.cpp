@@ -9,7 +9,7 @@
 
 #include <fmt/ranges.h>
 
-#include "findings/notation.hpp"
+#include "findings/wording.hpp"
 
 namespace atomverify::doc {
 namespace {
@@ -50,9 +50,7 @@ std::string with_verb(const Texts& subjects, std::string_view one, std::string_v
   return fmt::format("{} {}", in_words(subjects), subjects.size() == 1 ? one : many);
 }
 
-std::string at(const SourceLine& source) {
-  return source.file.empty() ? "" : fmt::format(" at {}:{}", one_line(source.file), source.line);
-}
+std::string at(const SourceLine& source) { return one_line(at_line("", source)); }
 
 bool is_same_guard(const Guard& a, const Guard& b, Mechanism mechanism) {
   if (a.kind == GuardKind::lock) {
@@ -130,15 +128,8 @@ std::string clause_for(const Guarded& own, const std::vector<Guarded>& all, std:
   if (sets_them_apart(types_of)) {
     return fmt::format("calls on {} {}", in_words(types_of(own.entries)), many);
   }
-  std::map<std::string, Texts> by_types;
-  for (const auto& [operation, types] : types_by_operation(own.entries)) {
-    by_types[list_names(types)].push_back(operation.name);
-  }
-  Texts parts;
-  for (const auto& [types, operations] : by_types) {
-    parts.push_back(fmt::format("{} ({})", fmt::join(operations, ", "), types));
-  }
-  return fmt::format("{} {}", in_words(parts), operations_of(own.entries).size() == 1 ? one : many);
+  return fmt::format("{} {}", in_words(operations_with_types(own.entries)),
+                     operations_of(own.entries).size() == 1 ? one : many);
 }
 
 std::string guards_text(const Related& findings, Mechanism mechanism) {

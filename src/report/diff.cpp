@@ -1,6 +1,6 @@
 #include "report/diff.hpp"
 
-#include "findings/notation.hpp"
+#include "findings/wording.hpp"
 #include "system/errors.hpp"
 
 namespace atomverify::doc {

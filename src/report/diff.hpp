@@ -91,9 +91,6 @@ std::vector<Difference> setup_differences(const std::map<std::string, std::strin
 Difference difference(Topic topic, std::string item, const std::string& a, const std::string& b,
                       const std::string& note = "");
 
-/// "add, sub on i32, i64; min on f32"
-std::string grouped_entries_text(const Entries& entries);
-
 struct Diff {
   Comparison comparison;
   std::string text;

@@ -2,8 +2,9 @@
 
 #include <fmt/ranges.h>
 
-#include "findings/notation.hpp"
+#include "findings/wording.hpp"
 #include "report/diff.hpp"
+#include "report/untested.hpp"
 
 namespace atomverify::doc {
 namespace {
@@ -87,9 +88,9 @@ struct Fault {
 /// By an id that depends on neither seed nor lines.
 using Faults = std::map<std::string, Fault>;
 
-Faults findings_of(const Result& result) {
+Faults faults_among(const std::vector<Finding>& findings) {
   Faults faults;
-  for (const Finding& each : result.findings) {
+  for (const Finding& each : findings) {
     const auto& required = each.witness.required;
     faults[each.id] = {
         {each.id, each.kind, each.breaks, required ? std::nullopt : std::optional(each.engine),
@@ -100,7 +101,15 @@ Faults findings_of(const Result& result) {
   return faults;
 }
 
-/// A warning has no id, and its summary names lines. It is known by its operations and its kinds
+Faults findings_of(const Result& result) { return faults_among(result.findings); }
+
+/// A run stops at its first warning of a stale read, and the seed picks which. So all have one id.
+Faults stale_reads_of(const Result& result) {
+  const Faults warnings = faults_among(result.warnings);
+  return warnings.empty() ? warnings : Faults{{"stale read", warnings.begin()->second}};
+}
+
+/// A data race has no id, and its summary names lines. It is known by its operations and its kinds
 /// of access.
 Faults races_of(const Result& result) {
   Faults faults;
@@ -169,6 +178,7 @@ class ResultComparison {
     compare_probes();
     compare_orders();
     compare_faults(Topic::race, races_of);
+    compare_faults(Topic::race, stale_reads_of);
     compare_coverage(std::nullopt);
     for (const Engine engine : a_.engines) {
       if (b_.uses(engine)) {
@@ -304,18 +314,6 @@ Differences setup_differences(const Facts& a, const Facts& b) {
     }
   }
   return found;
-}
-
-std::string grouped_entries_text(const Entries& entries) {
-  std::map<std::set<Label>, std::set<Label>> operations_by_types;
-  for (const auto& [operation, types] : types_by_operation(entries)) {
-    operations_by_types[types].insert(operation);
-  }
-  Names parts;
-  for (const auto& [types, operations] : operations_by_types) {
-    parts.insert(list_names(operations) + " on " + list_names(types));
-  }
-  return joined(parts, "; ");
 }
 
 Differences differences_between(const Result& a, const Result& b) {

@@ -5,6 +5,7 @@
 #include <boost/algorithm/string/predicate.hpp>
 
 #include "findings/finding.hpp"
+#include "report/untested.hpp"
 
 namespace atomverify::doc {
 namespace {
@@ -31,7 +32,9 @@ std::string search_name(const Result& result, Engine engine, int threads, Memory
 
 /// Nothing unless the adapter lists all of the operations and types that the expectation names.
 std::optional<Sought> sought_for(const Expectation& expected, const Entries& listed) {
-  const std::optional<FindingId> id = parse_finding_id(expected.id);
+  std::set<std::string> operations;
+  std::ranges::transform(listed, std::inserter(operations, operations.end()), &Entry::operation);
+  const std::optional<FindingId> id = parse_finding_id(expected.id, operations);
   if (!id) {
     return std::nullopt;
   }
@@ -137,12 +140,15 @@ std::vector<Expectation> brought_up_to_date(const std::vector<Expectation>& earl
   }
   for (const Result& result : report.results) {
     for (const Finding& finding : result.findings) {
-      Expectation& expected =
-          by_id.try_emplace(finding.id, Expectation{finding.id, "Not explained yet"}).first->second;
+      const auto [known, is_new] =
+          by_id.try_emplace(finding.id, Expectation{finding.id, "Not explained yet"});
+      Expectation& expected = known->second;
       dropped.erase(finding.id);
-      for (const Entries& entry_set : finding.shown_by) {
-        for (const Entry& entry : entry_set) {
-          expected.types.insert(entry.type);
+      // One that names no types, or no backends, tolerates them all, and goes on doing so.
+      if (is_new || !expected.types.empty()) {
+        for (const Entries& entry_set : finding.shown_by) {
+          std::ranges::transform(entry_set, std::inserter(expected.types, expected.types.end()),
+                                 &Entry::type);
         }
       }
       if (!expected.backends.empty()) {

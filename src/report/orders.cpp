@@ -2,7 +2,7 @@
 
 #include <fmt/ranges.h>
 
-#include "findings/notation.hpp"
+#include "findings/wording.hpp"
 #include "report/report.hpp"
 
 namespace atomverify::doc {
@@ -26,15 +26,9 @@ std::map<std::set<MemoryOrder>, Entries> by_orders(const Entries& entries) {
 std::string claims_text(const Entries& entries) {
   Texts parts;
   for (const auto& [orders, group] : by_orders(entries)) {
-    // Operations on the same types share one list of those.
-    std::map<std::string, Texts> by_types;
-    for (const auto& [operation, types] : types_by_operation(group)) {
-      by_types[list_names(types)].push_back(operation.name);
-    }
-    for (const auto& [types, operations] : by_types) {
-      parts.push_back(fmt::format(
-          "{}{}{}", fmt::join(operations, ", "), types == "void" ? "" : " (" + types + ")",
-          orders == std::set{MemoryOrder::relaxed} ? "" : " as " + list_names(orders)));
+    for (const std::string& part : operations_with_types(group)) {
+      parts.push_back(
+          orders == std::set{MemoryOrder::relaxed} ? part : part + " as " + list_names(orders));
     }
   }
   return fmt::format("{}", fmt::join(parts, "; "));

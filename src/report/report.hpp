@@ -88,7 +88,13 @@ std::map<Label, std::set<Label>> types_by_operation(const Entries& entries);
 /// "add (i32, f64), cas (i32)"
 std::string entries_text(const Entries& entries);
 
-/// The same with what they claim: "load (i32), add as acquire or release (i32), fence as seq_cst"
+/// "add, sub on i32, i64; min on f32"
+std::string grouped_entries_text(const Entries& entries);
+
+/// "add, sub (i32, i64)" for each list of types.
+Texts operations_with_types(const Entries& entries);
+
+/// With what they claim: "load (i32), add as acquire or release (i32), fence as seq_cst"
 std::string claims_text(const Entries& entries);
 
 /// A line for each place in the adapter: "  adapter.cpp:3: add on i32, i64".
@@ -457,26 +463,6 @@ ATOMVERIFY_MEMBERS(Result, backend, subject, verdict, error, reasons, skipped, i
                    required, cases, replays, evidence, evidence_text, meaning, not_covered,
                    unexercised, races, findings, causes, warnings, gone, matrix, probe, orders,
                    bench, entries)
-
-/// A fault, by what a run must include to meet it.
-struct Sought {
-  std::string id;
-  FindingKind kind{};
-  /// One of them must have been run, if there are any.
-  std::set<Case> cases;
-  std::optional<Engine> engine;
-  /// One of them must have been tested whole, if there are any.
-  std::vector<Entries> entry_sets;
-  /// Of a requirement. If empty, any.
-  std::optional<Policy> policy;
-  /// Exploration must have held to this model, or to a weaker one.
-  MemoryModel memory_model = MemoryModel::sc;
-  /// Of a weak order. If empty, what the entries claim.
-  std::optional<MemoryOrder> order;
-};
-
-/// Why the run behind the result could not have met the fault, or nothing if it could have.
-std::optional<std::string> why_untested(const Sought& fault, const Result& result);
 
 struct Machine {
   std::string system;

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "model/scenario.hpp"
 #include "starter/calls.hpp"
 
 namespace atomverify::starter {
@@ -268,7 +269,7 @@ Words types_to_try(const Guess& guess, bool are_many) {
                                  {"float", 4, false, true, true},
                                  {"double", 8, false, true, true}};
   const Operation operation = guess.meaning.operation;
-  const bool wraps = operation == Operation::inc_wrap || operation == Operation::dec_wrap;
+  const bool wraps = is_wrapping(operation);
   const int size = guess.is_macro ? guess.meaning.size : 0;
   Words types;
   for (const Row& row : rows) {

@@ -5,6 +5,7 @@
 #include "adapter/build_error.hpp"
 #include "adapter/commands.hpp"
 #include "adapter/tool.hpp"
+#include "system/environment.hpp"
 #include "system/files.hpp"
 
 namespace atomverify::starter {

@@ -178,7 +178,7 @@ std::variant<Reading, Disagreement> reading_of(const Guess& guess, const Record&
   }
   if (is_cas(named)) {
     judges.emplace_back(record, named, true);
-  } else if (named == Operation::inc_wrap || named == Operation::dec_wrap) {
+  } else if (is_wrapping(named)) {
     // The operand may be an amount, and no limit.
     judges.emplace_back(record, named == Operation::inc_wrap ? Operation::add : Operation::sub,
                         false);

@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <boost/algorithm/string/replace.hpp>
 
-#include "findings/notation.hpp"
+#include "findings/wording.hpp"
 #include "starter/trials.hpp"
 
 namespace atomverify {
@@ -39,7 +39,6 @@ constexpr std::string_view syntax =
   //   cas cas_weak                                            [](auto* p, auto expected, auto desired)
 )";
 
-constexpr std::size_t max_listed = 1024;
 constexpr std::size_t line_width = 100;
 
 /// Lines that start with `lead`, broken at spaces.
@@ -216,7 +215,7 @@ class AdapterWriter {
   }
 
   void list(const Trial& trial, const Reading& reading) {
-    if (++entries_ > max_listed) {
+    if (++entries_ > max_entries) {
       omissions_["an adapter has no room for more"].insert(trial.guess->name);
       return;
     }
@@ -232,8 +231,7 @@ class AdapterWriter {
     const Operation operation = trial.guess->meaning.operation;
     return trial.call->cell == trial.call->value && !trial.guess->is_macro &&
            (trial.call->operand.empty() || trial.call->operand == trial.call->cell) &&
-           operation != Operation::inc_wrap && operation != Operation::dec_wrap &&
-           (!is_cas(operation) || trial.guess->names_expected_first);
+           !is_wrapping(operation) && (!is_cas(operation) || trial.guess->names_expected_first);
   }
 
   void list_untried(const Trial& trial) {
@@ -275,23 +273,15 @@ class AdapterWriter {
 };
 
 std::string command_for(const StarterRequest& request, const Library& library) {
-  const AdapterOptions& options = library.options;
   Command command{"verify", "--adapter", request.adapter == "-" ? "adapter.cpp" : request.adapter};
-  const auto add = [&](const char* option, const Words& values) {
-    for (const std::string& value : values) {
-      if (!value.empty()) {
-        command.insert(command.end(), {option, value});
-      }
-    }
-  };
-  const Backend backend = request.backend.value_or(library.target.backend);
-  add("--backend", {backend == Backend{} ? "" : std::string(name_of(backend))});
-  add("--arch", {request.architecture});
-  add("-I", options.include_folders);
-  add("-D", options.definitions);
-  add("--source", options.sources);
-  add("--compiler", {options.compiler});
-  add("--flags", {join_words(options.flags)});
+  if (const Backend backend = request.backend.value_or(library.target.backend);
+      backend != Backend{}) {
+    command.insert(command.end(), {"--backend", std::string(name_of(backend))});
+  }
+  if (!request.architecture.empty()) {
+    command.insert(command.end(), {"--arch", request.architecture});
+  }
+  std::ranges::move(build_arguments(library.options), std::back_inserter(command));
   return shell_text(command);
 }
 

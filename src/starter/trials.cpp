@@ -11,6 +11,7 @@
 #include "adapter/build.hpp"
 #include "adapter/build_error.hpp"
 #include "adapter/tool.hpp"
+#include "system/environment.hpp"
 #include "system/files.hpp"
 
 namespace atomverify::starter {

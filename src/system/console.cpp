@@ -1,7 +1,8 @@
 #include "system/console.hpp"
 
 #include <boost/algorithm/string/replace.hpp>
-#include <cstdlib>
+
+#include "system/environment.hpp"
 
 namespace atomverify {
 namespace {
@@ -20,10 +21,7 @@ std::string without_commands(const std::string& text) {
 
 }  // namespace
 
-bool is_on_github() {
-  const char* on_actions = std::getenv("GITHUB_ACTIONS");
-  return on_actions != nullptr && std::string_view(on_actions) == "true";
-}
+bool is_on_github() { return environment_variable("GITHUB_ACTIONS") == "true"; }
 
 void put(const std::string& text, std::FILE* stream) {
   std::fputs((is_on_github() ? without_commands(text) : text).c_str(), stream);

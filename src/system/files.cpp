@@ -16,6 +16,9 @@ namespace fs = std::filesystem;
 
 namespace {
 
+/// The cache may be any folder of the user's, so it is no name that they would choose.
+constexpr std::string_view scratch_prefix = "atomverify-scratch-";
+
 [[noreturn]] void refuse_write(const fs::path& path, int cause) {
   throw MachineError("cannot write {}: {}", path.string(), std::strerror(cause));
 }
@@ -124,7 +127,7 @@ void write_whole(const fs::path& path, std::string_view text) {
 }
 
 ScratchFolder::ScratchFolder(const fs::path& parent) {
-  std::string name = parent / "scratch-XXXXXX";
+  std::string name = parent / (std::string(scratch_prefix) + "XXXXXX");
   if (mkdtemp(name.data()) == nullptr) {
     refuse_write(parent, errno);
   }
@@ -135,7 +138,7 @@ void ScratchFolder::remove_abandoned(const fs::path& parent) {
   const auto yesterday = fs::file_time_type::clock::now() - std::chrono::hours(24);
   std::error_code ignored;
   for (const fs::directory_entry& entry : fs::directory_iterator(parent, ignored)) {
-    if (entry.path().filename().string().starts_with("scratch-") &&
+    if (entry.path().filename().string().starts_with(scratch_prefix) &&
         entry.last_write_time(ignored) < yesterday) {
       fs::remove_all(entry, ignored);
     }

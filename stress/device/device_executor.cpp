@@ -6,6 +6,7 @@
 #include <cstring>
 
 #include "atomverify/device/controls.h"
+#include "device/call_records.hpp"
 #include "host/cores.hpp"
 #include "host/host_controls.hpp"
 #include "module_loading.hpp"
@@ -140,7 +141,7 @@ DeviceLaunch storm_launch(const DeviceShape& shape, std::span<const Call> calls,
 SiteEvidence device_evidence(const Site& site) {
   std::string text = site.device + ", " + std::string(name_of(site.memory)) + " memory";
   if (site.searched) {
-    const bool in_block = site.memory == Memory::shared || site.scope == Scope::block;
+    const bool in_block = is_one_block(site.memory, site.scope);
     text += "; evidence counts ";
     text += site.scope == Scope::system ? "against the host, which is the last thread"
             : in_block                  ? "across warps"

@@ -37,29 +37,6 @@ struct LaunchStyle {
 std::vector<Instance> instances_for(std::span<const Trial> trials,
                                     std::span<const std::size_t> chosen, const LaunchStyle& style);
 
-/// How many records the step's call, and its reply, take in a race.
-inline unsigned records_of(const Step& step) {
-  const auto words = static_cast<unsigned>(step.bytes().size + 7) / 8;
-  return goes_by_bytes(step) ? 1 + words : words;
-}
-
-/// Adds the step's records, for a cell in the block so many after the round's own.
-void append_call(std::vector<Call>& calls, const Step& step, std::optional<Control> control,
-                 std::size_t block = 0);
-
-/// Adds the records of a step that goes by bytes. `first` says who performs it, and where.
-void append_call_by_bytes(std::vector<Call>& calls, const Step& step, Call first,
-                          const CallBytes& bytes);
-
-/// Takes the reply to such a call into `bytes`, and moves on past it.
-void read_reply_by_bytes(const Step& step, const CallReply*& records, CallBytes& bytes);
-
-/// Reads the step's reply, and moves on past it.
-Reply read_reply(const Step& step, const CallReply*& records);
-
-/// The call by the subject, or by a control in its place.
-Call call_by(Call call, std::optional<Control> control);
-
 /// For what the device writes, and the host may never need.
 template <class T>
 using UnwrittenVector = std::vector<T, boost::noinit_adaptor<std::allocator<T>>>;

@@ -2,14 +2,15 @@
 
 #include <algorithm>
 
+#include "backend.hpp"
+
 namespace atomverify {
 
 Placement widest_placement(Memory memory, Scope scope) {
   if (scope == Scope::system) {
     return Placement::against_host;
   }
-  return memory == Memory::shared || scope == Scope::block ? Placement::across_warps
-                                                           : Placement::across_workgroups;
+  return is_one_block(memory, scope) ? Placement::across_warps : Placement::across_workgroups;
 }
 
 SlotLayout::SlotLayout(DeviceShape shape, Placement placement, unsigned width)

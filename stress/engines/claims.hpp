@@ -1,5 +1,5 @@
 // The jobs that test claimed orders, in the shapes of orders/shapes.hpp. Each emits evidence for
-// the plan's claims. A test that fails is a witness against the entries that also fail in
+// the plan's selected entries. A test that fails is a witness against the entries that also fail in
 // isolation.
 #pragma once
 

@@ -94,7 +94,8 @@ class Supervisor {
   virtual JobEnd try_out(const Plan& plan, const Emit& listen) = 0;
 
   /// Runs the plan for its budget and no longer, or until its first witness, which becomes the
-  /// sighting. Only that and the counts of its work are recorded.
+  /// sighting. Only that and the counts of its work are recorded: a crash, hang or error is left to
+  /// the engines' turns, which tell it better.
   virtual void glance(Plan plan) = 0;
 
   /// As `try_out`, but tells why the plan's module does not build or load instead of ending the
@@ -174,7 +175,7 @@ class EngineDescriptor {
   /// what is left.
   virtual void claim_time(Plan& plan, TimePool& pool) const;
 
-  /// While an engine that needs two threads is yet to have its turn before this one. What time it
+  /// Before any engine's turn, if one that needs two threads goes before this one. What time it
   /// takes, it takes from the plan.
   virtual void look_first(Supervisor&, Plan&) const {}
 

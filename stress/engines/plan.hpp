@@ -58,6 +58,12 @@ struct Plan {
   Witness witness;
 
   [[nodiscard]] bool has_witness() const { return !witness.scenario.steps.empty(); }
+
+  /// Takes that share of the pairs, and a seed of its own.
+  void become_group(Shard own) {
+    group = own;
+    seed += std::uint64_t{own.index} << 32;
+  }
 };
 ATOMVERIFY_MEMBERS(Plan, job, engine, target, seed, entries, selected, cases, known, stalled,
                    suggested, budget, budget_once_decided, patience, first_round, time_left, leads,
@@ -108,7 +114,7 @@ using Work = void (*)(Executor&, const Plan&, const Emit&);
 /// What a worker can be started for.
 struct Job {
   std::string_view name;
-  /// Null if only its own program has the code.
+  /// Null if its own program has the code, or if it loads no subject.
   Work work = nullptr;
   /// Whether it takes the module that announces its accesses.
   bool instrumented = false;

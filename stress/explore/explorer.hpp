@@ -1,4 +1,4 @@
-// What the explore engine needs of a machine, and what all machines share in judging a run.
+// What the explore engine needs of a machine.
 //
 // A machine runs a scenario one access at a time, and a schedule is the list of the choices made on
 // the way. How a machine gets through its schedules is its own affair: one that can only run from
@@ -7,7 +7,6 @@
 
 #include <functional>
 #include <span>
-#include <unordered_set>
 
 #include "deadline.hpp"
 #include "explore/feedback.hpp"
@@ -145,37 +144,6 @@ class Explorer {
   /// In a fresh worker, runs the candidate's schedule again and narrates it. It need not return
   /// after `on_end`, since threads may be stuck for good.
   virtual void confirm(const Confirmation& confirmation) = 0;
-};
-
-enum class RunEnd : std::uint8_t {
-  completed,
-  deadlocked,
-  too_long,
-  out_of_time,
-  spoilt,         ///< Code that the machine cannot see met a stale value, so it shows nothing.
-  setup_changed,  ///< The machine has changed its `RunSetup` or its rules, so earlier runs do not
-                  ///< count.
-};
-
-struct OutcomeHash {
-  std::size_t operator()(const Outcome& outcome) const;
-};
-
-using OutcomeSet = std::unordered_set<Outcome, OutcomeHash>;
-
-/// Gives each distinct outcome of a scenario to the oracle once.
-class Judge {
- public:
-  explicit Judge(const Scenario& scenario) : scenario_(scenario) {}
-
-  /// What is wrong with a run, if anything. The outcome matters only if it completed.
-  std::optional<Witness> operator()(RunEnd end, const Outcome& outcome, const Schedule& schedule);
-
- private:
-  std::optional<Witness> of_series(RunEnd end, const Outcome& outcome, Schedule schedule) const;
-
-  const Scenario& scenario_;
-  OutcomeSet right_;
 };
 
 }  // namespace atomverify

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "model/hashing.hpp"
 #include "model/value.hpp"
 
 namespace atomverify {
@@ -88,7 +89,6 @@ class Feedback {
 
   /// Null once the table is half full. It is open-addressed, since this runs in every basic block.
   Slot* slot_for(Branch where) {
-    constexpr std::uint64_t golden_ratio = 0x9E3779B97F4A7C15;
     for (auto index = ((where.site << 4 ^ where.step) * golden_ratio) >> (64 - slot_bits);;
          ++index) {
       Slot& slot = slots_[index % slots_.size()];

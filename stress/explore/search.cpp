@@ -221,7 +221,7 @@ void SearchResult::count(const Schedule& schedule) {
   effort += effort_to_start;
   for (const Choice choice : schedule.choices) {
     // An access within a spin takes no choice, and much less time.
-    effort += choice.kind == ChoiceKind::spin && choice.which != 0 ? longest_spin / 4 : 1;
+    effort += choice.kind == ChoiceKind::spin && choice.which == in_vain ? longest_spin / 4 : 1;
   }
 }
 

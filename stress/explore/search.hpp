@@ -5,8 +5,14 @@
 #include <limits>
 
 #include "explore/explorer.hpp"
+#include "explore/judge.hpp"
 
 namespace atomverify {
+
+/// In choices. Each call of a series adds to it.
+constexpr std::size_t longest_run(std::uint32_t series_calls) {
+  return max_choices + std::size_t{64} * series_calls;
+}
 
 /// A choice that the machine offers.
 struct Option {

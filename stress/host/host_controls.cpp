@@ -123,8 +123,7 @@ void perform_coded(void* closure, void* cell, const Operands* operands, Reply* r
 HostFunction coded_function(const Step& step, std::optional<Control> control,
                             const HostFunction& subject) {
   thread_local std::map<std::tuple<EntryIndex, int, int>, CodedClosure> closures;
-  Call call = call_of(step);
-  call.performer = control && step.entry != bystander ? performer_of(*control) : call.performer;
+  const Call call = call_by(call_of(step), control);
   CodedClosure& closure = closures[{step.entry, call.performer, step.offset}];
   closure = {step, call, subject};
   return {perform_coded, &closure};

@@ -6,11 +6,20 @@
 #include "atomverify/device/records.h"
 #include "atomverify/module/abi.hpp"
 #include "model/scenario.hpp"
+#include "storm/storm.hpp"
 
 namespace atomverify {
 
 constexpr unsigned char performer_of(Control control) {
   return static_cast<unsigned char>(atomverify_by_lost_update + static_cast<int>(control));
+}
+
+/// The call by the subject, or by a control in its place.
+inline Call call_by(Call call, std::optional<Control> control) {
+  if (control && call.performer != atomverify_by_bystander) {
+    call.performer = performer_of(*control);
+  }
+  return call;
 }
 
 HostFunction control_function(Control control, const Step& step);

@@ -116,40 +116,40 @@ StormOutcome HostExecutor::storm(const Storm& storm, std::optional<Control> cont
   return outcome;
 }
 
-double HostExecutor::time(const Workload& load) {
+double HostExecutor::time(const Workload& workload) {
   using Clock = std::chrono::steady_clock;
   // Far enough apart to share no cache line, and odd so as to share no lock of a table.
   constexpr std::size_t stride = 17;
-  const Scenario outline = outline_of(load);
+  const Scenario outline = outline_of(workload);
   const std::size_t unit = frame_start(outline, 1);
-  FrameMemory memory(unit * stride * (load.addresses + 1));
+  FrameMemory memory(unit * stride * (workload.addresses + 1));
   const auto frame_at = [&](std::size_t i) { return memory.at(unit * (stride * i + stride / 2)); };
-  for (std::size_t i = 0; i < load.addresses; ++i) {
+  for (std::size_t i = 0; i < workload.addresses; ++i) {
     lay_out(outline, frame_at(i));
   }
-  const HostFunction function = subject_.listed_function(load.step.entry);
-  const std::size_t calls = load.operands.size() / load.threads;
-  const auto threads = static_cast<int>(load.threads);
+  const HostFunction function = subject_.function_of(workload.step.entry);
+  const std::size_t calls = workload.operands.size() / workload.threads;
+  const auto threads = static_cast<int>(workload.threads);
   SpinBarrier barrier(threads, std::ssize(cores_) < threads);
-  std::vector<Clock::time_point> starts(load.threads);
-  std::vector<Clock::time_point> ends(load.threads);
+  std::vector<Clock::time_point> starts(workload.threads);
+  std::vector<Clock::time_point> ends(workload.threads);
   run_pinned(threads, [&](int rank) {
     if (rank == 0) {
       worker_state_.enter(Activity::timing, outline);
     }
     const auto thread = static_cast<std::size_t>(rank);
-    Bits* cell = frame_at(thread % load.addresses);
+    Bits* cell = frame_at(thread % workload.addresses);
     Reply reply;
     // The calls on a struct all have the same operands, so turning codes into bytes is not timed.
-    CallBytes bytes = call_bytes(load.step, load.operands.front());
+    CallBytes bytes = call_bytes(workload.step, workload.operands.front());
     SpinBarrier::Participant(barrier).wait();
     const Clock::time_point start = Clock::now();
-    if (load.step.is_coded()) {
+    if (workload.step.is_coded()) {
       for (std::size_t i = 0; i < calls; ++i) {
         function.perform_by_bytes(function.closure, cell, &bytes);
       }
     } else {
-      for (const Operands& operands : std::span(load.operands).subspan(thread * calls, calls)) {
+      for (const Operands& operands : std::span(workload.operands).subspan(thread * calls, calls)) {
         function.perform(function.closure, cell, &operands, &reply);
       }
     }

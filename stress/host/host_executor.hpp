@@ -28,7 +28,7 @@ class HostExecutor : public Executor {
   std::vector<Outcome> run_alone(std::span<const Scenario> scenarios, Pace pace) override;
   std::vector<Tally> race(std::span<const Trial> trials) override;
   StormOutcome storm(const Storm& storm, std::optional<Control> control) override;
-  double time(const Workload& load) override;
+  double time(const Workload& workload) override;
 
   [[nodiscard]] const HostSubject& subject() const { return subject_; }
   [[nodiscard]] Team& team() const { return *team_; }

@@ -25,11 +25,6 @@ class HostSubject {
   /// What performs the step: the subject, a control in its place, or the bystander.
   [[nodiscard]] HostFunction function_for(const Step& step, std::optional<Control> control) const;
 
-  /// As the module gave it.
-  [[nodiscard]] HostFunction listed_function(EntryIndex entry) const {
-    return functions_.at(entry);
-  }
-
   /// `block` is the first of the scenario's frame.
   Reply perform(const Step& step, Bits& block) const { return perform_at(step, &block); }
   /// For a block of which only the step's cell need be aligned.

@@ -9,7 +9,7 @@
 #include "executor.hpp"
 #include "host/host_subject.hpp"
 #include "host/reply_log.hpp"
-#include "host/team.hpp"
+#include "host/spin_barrier.hpp"
 #include "worker_state.hpp"
 
 namespace atomverify {

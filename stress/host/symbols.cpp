@@ -5,10 +5,10 @@
 #include <elfutils/libdwfl.h>
 
 #include <algorithm>
-#include <boost/core/demangle.hpp>
 #include <filesystem>
 
-#include "findings/line_coverage.hpp"
+#include "findings/source_line.hpp"
+#include "symbol_names.hpp"
 
 namespace atomverify {
 namespace {
@@ -151,12 +151,7 @@ std::string Symbols::variable_at(const void* address) const {
     name.erase(0, critical.size());
     return "critical(" + name.substr(0, name.find('.')) + ")";
   }
-  name = name.substr(0, name.find('.'));
-  if (name.starts_with("_Z")) {
-    name = boost::core::demangle(name.c_str());
-    name.erase(0, name.rfind(':') + 1);
-  }
-  return offset == 0 ? name : name + '+' + std::to_string(offset);
+  return variable_name(name.substr(0, name.find('.')), offset);
 }
 
 }  // namespace atomverify

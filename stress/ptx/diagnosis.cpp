@@ -2,24 +2,22 @@
 
 #include <fmt/core.h>
 
-#include <boost/core/demangle.hpp>
 #include <filesystem>
+
+#include "symbol_names.hpp"
 
 namespace atomverify::ptx {
 namespace {
 
 namespace fs = std::filesystem;
 
-std::string readable(std::string_view symbol) {
-  // With -rdc, nvcc puts the file's name in front of a static variable's.
+/// With -rdc, nvcc puts the file's name in front of what is static.
+std::string without_file(std::string_view symbol) {
   if (const std::size_t start = symbol.find("__Z");
       symbol.starts_with("__nv_static_") && start != std::string_view::npos) {
     symbol.remove_prefix(start + 1);
   }
-  const std::string name(symbol);
-  const std::string full = name.starts_with("_Z") ? boost::core::demangle(name.c_str()) : name;
-  const std::size_t scope_end = full.rfind("::");
-  return scope_end == std::string::npos || full.ends_with(')') ? full : full.substr(scope_end + 2);
+  return std::string(symbol);
 }
 
 std::string fault_text(const Event& event) {
@@ -52,11 +50,11 @@ Author author_of(const std::string& file) {
     if (fs::exists(folder / "gpu" / "listing.hpp", ignored)) {
       return Author::harness;
     }
-    if (fs::exists(folder / "crt" / "host_runtime.h", ignored) || folder.filename() == "c++") {
+    if (fs::exists(folder / "crt" / "host_runtime.h", ignored)) {
       return Author::toolkit;
     }
   }
-  return Author::user;
+  return origin_of(file) == Origin::toolchain ? Author::toolkit : Author::user;
 }
 
 SourceLine line_of(const Thread& thread) {
@@ -80,12 +78,7 @@ std::string variable_at(const Memory& memory, Word address) {
   if (allocation == nullptr || allocation->name.empty()) {
     return "";
   }
-  const Word offset = address - allocation->address;
-  return readable(allocation->name) + (offset == 0 ? "" : fmt::format("+{}", offset));
-}
-
-std::string at_line(const std::string& what, const SourceLine& line) {
-  return line.file.empty() ? what : fmt::format("{} at {}:{}", what, line.file, line.line);
+  return variable_name(without_file(allocation->name), address - allocation->address);
 }
 
 std::string cause_of_stop(const Program& program, const Thread& thread) {
@@ -96,7 +89,7 @@ std::string cause_of_stop(const Program& program, const Thread& thread) {
   } else if (event.instruction->opcode == Opcode::call) {
     const Function& callee = *program.function_at(event.address);
     cause = (callee.code.empty() ? "a call of " : "a too deep or ill-fitting call of ") +
-            readable(callee.name);
+            demangled(without_file(callee.name));
   }
   return at_line(cause, line_of(thread));
 }

@@ -17,9 +17,6 @@ SourceLine line_of(const Thread& thread);
 /// Such as "locks+8". Empty if the address lies in no variable.
 std::string variable_at(const Memory& memory, Word address);
 
-/// "`what` at file:line", or just `what` if the line is unknown.
-std::string at_line(const std::string& what, const SourceLine& line);
-
 /// For a thread that cannot go on: its fault, what is unsupported, or what it waits at. With its
 /// line.
 std::string cause_of_stop(const Program& program, const Thread& thread);

@@ -42,7 +42,7 @@ enum class Opcode : std::uint8_t {
   update,  ///< `atom` and `red`.
   fence,   ///< And `membar`, which is `fence.sc`.
   active_mask,
-  shuffle,
+  shuffle,  ///< From here to `warp_barrier`, they wait for the lanes of their last source.
   vote,
   match,
   reduce,
@@ -51,11 +51,6 @@ enum class Opcode : std::uint8_t {
   block_barrier,
   unsupported,
 };
-
-/// Those that wait for the lanes of a mask, which is their last source.
-constexpr bool is_collective(Opcode opcode) {
-  return opcode >= Opcode::shuffle && opcode <= Opcode::warp_barrier;
-}
 
 // clang-format off
 inline constexpr auto special_names = std::to_array<std::string_view>({

@@ -360,9 +360,9 @@ class Parser {
     const bool minus = tokens_.accept("-");
     Term number = tokens_.take_number();
     if (minus) {
-      number.value = number.literal == Type::none ? -number.value : number.value ^ Word {
-        1
-      } << (width_of(number.literal) - 1);
+      const bool is_integer = number.literal == Type::none;
+      const Word sign = is_integer ? 0 : Word{1} << (width_of(number.literal) - 1);
+      number.value = is_integer ? -number.value : number.value ^ sign;
     }
     return number;
   }

@@ -3,6 +3,13 @@
 namespace atomverify::ptx {
 namespace {
 
+template <class Action>
+void for_each_bit(std::uint64_t bits, Action action) {
+  for (; bits != 0; bits &= bits - 1) {
+    action(static_cast<unsigned>(std::countr_zero(bits)));
+  }
+}
+
 Response vote_among(const Qualifiers& qualifiers, Lanes present, Lanes agreeing, bool own) {
   const Lanes ayes = own ? agreeing : present & ~agreeing;
   if (qualifiers.has("all any")) {

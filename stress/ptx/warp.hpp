@@ -13,13 +13,6 @@ using Lanes = std::uint32_t;
 /// Where each lane has stopped. Null for one that has exited or never was, which nobody waits for.
 using WarpEvents = std::array<const Event*, warp_size>;
 
-template <class Action>
-void for_each_bit(std::uint64_t bits, Action action) {
-  for (; bits != 0; bits &= bits - 1) {
-    action(static_cast<unsigned>(std::countr_zero(bits)));
-  }
-}
-
 /// The lanes that have stopped at the same instruction as `lane`, with it.
 Lanes lanes_beside(const WarpEvents& warp, unsigned lane);
 

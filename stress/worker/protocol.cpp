@@ -1,9 +1,3 @@
-#include <sys/mman.h>
-#include <unistd.h>
-#include <cerrno>
-#include <memory>
-#include <system_error>
-
 #include "worker/protocol.hpp"
 
 #include "serialization.hpp"
@@ -42,33 +36,6 @@ Plan decode_plan(std::string_view line) { return OrderedJson::parse(line).get<Pl
 Event decode_event(std::string_view line) {
   const OrderedJson tagged = OrderedJson::parse(line);
   return event_of(tagged.at(0).get<std::size_t>(), tagged.at(1));
-}
-
-namespace {
-
-WorkerState* map(int descriptor) {
-  void* memory = MAP_FAILED;
-  if (descriptor >= 0 && ftruncate(descriptor, sizeof(WorkerState)) == 0) {
-    memory = mmap(nullptr, sizeof(WorkerState), PROT_READ | PROT_WRITE, MAP_SHARED, descriptor, 0);
-  }
-  if (memory == MAP_FAILED) {
-    throw std::system_error(errno, std::generic_category(), "cannot share memory with the worker");
-  }
-  return static_cast<WorkerState*>(memory);
-}
-
-}  // namespace
-
-SharedWorkerState::SharedWorkerState() : SharedWorkerState(memfd_create("atomverify", 0)) {
-  std::construct_at(worker_state_);
-}
-
-SharedWorkerState::SharedWorkerState(int descriptor)
-    : descriptor_(descriptor), worker_state_(map(descriptor)) {}
-
-SharedWorkerState::~SharedWorkerState() {
-  munmap(worker_state_, sizeof(WorkerState));
-  close(descriptor_);
 }
 
 }  // namespace atomverify

@@ -6,7 +6,6 @@
 #include <string_view>
 
 #include "engines/plan.hpp"
-#include "worker_state.hpp"
 
 namespace atomverify {
 
@@ -15,24 +14,5 @@ std::string encode(const Event& event);
 
 Plan decode_plan(std::string_view line);
 Event decode_event(std::string_view line);
-
-/// The worker's state, in an anonymous file that it inherits.
-class SharedWorkerState {
- public:
-  /// Creates one, for the supervisor.
-  SharedWorkerState();
-  /// Takes over an inherited descriptor, for the worker.
-  explicit SharedWorkerState(int descriptor);
-  SharedWorkerState(const SharedWorkerState&) = delete;
-  SharedWorkerState& operator=(const SharedWorkerState&) = delete;
-  ~SharedWorkerState();
-
-  [[nodiscard]] int descriptor() const { return descriptor_; }
-  [[nodiscard]] WorkerState& get() const { return *worker_state_; }
-
- private:
-  int descriptor_;
-  WorkerState* worker_state_;
-};
 
 }  // namespace atomverify

@@ -12,6 +12,7 @@
 
 #include "orders/judge.hpp"
 #include "worker/protocol.hpp"
+#include "worker/shared_state.hpp"
 
 namespace atomverify {
 namespace {

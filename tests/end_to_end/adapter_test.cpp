@@ -4,8 +4,6 @@
 namespace atomverify::testing {
 namespace {
 
-constexpr const char* library_add = "ops.add<int>([](int* p, int v) { return lib_add(p, v); });";
-
 std::string lib_add(const std::string& operand, const std::string& specifier = "inline") {
   return specifier + " int lib_add(int* p, int v) { return __atomic_fetch_add(p, " + operand +
          ", 0); }\n";
@@ -45,7 +43,7 @@ TEST_CASE("Every form of listing builds and passes", "[adapter]") {
   CHECK(run.result().at("entries").at(4).at("line") == 12);
 }
 
-TEST_CASE("A build error leads with the adapter's line", "[adapter]") {
+TEST_CASE("A build error leads with the adapter's line", "[builds]") {
   const std::string compiler = GENERATE("g++", "clang++");
   const auto [listing, cause] = GENERATE(table<std::string, std::string>({
       {"ops.add<int>([](auto* p, auto v) { return nothing(p, v); });", "nothing"},
@@ -68,7 +66,7 @@ TEST_CASE("A build error leads with the adapter's line", "[adapter]") {
   CHECK_THAT(run.err, Has(cause));
 }
 
-TEST_CASE("An adapter that cannot start is an error, never a violation", "[adapter]") {
+TEST_CASE("An adapter that cannot start is an error, never a violation", "[builds]") {
   const auto [text, cause] = GENERATE(table<std::string, std::string>({
       {"int nothing;", "no ATOMVERIFY_ADAPTER"},
       {"ATOMVERIFY_ADAPTER(ops) {}", "lists no operation"},
@@ -84,7 +82,7 @@ TEST_CASE("An adapter that cannot start is an error, never a violation", "[adapt
   CHECK_THAT(run.result().at("error"), Has(cause));
 }
 
-TEST_CASE("The cache notices every input that changes", "[adapter]") {
+TEST_CASE("The cache notices every input that changes", "[builds]") {
   const Workspace workspace;
   const auto gate = [&](const std::string& more = "") {
     const Run run = workspace.gate("--engine sequential -I first -I 'second $# dir' " + more);
@@ -130,9 +128,8 @@ TEST_CASE("Real libraries get their verdicts", "[examples]") {
       {"user-types.cpp", "", 0},
       {"fmin.cpp", "", 0},
   }));
-  const Run run =
-      Workspace().verify("--case 4 --time 500ms --json - --adapter " +
-                         join_words({source_folder / "examples" / file}) + " " + options);
+  const Run run = Workspace().verify("--case 4 --time 500ms --json - --adapter " +
+                                     in_source("examples/" + file) + " " + options);
   CAPTURE(file, run.err);
   REQUIRE(run.code == code);
   if (code == 1) {

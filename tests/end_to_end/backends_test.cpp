@@ -8,9 +8,7 @@ namespace {
 constexpr const char* no_devices =
     "CUDA_VISIBLE_DEVICES=-1 HIP_VISIBLE_DEVICES=-1 OCL_ICD_VENDORS=/nonexistent";
 
-std::string example(const std::string& name) {
-  return join_words({source_folder / "examples" / name});
-}
+std::string example(const std::string& name) { return in_source("examples/" + name); }
 
 Run opencl_gate(const Workspace& workspace, const std::string& listing,
                 const std::string& options) {
@@ -27,25 +25,40 @@ Run opencl_gate(const Workspace& workspace, const std::string& listing,
 TEST_CASE("A backend without a device is unavailable by name, and skipped under all",
           "[backends]") {
   const Workspace workspace;
-  const std::string backend = GENERATE("cuda", "hip", "opencl");
-  const Run named =
-      workspace.verify("--engine sequential --json - --backend omp," + backend, no_devices);
-  CHECK(named.code == 4);
-  CHECK(named.json().at("results").at(1).at("reasons").size() == 1);
-  CHECK(workspace.verify("--subject plain --backend omp," + backend, no_devices).code == 1);
-
   const Run all = workspace.verify("--engine sequential --backend all", no_devices);
   CHECK(all.code == 0);
-  CHECK_THAT(all.out, Has("threads        PASS") && Has("SKIPPED       " + backend + "-native"));
-  CHECK(workspace.verify("--backend all --subject " + backend + "-native", no_devices).code == 4);
+  for (const std::string backend : {"cuda", "hip", "opencl"}) {
+    CAPTURE(backend);
+    const std::string add = "--ops add --types i32 --backend omp," + backend;
+    const Run named = workspace.verify("--engine sequential --json - " + add, no_devices);
+    CHECK(named.code == 4);
+    CHECK(named.json().at("results").at(1).at("reasons").size() == 1);
+    CHECK(workspace.verify("--subject plain " + add, no_devices).code == 1);
+    CHECK_THAT(all.out, Has("threads        PASS") && Has("SKIPPED       " + backend + "-native"));
+    CHECK(workspace.verify("--backend all --subject " + backend + "-native", no_devices).code == 4);
+  }
   CHECK_THAT(workspace.verify("list", no_devices).out, Has("unavailable: "));
+}
+
+TEST_CASE("A replay on all backends skips those that its subject does not suit", "[backends]") {
+  const Workspace workspace;
+  workspace.write_adapter("ops.add<int>([](int* p, int v) { return *p += v; });");
+  REQUIRE(workspace.verify("--adapter adapter.cpp --engine sequential --json r.json").code == 1);
+  workspace.write_adapter(correct_add);
+  const Json report =
+      workspace.verify("replay r.json --backend all --time 50ms --json -", no_devices).json();
+  CHECK(report.at("verdict") == "pass");
+  for (const Json& result : report.at("results")) {
+    CHECK(result.at("backend") != "opencl");
+  }
 }
 
 TEST_CASE("Storms find faults by themselves, and replay", "[backends]") {
   const Workspace workspace;
   const std::string backend = GENERATE("omp", "threads", "opencl");
-  const Run broken =
-      workspace.verify("--engine storm --subject plain --ops add --json - --backend " + backend);
+  const Run broken = workspace.verify(
+      "--engine storm --subject plain --ops add --types i32 --time 5m --json - --backend " +
+      backend);
   REQUIRE(broken.code == 1);
   CHECK(broken.result().at("findings").at(0).at("witness").at("storm").at("flaw") ==
         "value-reused");
@@ -61,7 +74,7 @@ TEST_CASE("Storms find faults by themselves, and replay", "[backends]") {
             .verify(
                 "--engine storm --subject cas-loop --types f32 --ops add --time 200ms --backend " +
                     backend,
-                "taskset -c 0")
+                on_one_core())
             .code == 3);
 }
 
@@ -130,7 +143,7 @@ TEST_CASE("One adapter builds for the host and for each GPU", "[gpu-adapter]") {
   const std::string backend = GENERATE(from_range(split_words(ATOMVERIFY_COMPILED_BACKENDS)));
   workspace.write("my adapter.cpp", read_file(source_folder / "examples" / "every-backend.cpp"));
   const std::string arguments =
-      "--adapter 'my adapter.cpp' --time 200ms --json - --backend " + backend;
+      "--adapter 'my adapter.cpp' --engine sequential --json - --backend " + backend;
   const Run run = workspace.verify(arguments, no_devices);
   CAPTURE(backend, run.err);
   CHECK(run.code == (backend == "omp" ? 0 : 4));

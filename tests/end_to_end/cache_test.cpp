@@ -82,8 +82,7 @@ const std::vector<Route> routes{
 };
 
 void run_script(const Workspace& workspace, const std::string& script) {
-  Subprocess shell({.command = {"/bin/sh", "-ec", script}, .directory = workspace.path()});
-  REQUIRE(workspace.finish(shell).code == 0);
+  REQUIRE(workspace.run_program({"sh", "-ec", script}).code == 0);
 }
 
 void lay_out(const Workspace& workspace, const Route& route) {
@@ -211,6 +210,16 @@ TEST_CASE("A module must have our interface, and the twin of its own build", "[c
   const Run old = gate();
   CHECK(old.code == 2);
   CHECK_THAT(old.err, Has("version 1 of the module interface") && Has("build it again"));
+}
+
+TEST_CASE("A cache in the user's own folder removes only what it left there", "[cache]") {
+  const Workspace workspace;
+  workspace.write_adapter(correct_add);
+  run_script(workspace, "touch -d '2 days ago' scratch-notes atomverify-scratch-AbCdEf");
+  CHECK(workspace.verify("--adapter adapter.cpp --engine sequential", "ATOMVERIFY_CACHE=.").code ==
+        0);
+  CHECK(std::filesystem::exists(workspace.path("scratch-notes")));
+  CHECK_FALSE(std::filesystem::exists(workspace.path("atomverify-scratch-AbCdEf")));
 }
 
 }  // namespace atomverify::testing

@@ -25,20 +25,7 @@ std::string locked(const std::string& operation, const std::string& types,
          stored + "; return old; });\n";
 }
 
-Json report_in(const Workspace& workspace, const std::string& name) {
-  return Json::parse(read_file(workspace.path(name)));
-}
-
 Json pairs_total(const Run& run) { return run.result().at("cases").at(0).at("pairs").at("total"); }
-
-Run run_program(const Workspace& workspace, Command command) {
-  command.insert(command.begin(), "/usr/bin/env");
-  Subprocess process(
-      {.command = command, .log = workspace.path("log"), .directory = workspace.path()});
-  Run run = workspace.finish(process);
-  run.err = read_file(workspace.path("log"));
-  return run;
-}
 
 }  // namespace
 
@@ -58,8 +45,8 @@ TEST_CASE("CI's reports keep markup in an adapter's name as text", "[campaign]")
              Has("::error file=<b>&%2C.cpp,line=3,title=violation wrong-result"));
   CHECK_THAT(read_file(workspace.path("summary.md")),
              Has("An earlier step\n") && Has("` <b>&,.cpp on omp `") && Has("add is wrong"));
-  const Run xml = run_program(
-      workspace, {"xmllint", "--xpath", "concat(//testsuite/@name, //@failures)", "junit.xml"});
+  const Run xml = workspace.run_program(
+      {"xmllint", "--xpath", "concat(//testsuite/@name, //@failures)", "junit.xml"});
   CHECK(xml.code == 0);
   CHECK_THAT(xml.out, Has("<b>&,.cpp on omp2"));
 
@@ -83,9 +70,10 @@ TEST_CASE("An expected finding is tolerated, and hides no new one", "[campaign]"
   CHECK(same.result().at("findings").at(0).contains("expected"));
 
   workspace.write_adapter("\n\n" + locked("exch", "int", "v") + atomic_add("long, int"), preamble);
-  CHECK(run_program(workspace, {"ATOMVERIFY_CACHE=" + workspace.path("cache").string(), verify_path,
-                                "--adapter", "adapter.cpp", "--time", "200ms", "--seed", "2",
-                                "--expect", "known.toml"})
+  CHECK(workspace
+            .run_program({"ATOMVERIFY_CACHE=" + workspace.path("cache").string(), verify_path,
+                          "--adapter", "adapter.cpp", "--time", "200ms", "--seed", "2", "--expect",
+                          "known.toml"})
             .code == 0);
 
   const Run mended =
@@ -113,7 +101,7 @@ TEST_CASE("The shards of mpirun merge into what one run covers", "[campaign]") {
   const Run merged = workspace.verify("merge report.0.json report.1.json --json -");
   REQUIRE(merged.code == 0);
   CHECK(pairs_total(merged) == pairs_total(workspace.verify(tiny + "--json -")));
-  CHECK(report_in(workspace, "report.0.json").at("/results/0/cases/0/pairs/total"_json_pointer) <
+  CHECK(workspace.json("report.0.json").at("/results/0/cases/0/pairs/total"_json_pointer) <
         pairs_total(merged));
 }
 
@@ -156,13 +144,13 @@ TEST_CASE("The Slurm script runs every shard, and then the merge", "[campaign]")
     fi
     echo '7;cluster')");
   std::filesystem::permissions(workspace.path("bin/sbatch"), std::filesystem::perms::owner_all);
-  const Run run = run_program(
-      workspace, {"PATH=" + workspace.path("bin:/usr/bin:/bin").string(), "VERIFY=" + verify_path,
-                  source_folder / "ci/slurm-array.sh", "2", "my results", "--subject",
-                  "omp-capture-min", "--engine", "sequential"});
+  const Run run = workspace.run_program({"PATH=" + workspace.path("bin:/usr/bin:/bin").string(),
+                                         "VERIFY=" + verify_path,
+                                         source_folder / "ci/slurm-array.sh", "2", "my results",
+                                         "--subject", "omp-capture-min", "--engine", "sequential"});
   CAPTURE(run.err);
   REQUIRE(run.code == 0);
-  const Json merged = report_in(workspace, "my results/merged.json");
+  const Json merged = workspace.json("my results/merged.json");
   CHECK(merged.at("verdict") == "violation");
   CHECK(merged.at("merged").size() == 2);
 }
@@ -210,14 +198,14 @@ TEST_CASE("A killed campaign keeps what it had found", "[campaign]") {
   const auto process = workspace.start(
       "--subject omp-capture-min --engine sequential,stress --time 10m --shard 1/1 "
       "--json report.json",
-      R"(sh -c 'echo $$ > pid; exec "$@"' sh)");
+      telling_its_id);
   const auto has_finding = [&] {
     return read_file(workspace.path("report.json")).find("wrong-result:min") != std::string::npos;
   };
   REQUIRE(eventually(has_finding));
   REQUIRE(kill(std::stoi(read_file(workspace.path("pid"))), SIGKILL) == 0);
   CHECK(workspace.finish(*process).code == -SIGKILL);
-  CHECK(report_in(workspace, "report.json").at("complete") == false);
+  CHECK(workspace.json("report.json").at("complete") == false);
   const Run merged = workspace.verify("merge report.json --json merged.json");
   CHECK(merged.code == 1);
   CHECK_THAT(merged.out, Has("wrong-result:min") && Has("did not finish"));
@@ -272,14 +260,14 @@ TEST_CASE("Every command's report fits the schema, and a spoiled one does not", 
     CHECK((run.code == 2) == (name == "error.json"));
     check_all.push_back(name);
   }
-  const Run real = run_program(workspace, check_all);
+  const Run real = workspace.run_program(check_all);
   CAPTURE(real.err);
   CHECK(real.code == 0);
 
-  Json report = report_in(workspace, "gate.json");
+  Json report = workspace.json("gate.json");
   report["results"][0]["findings"][0]["witness"]["initial"] = 0;
   workspace.write("spoiled.json", report.dump());
-  const Run spoiled = run_program(workspace, {check_schema, "spoiled.json"});
+  const Run spoiled = workspace.run_program({check_schema, "spoiled.json"});
   CHECK(spoiled.code == 1);
   CHECK_THAT(spoiled.err, Has("witness.initial"));
 }

@@ -42,11 +42,6 @@ const std::string three_guards =
 
 const std::string explored = "--adapter adapter.cpp --engine sequential,explore --time 1ms ";
 
-std::size_t count_of(const std::string& text, const std::string& piece) {
-  const std::size_t at = text.find(piece);
-  return at == std::string::npos ? 0 : 1 + count_of(text.substr(at + 1), piece);
-}
-
 }  // namespace
 
 TEST_CASE("Findings with one cause are told as one", "[causes]") {
@@ -74,13 +69,13 @@ TEST_CASE("Findings with one cause are told as one", "[causes]") {
   workspace.write_adapter(listing, guards);
   const Run run = workspace.verify(explored + options + " --json r.json");
   CAPTURE(listing, run.out, run.err);
-  const Json result = Json::parse(read_file(workspace.path("r.json"))).at("results").at(0);
+  const Json result = workspace.json("r.json").at("results").at(0);
   REQUIRE(result.at("causes").size() == 1);
   const std::string summary = result.at("causes").at(0).at("summary");
   CHECK(summary.starts_with(start));
   CHECK(summary.ends_with(end));
   CHECK(result.at("causes").at(0).at("findings").size() == findings);
-  CHECK(count_of(run.out, "Again: ") == 1);
+  CHECK(occurrences(run.out, "Again: ") == 1);
   CHECK_THAT(run.out, Has("\nCause: " + summary) && Has("findings with 1 cause"));
 }
 
@@ -90,10 +85,10 @@ TEST_CASE("Unrelated faults keep their own causes, and ids still tolerate single
   workspace.write_adapter(three_guards + " NATIVE(sub, __atomic_sub_fetch, int)", guards);
   const Json all = workspace.verify(explored + "--json -").result();
   CHECK(all.at("causes").size() == 2);
-  CHECK(count_of(workspace.verify(explored + "--all-findings").out, "Again: ") ==
+  CHECK(occurrences(workspace.verify(explored + "--all-findings").out, "Again: ") ==
         all.at("findings").size());
   const Run on_github = workspace.verify(explored, "env GITHUB_ACTIONS=true");
-  CHECK(count_of(on_github.out + on_github.err, "::error") == 2);
+  CHECK(occurrences(on_github.out + on_github.err, "::error") == 2);
 
   workspace.write("known.toml", "[[finding]]\nid = 'not-atomic:add+min'\nreason = 'known'\n");
   const Run run = workspace.verify(explored + "--ops add,exch,min --expect known.toml");
@@ -128,7 +123,7 @@ TEST_CASE("A wrong result that another listing would explain says so, and no oth
   CAPTURE(listing, run.out, run.err);
   CHECK(run.code == 1);
   CHECK_THAT(run.out, Has(hint));
-  CHECK(count_of(run.out, "Every call that was tried is right") == (hint.empty() ? 0 : 1));
+  CHECK(occurrences(run.out, "Every call that was tried is right") == (hint.empty() ? 0 : 1));
 }
 
 TEST_CASE("What a library prints at start-up is shown once, and is no workflow command",
@@ -140,8 +135,8 @@ TEST_CASE("What a library prints at start-up is shown once, and is no workflow c
 ATOMVERIFY_SETUP { std::printf("library 2.1 in process %d\n", getpid()); std::fputs("::error::boo", stderr); std::fputs("\n", stderr); })");
   const Run run = workspace.verify(explored, "env GITHUB_ACTIONS=true");
   CAPTURE(run.err);
-  CHECK(count_of(run.err, "library 2.1 in process") == 1);
-  CHECK(count_of(run.err, "boo") == 1);
+  CHECK(occurrences(run.err, "library 2.1 in process") == 1);
+  CHECK(occurrences(run.err, "boo") == 1);
   CHECK_THAT(run.err, !Has("::error::boo"));
 }
 

@@ -247,7 +247,9 @@ TEST_CASE("Naming a call leaves exploration whole, and hides no race", "[emulati
       "int plain(int* p, int v) { __syncwarp(); *p += v; __syncwarp(); return *p - v; }");
   const auto explore = [&](const std::string& add) {
     return workspace.verify(
-        "--adapter adapter.cpp --backend cuda-emulated --engine sequential,explore -D ADD=" + add);
+        "--adapter adapter.cpp --backend cuda-emulated --engine sequential,explore --time 1ms -D "
+        "ADD=" +
+        add);
   };
   const Run scoped = explore("atomicAdd_block");
   CHECK(scoped.code == 0);
@@ -317,6 +319,16 @@ TEST_CASE("Each thread is a block, and 16-bit floats round to nearest even", "[e
   const Run run = emulate(workspace, "cuda", "--arch sm_80");
   CAPTURE(run.err);
   CHECK(run.code == 0);
+}
+
+TEST_CASE("A replay's command keeps the report's architecture", "[emulation]") {
+  const Workspace workspace;
+  workspace.write_adapter("ops.add<int>([](int* p, int v) { return atomicAdd(p, v) + 1; });");
+  REQUIRE(workspace
+              .verify("--adapter adapter.cpp --backend cuda-emulated --arch sm_60 "
+                      "--engine sequential --json r.json")
+              .code == 1);
+  CHECK_THAT(workspace.verify("replay r.json").out, Has("--arch sm_60"));
 }
 
 }  // namespace atomverify::testing

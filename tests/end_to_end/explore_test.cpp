@@ -9,9 +9,9 @@ namespace {
 using Ids = std::vector<std::string>;
 
 Run explore(const std::string& sample, const std::string& more = "") {
-  const auto adapter = source_folder / "tests/explored" / (sample + ".cpp");
-  return Workspace().verify(
-      "--engine explore --json - --adapter '" + adapter.string() + "' " + more, on_one_core());
+  const std::string adapter = in_source("tests/explored/" + sample + ".cpp");
+  return Workspace().verify("--engine explore --json - --adapter " + adapter + " " + more,
+                            on_one_core());
 }
 
 Json interleaving_of(const Run& run) {
@@ -238,21 +238,25 @@ TEST_CASE("A weak CAS is made to fail for no reason", "[explore]") {
 
 TEST_CASE("Exploration explains what the stress engine found", "[faults]") {
   const Workspace workspace;
-  // The operand is too rare for the few scenarios of a first round of exploration.
-  workspace.write_adapter(R"(ops.add<int>([](int* p, int v) {
-      return v % 64 == 33 ? std::exchange(*p, *p + v) : __atomic_fetch_add(p, v, 0); });)",
-                          "#include <utility>");
+  // Exploration can neither steer to this operand, nor draw it in its few scenarios.
+  workspace.write_adapter(
+      R"(ops.add<int>([](int* p, int v) { return adders[is_rare(v)](p, v); });)", R"(
+#include <utility>
+__attribute__((noipa)) int is_rare(unsigned v) { return ((v * 2654435761U >> 23 ^ 77) - 1) >> 31; }
+int (*volatile adders[])(int*, int) = {[](int* p, int v) { return __atomic_fetch_add(p, v, 0); },
+                                       [](int* p, int v) { return std::exchange(*p, *p + v); }};)");
   const Run run = workspace.verify("--adapter adapter.cpp --json -");
   REQUIRE(run.ids() == Ids{"not-atomic:add"});
+  CHECK(run.finding("not-atomic:add").at("engine") == "stress");
   CHECK(interleaving_of(run).at("switches") == 2);
 }
 
 TEST_CASE("ThreadSanitizer reports nothing of either OpenMP runtime", "[tsan]") {
   const std::string compiler = GENERATE("g++", "clang++");
   const std::string sample = GENERATE("critical", "library-locks");
-  const auto adapter = source_folder / "tests/explored/correct" / (sample + ".cpp");
+  const std::string adapter = in_source("tests/explored/correct/" + sample + ".cpp");
   const Run run = Workspace().verify("--engine tsan --fail-on-race --json - --compiler " +
-                                     compiler + " --adapter '" + adapter.string() + "'");
+                                     compiler + " --adapter " + adapter);
   CAPTURE(compiler, sample, run.out);
   CHECK(run.code == 0);
   CHECK(run.err.empty());

@@ -6,16 +6,18 @@
 namespace atomverify::testing {
 namespace {
 
-/// The least time that can be set, so that only the work that every run does is done.
+/// So little time that only the work that every run does is done.
 Run search_briefly(const std::string& file, const std::string& more) {
-  return Workspace().verify(fmt::format("--engine explore --time 10ms --json - --adapter '{}' {}",
-                                        (source_folder / "tests/search" / file).string(), more));
+  return Workspace().verify(fmt::format("--engine explore --time 10ms --json - --adapter {} {}",
+                                        in_source("tests/search/" + file), more));
 }
 
 Json stage_of(const Run& run, const std::string& name) {
   const Json stages = run.result().at("evidence").at("explore").at("histories");
-  return *std::find_if(stages.begin(), stages.end(),
-                       [&](const Json& each) { return each.at("stage") == name; });
+  const auto stage = std::find_if(stages.begin(), stages.end(),
+                                  [&](const Json& each) { return each.at("stage") == name; });
+  REQUIRE(stage != stages.end());
+  return *stage;
 }
 
 }  // namespace
@@ -92,9 +94,8 @@ TEST_CASE("A mended fault replays as a pass, and a setting out of range is refus
   const Run run = search_briefly("long-history.cpp", "--types u32");
   const Workspace workspace;
   workspace.write("report.json", run.out);
-  const auto adapter = source_folder / "tests/search/long-history.cpp";
-  CHECK(workspace.verify("replay report.json -D FIXED --adapter '" + adapter.string() + "'").code ==
-        0);
+  const std::string adapter = in_source("tests/search/long-history.cpp");
+  CHECK(workspace.verify("replay report.json -D FIXED --adapter " + adapter).code == 0);
 
   Json report = run.json();
   report["results"][0]["findings"][0]["witness"]["age"] = 4'000'000'000U;

@@ -130,8 +130,7 @@ TEST_CASE("On a device the probe asks each kind of memory", "[opencl]") {
 
 TEST_CASE("diff shows how g++ and clang differ on one adapter", "[probe]") {
   const Workspace workspace;
-  const std::string probe =
-      "probe --adapter '" + (source_folder / "examples/fmin.cpp").string() + "'";
+  const std::string probe = "probe --adapter " + in_source("examples/fmin.cpp");
   REQUIRE(workspace.verify(probe + " --compiler g++ --json gcc.json").code == 0);
   REQUIRE(workspace.verify(probe + " --compiler clang++ --json clang.json").code == 0);
   const Run run = workspace.verify("diff gcc.json clang.json");

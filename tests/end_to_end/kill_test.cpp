@@ -11,10 +11,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr const char* atomic_add =
-    "ops.add<int>([](auto* p, auto v) { return __atomic_fetch_add(p, v, 0); });";
 const std::string with_reports = "--adapter adapter.cpp --json r.json --junit r.xml --html r.html ";
-const std::string telling_its_id = R"(sh -c 'echo $$ > pid.new; mv pid.new pid; exec "$@"' sh)";
 
 /// Everything that a run starts works in the workspace's folder.
 std::vector<pid_t> processes_in(const Workspace& workspace) {
@@ -55,7 +52,7 @@ TEST_CASE("A kill at a random moment leaves whole reports, no process and no pas
   Rng rng(1);
   for (int round = 0; round < 10; ++round) {
     const Workspace workspace;
-    workspace.write_adapter(atomic_add);
+    workspace.write_adapter(correct_add);
     const auto run = workspace.start(
         with_reports + "--time 10m --engine " + (round % 2 == 0 ? "all" : "sequential,stress"),
         telling_its_id);
@@ -81,7 +78,7 @@ TEST_CASE("A kill at a random moment leaves whole reports, no process and no pas
 
 TEST_CASE("A killed worker is an error, whatever its job", "[kill]") {
   const Workspace workspace;
-  workspace.write_adapter(atomic_add, R"(#include <csignal>
+  workspace.write_adapter(correct_add, R"(#include <csignal>
     #include <cstdio>
     #include <cstdlib>
     ATOMVERIFY_SETUP {
@@ -107,7 +104,7 @@ TEST_CASE("A killed worker is an error, whatever its job", "[kill]") {
 
 TEST_CASE("A killed run takes its compiler's children along, and an older pass", "[kill]") {
   const Workspace workspace;
-  workspace.write_adapter(atomic_add);
+  workspace.write_adapter(correct_add);
   workspace.write("r.json", R"({"schema": 1, "verdict": "pass"})");
   workspace.write("compiler", "#!/bin/sh\nsleep 1000 &\ntouch started\nwait\n");
   fs::permissions(workspace.path("compiler"), fs::perms::owner_all);
@@ -121,7 +118,7 @@ TEST_CASE("A killed run takes its compiler's children along, and an older pass",
 
 TEST_CASE("However little can be written, a pass has done all its work", "[kill]") {
   const Workspace workspace;
-  workspace.write_adapter(atomic_add);
+  workspace.write_adapter(correct_add);
   int code = 2;
   // The cache is shared, so the last run also shows that the others have not spoilt it.
   for (std::size_t limit = 1024; code == 2 && limit < 1 << 22; limit += limit / 2) {
@@ -141,7 +138,7 @@ TEST_CASE("However little can be written, a pass has done all its work", "[kill]
 
 TEST_CASE("A full disk in the instrumented build alone is no gap", "[kill]") {
   const Workspace workspace;
-  workspace.write_adapter(atomic_add);
+  workspace.write_adapter(correct_add);
   workspace.write("compiler", R"(#!/bin/sh
     case "$*" in *sanitize*) echo "as: No space left on device" >&2; exit 1 ;; esac
     exec c++ "$@")");

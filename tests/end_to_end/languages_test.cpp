@@ -4,12 +4,6 @@
 #include "support/running.hpp"
 
 namespace atomverify::testing {
-namespace {
-
-constexpr const char* listed_add = "ops.add<int>([](int* p, int v) { return lib_add(p, v); });";
-
-}  // namespace
-
 TEST_CASE("Exploration sees into C and Fortran sources", "[languages]") {
   const std::string compiler = GENERATE("g++", "clang++");
   const auto [library, extension, id] = GENERATE(table<std::string, std::string, std::string>(
@@ -17,7 +11,7 @@ TEST_CASE("Exploration sees into C and Fortran sources", "[languages]") {
   const std::string stem = source_folder / "examples/c-and-fortran" / library;
   const std::string options =
       join_words({"--adapter", stem + "-adapter.cpp", "--source", stem + extension, "--compiler",
-                  compiler, "--engine", "explore", "--json", "-"});
+                  compiler, "--engine", "explore", "--time", "1ms", "--json", "-"});
   const Workspace workspace;
   const Run mixed = workspace.verify(options);
   CAPTURE(options, mixed.err);
@@ -33,7 +27,7 @@ TEST_CASE("Exploration sees into C and Fortran sources", "[languages]") {
 TEST_CASE("A .c source serves an adapter that declares it as C++", "[languages]") {
   const Workspace workspace;
   workspace.write("lib.c", "int lib_add(int* p, int v) { return __atomic_fetch_add(p, v, 0); }");
-  workspace.write_adapter(listed_add, "int lib_add(int*, int);");
+  workspace.write_adapter(library_add, "int lib_add(int*, int);");
   CHECK(workspace.gate("--engine sequential --source lib.c").code == 0);
 }
 
@@ -69,10 +63,9 @@ TEST_CASE("The missing names are read from nvcc and other linkers too", "[langua
 TEST_CASE("A library that is not position-independent gets the remedy", "[languages]") {
   const Workspace workspace;
   workspace.write("lib.c", "int calls; int lib_add(int* p, int v) { ++calls; return *p += v; }");
-  Subprocess archiver({.command = {"/bin/sh", "-c", "cc -fno-pic -c lib.c && ar rc lib.a lib.o"},
-                       .directory = workspace.path()});
-  REQUIRE(workspace.finish(archiver).code == 0);
-  workspace.write_adapter(listed_add, "extern \"C\" int lib_add(int*, int);");
+  REQUIRE(workspace.run_program({"sh", "-c", "cc -fno-pic -c lib.c && ar rc lib.a lib.o"}).code ==
+          0);
+  workspace.write_adapter(library_add, "extern \"C\" int lib_add(int*, int);");
   const Run run = workspace.gate("--engine sequential --source lib.a");
   CHECK(run.code == 2);
   CHECK_THAT(run.err, Has("Not position-independent: lib.a(lib.o)\n") &&

@@ -99,7 +99,7 @@ TEST_CASE("What a launcher does wrong is its error, and no finding", "[launcher]
   for (std::size_t i = 0; i < flaws.size(); ++i) {
     CAPTURE(flaws[i].first);
     CHECK(workspace.finish(*runs[i]).code == 2);
-    const Json result = Json::parse(read_file(workspace.path(flaws[i].first))).at("results").at(0);
+    const Json result = workspace.json(flaws[i].first).at("results").at(0);
     CHECK_THAT(result.at("error"), Has("ATOMVERIFY_LAUNCHER") && Has(flaws[i].second));
     CHECK(result.at("findings").empty());
   }

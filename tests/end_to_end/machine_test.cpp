@@ -45,13 +45,15 @@ struct LongRun {
 TEST_CASE("One core is never evidence", "[machine]") {
   const Workspace workspace;
   const std::string backend = GENERATE("omp", "threads");
-  const int plain = workspace.verify("--subject plain --backend " + backend, on_one_core()).code;
+  const std::string broken =
+      "--subject plain --ops add --types i32 --time 200ms --backend " + backend;
+  const int plain = workspace.verify(broken, on_one_core()).code;
   CHECK((plain == 1 || plain == 3));
   const Run correct =
       workspace.verify("--ops add --time 200ms --backend " + backend, on_one_core());
   CHECK(correct.code == 3);
   CHECK_THAT(correct.out, Has("same instant"));
-  CHECK(workspace.verify("--subject plain --threads 1 --backend " + backend).code == 3);
+  CHECK(workspace.verify(broken + " --threads 1").code == 3);
 }
 
 TEST_CASE("A busy core never makes a violation", "[machine]") {
@@ -81,10 +83,7 @@ TEST_CASE("Ctrl-C reports what was found and leaves no process", "[machine]") {
   const Run ended = run.workspace.finish(*run.process);
   CHECK(ended.code == 1);
   CHECK_THAT(ended.out, Has("sub is wrong") && Has("interrupted"));
-  CHECK(Json::parse(read_file(run.workspace.path("report.json")))
-            .at("results")
-            .at(0)
-            .at("interrupted") == true);
+  CHECK(run.workspace.json("report.json").at("results").at(0).at("interrupted") == true);
   CHECK_FALSE(is_alive(run.worker));
 }
 

@@ -16,7 +16,7 @@ std::filesystem::path search_sample(const std::string& name) {
 }
 
 std::string on_sample(const std::string& name, const std::string& more) {
-  return fmt::format("--adapter '{}' {}", search_sample(name + ".cpp").string(), more);
+  return join_words({"--adapter", search_sample(name + ".cpp")}) + ' ' + more;
 }
 
 /// Exploration's first round, and no more.
@@ -128,7 +128,7 @@ TEST_CASE("A pass lists the lines that never ran, or never in a race", "[operand
       on_sample("lines", first_round + ("--flags -s --json report.json --compiler " + compiler)));
   CAPTURE(compiler, run.out, run.err);
   REQUIRE(run.code == 0);
-  check_listed_lines(Json::parse(read_file(workspace.path("report.json"))).at("results").at(0));
+  check_listed_lines(workspace.json("report.json").at("results").at(0));
   CHECK_THAT(run.out, Has("never ran: " + search_sample("lines.hpp").string() + ":13-15, 23-24\n"));
   CHECK_THAT(run.out, Has("never ran in a race: "));
 }

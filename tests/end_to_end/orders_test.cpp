@@ -23,11 +23,6 @@ struct OrdersWorkspace : Workspace {
   }
 };
 
-IdSet id_set_of(const Run& run) {
-  const std::vector<std::string> ids = run.ids();
-  return {ids.begin(), ids.end()};
-}
-
 /// "OPERATION CLAIM: STATE KEEPS", a line for each.
 std::string orders_of(const Run& run) {
   std::string text;
@@ -71,30 +66,33 @@ TEST_CASE("Every order of a right library holds, and adds no pairs", "[orders]")
         result.at("cases").at(0).at("pairs").at("total"));
   CHECK_FALSE(plain.result().contains("orders"));
 
-  const Run example = workspace.verify(
-      "--adapter " + join_words({source_folder / "examples/memory-orders.cpp"}) + by_exploration);
+  const Run example =
+      workspace.verify("--adapter " + in_source("examples/memory-orders.cpp") + by_exploration);
   CHECK(example.code == 0);
   CHECK_THAT(orders_of(example), !Has("not-covered") && !Has("partly"));
 }
 
 TEST_CASE("Each dropped order is blamed on the call that drops it", "[orders]") {
   const OrdersWorkspace workspace;
-  CHECK(id_set_of(workspace.weakened("(call == store && order == release) || "
-                                     "(call == load && order == seq_cst) || "
-                                     "(call == fence && order == acquire)")) ==
+  CHECK(workspace
+            .weakened("(call == store && order == release) || "
+                      "(call == load && order == seq_cst) || "
+                      "(call == fence && order == acquire)")
+            .id_set() ==
         IdSet{"weak-order:store:release", "weak-order:load:seq_cst", "weak-order:fence:acquire"});
-  CHECK(id_set_of(workspace.weakened("(call == store && order == seq_cst) || "
-                                     "(call == load && order == acquire) || "
-                                     "(call == fence && order == seq_cst) || "
-                                     "(call == add && order == seq_cst)",
-                                     "--compiler clang++")) ==
-        IdSet{"weak-order:store:seq_cst", "weak-order:load:acquire", "weak-order:fence:seq_cst",
-              "weak-order:add:seq_cst"});
+  CHECK(workspace
+            .weakened("(call == store && order == seq_cst) || "
+                      "(call == load && order == acquire) || "
+                      "(call == fence && order == seq_cst) || "
+                      "(call == add && order == seq_cst)",
+                      "--compiler clang++")
+            .id_set() == IdSet{"weak-order:store:seq_cst", "weak-order:load:acquire",
+                               "weak-order:fence:seq_cst", "weak-order:add:seq_cst"});
 
   const Run unchanged =
       workspace.weakened("(call == failed_cas || call == unchanged_maximum) && order == acquire");
-  CHECK(id_set_of(unchanged) == IdSet{"weak-order:cas:acquire", "weak-order:cas:acq_rel",
-                                      "weak-order:max:acquire", "weak-order:max:acq_rel"});
+  CHECK(unchanged.id_set() == IdSet{"weak-order:cas:acquire", "weak-order:cas:acq_rel",
+                                    "weak-order:max:acquire", "weak-order:max:acq_rel"});
   CHECK_THAT(unchanged.out, Has("does not acquire when it leaves the cell as it is"));
 }
 

@@ -50,14 +50,6 @@ std::string part(const std::string& dom, const std::string& start, const std::st
   return dom.substr(from, dom.find(end, from) - from);
 }
 
-std::size_t occurrences(const std::string& text, const std::string& piece) {
-  std::size_t count = 0;
-  for (std::size_t at = text.find(piece); at != std::string::npos; at = text.find(piece, at + 1)) {
-    ++count;
-  }
-  return count;
-}
-
 }  // namespace
 
 TEST_CASE("A matrix's page has its grids and groups, and a cell opens to its witness", "[page]") {
@@ -201,9 +193,11 @@ TEST_CASE("The page tells expected findings, and those that have gone", "[page]"
 
 TEST_CASE("A benchmark's page has a curve and a verdict for each subject", "[page]") {
   const Workspace workspace;
-  REQUIRE_THAT(
-      workspace.verify("bench --subject cas-loop,plain --ops add --types f32 --html page.html").out,
-      Has("cas-loop"));
+  REQUIRE_THAT(workspace
+                   .verify("bench --subject cas-loop,plain --ops add --types f32 --items 4096 "
+                           "--time 50ms --html page.html")
+                   .out,
+               Has("cas-loop"));
   const std::string section = part(rendered(workspace), "id=\"throughput\"", "</section>");
   const std::string chart = part(section, "class=\"chart\"", "</svg>");
   CHECK(occurrences(section, "class=\"chart\"") == 1);

@@ -6,8 +6,6 @@
 namespace atomverify::testing::trust {
 namespace {
 
-const std::string correct_add =
-    "ops.add<int>([](int* p, int v) { return __atomic_fetch_add(p, v, 0); });";
 const std::string quick = " --engine sequential --ops add --types i32 ";
 
 void take_adapter(const Workspace& workspace, const std::string& name) {
@@ -102,17 +100,22 @@ TEST_CASE("A narrower run keeps an expectation, and the same run on mended code 
   REQUIRE(first.code == 1);
   const std::string id = first.ids().at(0);
   const std::string written = read_file(workspace.path("known.toml"));
+  const auto calls_it_gone = [&](const std::string& options) {
+    const Json result = workspace.gate(update + options).result();
+    CHECK_FALSE(result.contains("error"));
+    return result.contains("gone");
+  };
   const bool names_its_search = GENERATE(true, false);
   if (names_its_search) {
     // Beside the stress engine, exploration gets next to none of this time.
-    CHECK_FALSE(workspace.gate(update + "--time 0.001ms").result().contains("gone"));
+    CHECK_FALSE(calls_it_gone("--time 0.001ms"));
   } else {
     workspace.write("known.toml", written.substr(0, written.find("found_by")));
   }
   for (const char* narrower :
        {"--engine sequential", "--engine sequential,stress", "--threads 1"}) {
     CAPTURE(narrower, names_its_search);
-    CHECK_FALSE(workspace.gate(update + narrower).result().contains("gone"));
+    CHECK_FALSE(calls_it_gone(narrower));
     CHECK(expects(workspace, id));
   }
   workspace.write_adapter(correct_add);
@@ -151,7 +154,7 @@ TEST_CASE("No failed run leaves an earlier pass in its reports", "[trust]") {
   REQUIRE(workspace.verify(quick + "--shard 1/1" + reports).code == 0);
   CAPTURE(mistake);
   CHECK(workspace.verify(mistake + reports).code == 2);
-  CHECK(Json::parse(read_file(workspace.path(stem + ".json"))).at("verdict") == "error");
+  CHECK(workspace.json(stem + ".json").at("verdict") == "error");
   CHECK_THAT(read_file(workspace.path(stem + ".xml")), Has("<error"));
   CHECK(read_file(workspace.path("broken.toml")) == "[");
 }
@@ -174,7 +177,7 @@ TEST_CASE("A closed standard stream changes no verdict, and harms no log", "[tru
   CAPTURE(closing);
   CHECK(workspace.verify(quick + "--json r.json", wrapper).code == 0);
   CHECK(read_file(workspace.path("log")).starts_with("earlier\n"));
-  CHECK(Json::parse(read_file(workspace.path("r.json"))).at("verdict") == "pass");
+  CHECK(workspace.json("r.json").at("verdict") == "pass");
   CHECK(workspace.verify(quick + "--json -", wrapper).code == (closing == "<&-" ? 0 : 2));
 }
 
@@ -237,6 +240,46 @@ TEST_CASE("The time and the patience end a run that would take hours", "[trust]"
   CAPTURE(engine, run.out);
   CHECK(run.code == 3);
   CHECK_THAT(run.result().at("reasons").at(0), Has("--patience"));
+}
+
+TEST_CASE("An expectation without types stays so, and its reason stays on one line", "[trust]") {
+  const Workspace workspace;
+  workspace.write_adapter("ops.add<int, long>([](auto* p, auto v) { return *p += v; });");
+  workspace.write("known.toml", R"([[finding]]
+id = "wrong-result:add"
+reason = "two\nlines"
+)");
+  const std::string gate = "--adapter adapter.cpp --engine sequential --expect known.toml ";
+  CHECK_THAT(workspace.verify(gate + "--types i32 --write-expect known.toml").out,
+             Has("wrong-result:add: two lines\n"));
+  CHECK(workspace.verify(gate).code == 0);
+}
+
+TEST_CASE("Any name of an operation can be selected, expected and gone", "[trust]") {
+  const Workspace workspace;
+  workspace.write_adapter(R"(ops.define<unsigned>("lib::plus+, fast",
+      [](unsigned* p, unsigned v) { return __atomic_fetch_add(p, v + BIAS, 0); },
+      [](unsigned old, unsigned v) { return old + v; });)");
+  const Run wrong = workspace.gate("--engine sequential -D BIAS=1 --write-expect known.toml");
+  const std::string again = wrong.finding("wrong-result:lib::plus+, fast").at("again");
+  CHECK_THAT(again, Has("lib::plus+__fast"));
+  CHECK(workspace.verify(again.substr(again.find(' '))).code == 1);
+  CHECK(workspace.gate("--engine sequential -D BIAS=0 --expect known.toml")
+            .result()
+            .contains("gone"));
+}
+
+TEST_CASE("Inlined entries are all counted, though one between them crashes", "[trust]") {
+  const Workspace workspace;
+  workspace.write_adapter(
+      R"(
+      ops.add<int>([](int* p, int v) { return __atomic_fetch_add(p, v, 0); });
+      ops.sub<int>([](int*, int) -> int { __builtin_trap(); });
+      ops.exch<int>([](int* p, int v) { return __atomic_exchange_n(p, v, 0); });)",
+      "int is_literal(int x) { return __builtin_constant_p(x); }");
+  CHECK(workspace.gate("--engine sequential")
+            .result()
+            .at("/evidence/sequential/inlined"_json_pointer) == 2);
 }
 
 }  // namespace atomverify::testing::trust

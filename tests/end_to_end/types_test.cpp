@@ -1,5 +1,3 @@
-#include <map>
-
 #include "support/catch.hpp"
 #include "support/running.hpp"
 
@@ -47,15 +45,6 @@ struct TypesWorkspace : Workspace {
         arguments);
   }
 };
-
-std::map<std::string, std::string> proofs_by_id(const Run& run) {
-  std::map<std::string, std::string> proofs;
-  const Json result = run.result();
-  for (const Json& finding : result.at("findings")) {
-    proofs[finding.at("id")] = finding.at("proof");
-  }
-  return proofs;
-}
 
 }  // namespace
 
@@ -138,18 +127,17 @@ TEST_CASE("Bools, pointers and structs pass when they are right, and exploration
 }
 
 TEST_CASE("A bool, a pointer or a struct that is wrong alone gets a proof in its own terms",
-          "[types]") {
+          "[builds]") {
   const TypesWorkspace workspace("wrong-alone.cpp");
   const Run run = workspace.gate("--engine sequential");
-  auto proofs = proofs_by_id(run);
-  CHECK(proofs.size() == 6);
-  CHECK_THAT(proofs["neighbour-damaged:store"],
+  CHECK(run.ids().size() == 6);
+  CHECK_THAT(run.proof("neighbour-damaged:store"),
              Has("and the bytes after it") && Has("{2.0, 2.0, 2} | 00 00 00 00"));
-  CHECK_THAT(proofs["wrong-result:exch"], Has("If it were right: final {"));
-  CHECK_THAT(proofs["wrong-result:cas"], Has("would return false"));
-  CHECK_THAT(proofs["wrong-result:sub"], Has("sub(1) -> 0x1000") && Has("final 0xffc"));
-  CHECK_THAT(proofs["wrong-result:add"], Has("add(true)") && Has("final 2"));
-  CHECK_THAT(proofs["crash:load"], Has("initial {") && Has("at address 64n + "));
+  CHECK_THAT(run.proof("wrong-result:exch"), Has("If it were right: final {"));
+  CHECK_THAT(run.proof("wrong-result:cas"), Has("would return false"));
+  CHECK_THAT(run.proof("wrong-result:sub"), Has("sub(1) -> 0x1000") && Has("final 0xffc"));
+  CHECK_THAT(run.proof("wrong-result:add"), Has("add(true)") && Has("final 2"));
+  CHECK_THAT(run.proof("crash:load"), Has("initial {") && Has("at address 64n + "));
   workspace.write("report.json", run.out);
   CHECK(workspace.verify("replay --json - report.json").ids() == run.ids());
 }
@@ -157,14 +145,14 @@ TEST_CASE("A bool, a pointer or a struct that is wrong alone gets a proof in its
 TEST_CASE("A struct that is lost or torn shows with its fields", "[types]") {
   const TypesWorkspace workspace("locked.cpp");
   const Run explored = workspace.explore("-D STRAY --types point --ops store,move");
-  CHECK_THAT(proofs_by_id(explored)["not-atomic:store+move"],
+  CHECK_THAT(explored.proof("not-atomic:store+move"),
              Has("move({1.0, 1.0, 1})") && Has("write {") && Has("lock store_guard"));
   workspace.write("report.json", explored.out);
   CHECK(workspace.verify("replay report.json").code == 1);
 
   const Run raced = workspace.verify(
       "--adapter adapter.cpp -D STRAY --types line --ops store,load --engine stress --json -");
-  CHECK_THAT(proofs_by_id(raced)["not-atomic:load+store"], Has("load() -> {"));
+  CHECK_THAT(raced.proof("not-atomic:load+store"), Has("load() -> {"));
 }
 
 TEST_CASE("Whether a CAS compares padding is a policy, and no fault", "[probe]") {
@@ -196,12 +184,11 @@ TEST_CASE("A released report on structs replays", "[released]") {
   }
   const Run run = workspace.verify("replay --json - structs.json");
   CAPTURE(run.err);
-  auto proofs = proofs_by_id(run);
-  CHECK(proofs.size() == 3);
-  CHECK_THAT(proofs["not-atomic:move"], Has("move({1.0, 1.0, 1})"));
+  CHECK(run.ids().size() == 3);
+  CHECK_THAT(run.proof("not-atomic:move"), Has("move({1.0, 1.0, 1})"));
 }
 
-TEST_CASE("A type that cannot be described is refused by name", "[types]") {
+TEST_CASE("A type that cannot be described is refused by name", "[builds]") {
   const auto [preamble, listing, cause] = GENERATE(table<std::string, std::string, std::string>({
       {"struct T { char c; int i; }; ATOMVERIFY_TYPE(T, \"t\", char, short);", "", "do not add up"},
       {"struct T { char c; int i; }; ATOMVERIFY_TYPE(T, \"t\", int, char);", "", "not the members"},

@@ -68,11 +68,11 @@ TEST_CASE("Help explains the cases, and list the choices", "[usage]") {
 TEST_CASE("A terminal gets progress, and colour unless NO_COLOR is set", "[usage]") {
   const Workspace workspace;
   const auto on_terminal = [&](const std::string& no_color) {
-    Subprocess script(
-        {.command = {"/usr/bin/env", "TERM=xterm", "NO_COLOR=" + no_color, "script", "-qec",
-                     shell_text({verify_path, "--engine", "sequential", "--ops", "add"}),
-                     "/dev/null"}});
-    return workspace.finish(script).out;
+    return workspace
+        .run_program({"TERM=xterm", "NO_COLOR=" + no_color, "script", "-qec",
+                      shell_text({verify_path, "--engine", "sequential", "--ops", "add"}),
+                      "/dev/null"})
+        .out;
   };
   CHECK_THAT(on_terminal(""), Has("\romp: sequential") && Has("\x1b[32mPASS"));
   CHECK_THAT(on_terminal("1"), Has("PASS") && !Has("\x1b"));
@@ -90,8 +90,24 @@ TEST_CASE("A report is written whole or not at all", "[usage]") {
                                    "prlimit --fsize=49152");
   CHECK(run.code == 2);
   CHECK_THAT(run.err, Has("cannot write report.json"));
-  CHECK(Json::parse(read_file(workspace.path("report.json"))).at("complete") == false);
+  CHECK(workspace.json("report.json").at("complete") == false);
   CHECK(std::distance(std::filesystem::directory_iterator(workspace.path()), {}) == 1);
+}
+
+TEST_CASE("A report that was meant as an input outlasts the slip", "[usage]") {
+  const Workspace workspace;
+  workspace.write("a.json", "mine");
+  const std::string slip =
+      GENERATE("replay --json a.json", "diff --json a.json b.json", "MERGE --json=a.json");
+  CHECK(workspace.verify(slip).code == 2);
+  CHECK(read_file(workspace.path("a.json")) == "mine");
+}
+
+TEST_CASE("A stream gets no shard's number", "[usage]") {
+  const Run run = Workspace().verify("--engine sequential --ops add --shard auto --json /dev/fd/2",
+                                     "OMPI_COMM_WORLD_RANK=1 OMPI_COMM_WORLD_SIZE=2");
+  CHECK(run.code == 0);
+  CHECK_THAT(run.err, Has("\"schema\""));
 }
 
 }  // namespace atomverify::testing

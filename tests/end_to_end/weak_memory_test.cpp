@@ -61,7 +61,7 @@ TEST_CASE("A stale read is told with its lines, and is never called gone without
   CHECK_THAT(run.out, Has("rests on the memory model (native)"));
   CHECK_THAT(run.out, !Has("real threads"));
 
-  const Json report = Json::parse(read_file(sample.path("report.json")));
+  const Json report = sample.json("report.json");
   const Json& told = report.at("/results/0/findings/0/witness/interleaving"_json_pointer);
   const auto place_of = [&](const Json& index) {
     const Json& step = told.at("steps").at(index.get<std::size_t>());
@@ -81,7 +81,8 @@ TEST_CASE("A stale read is told with its lines, and is never called gone without
   CHECK_THAT(sample.verify("diff report.json sc.json").out, Has("takes a stale read"));
 
   CHECK(sample.explore("--types i8 --shard 1/2 --json 1.json --memory-model sc").code == 0);
-  CHECK(sample.explore("--types i8 --shard 2/2 --json 2.json").code <= 1);
+  const int second = sample.explore("--types i8 --shard 2/2 --json 2.json").code;
+  CHECK((second == 0 || second == 1));
   CHECK_THAT(sample.verify("merge 1.json 2.json").err, Has("different campaigns"));
   CHECK_THAT(sample.explore("--memory-model tso").err, Has("choose from: sc, native, c++"));
 }

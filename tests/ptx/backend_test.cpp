@@ -25,25 +25,6 @@ struct PtxWorkspace : Workspace {
   }
 };
 
-Ids ids_of(const Run& run) {
-  const std::vector<std::string> ids = run.ids();
-  return {ids.begin(), ids.end()};
-}
-
-Json finding_of(const Run& run, const std::string& id) {
-  const Json result = run.result();
-  for (const Json& finding : result.at("findings")) {
-    if (finding.at("id") == id) {
-      return finding;
-    }
-  }
-  throw std::out_of_range("no finding " + id);
-}
-
-std::string proof_of(const Run& run, const std::string& id) {
-  return finding_of(run, id).at("proof");
-}
-
 /// "faults.cu:12", for the line that holds the text.
 std::string line_with(const std::string& file, const std::string& text) {
   const std::string source = read_file(ptx_adapters / file);
@@ -78,38 +59,37 @@ TEST_CASE("Faults of scope, warps and inline PTX are found with their lines, and
   const Ids expected{"not-atomic:add",      "not-atomic:inc",      "deadlock:sub",
                      "deadlock:bit_xor",    "wrong-result:min",    "crash:exch",
                      "wrong-result:bit_or", "wrong-result:bit_and"};
-  CHECK(ids_of(run) == expected);
+  CHECK(run.id_set() == expected);
   CHECK(run.result().at("interpreted") == true);
   CHECK(run.result().at("engines") == Json{"sequential", "explore"});
 
   const auto line = [](const std::string& text) { return line_with("faults.cu", text); };
-  CHECK_THAT(proof_of(run, "not-atomic:add"),
+  CHECK_THAT(run.proof("not-atomic:add"),
              Has(may_never_show) && Has(line("atomicAdd_block") + " leaves out the other block"));
-  const Json scoped = finding_of(run, "not-atomic:add").at("witness").at("interleaving");
+  const Json scoped = run.finding("not-atomic:add").at("witness").at("interleaving");
   CHECK(scoped.at("positions")[0].at("block") != scoped.at("positions")[1].at("block"));
   CHECK(scoped.at("latitude").at("kind") == "narrow-scope");
-  CHECK_THAT(proof_of(run, "not-atomic:inc"), Has("reads an absent lane") && Has(may_never_show) &&
-                                                  Has(line("__shfl_sync") + ".\n"));
-  CHECK_THAT(proof_of(run, "deadlock:sub"), Has("for lanes 1-31") &&
-                                                Has(line_with("common.cuh", "__ballot_sync")) &&
-                                                !Has(may_never_show));
-  CHECK_THAT(proof_of(run, "deadlock:bit_xor"),
-             Has("wait forever on lock") && !Has(may_never_show));
-  CHECK_THAT(proof_of(run, "crash:exch"), Has("stray address") && Has(line("ops.exch")));
-  CHECK_THAT(proof_of(run, "wrong-result:bit_and"), Has("(void)bit_and"));
+  CHECK_THAT(run.proof("not-atomic:inc"), Has("reads an absent lane") && Has(may_never_show) &&
+                                              Has(line("__shfl_sync") + ".\n"));
+  CHECK_THAT(run.proof("deadlock:sub"), Has("for lanes 1-31") &&
+                                            Has(line_with("common.cuh", "__ballot_sync")) &&
+                                            !Has(may_never_show));
+  CHECK_THAT(run.proof("deadlock:bit_xor"), Has("wait forever on lock") && !Has(may_never_show));
+  CHECK_THAT(run.proof("crash:exch"), Has("stray address") && Has(line("ops.exch")));
+  CHECK_THAT(run.proof("wrong-result:bit_and"), Has("(void)bit_and"));
 
   workspace.write("report.json", run.out);
   const Run replay = workspace.verify("replay report.json --json -");
   CHECK(replay.code == 1);
-  CHECK(ids_of(replay) == expected);
-  CHECK(proof_of(replay, "crash:exch") == proof_of(run, "crash:exch"));
+  CHECK(replay.id_set() == expected);
+  CHECK(replay.proof("crash:exch") == run.proof("crash:exch"));
 
   const Run in_one_block =
       workspace.run("--adapter faults.cu --case 2 --ops add,max --scope block");
   CHECK(in_one_block.code == 0);
   const Run shared = workspace.run("--adapter faults.cu --case 2 --ops add,max --memory shared");
-  CHECK(ids_of(shared) == Ids{"not-atomic:max"});
-  CHECK_THAT(proof_of(shared, "not-atomic:max"),
+  CHECK(shared.id_set() == Ids{"not-atomic:max"});
+  CHECK_THAT(shared.proof("not-atomic:max"),
              Has(line("const int old = *p")) && !Has(may_never_show));
 
   workspace.write("faults.cu", "#define FIXED\n" + read_file(ptx_adapters / "faults.cu"));
@@ -127,18 +107,18 @@ TEST_CASE("A lock that lacks order loses an update to a stale read", "[backend]"
                            "not-atomic:exch"};
   Ids expected = within_a_block;
   expected.insert("not-atomic:bit_or");
-  REQUIRE(ids_of(run) == expected);
+  REQUIRE(run.id_set() == expected);
   const auto line = [](const std::string& text) { return line_with("weak.cu", text); };
-  CHECK_THAT(proof_of(run, "not-atomic:add"),
+  CHECK_THAT(run.proof("not-atomic:add"),
              Has("(stale)") && Has(line("const int old") + " is stale") &&
                  Has(line("*p = change") + ".\n") && Has(line("atomicExch") + " and thread") &&
                  Has(line("atomicCAS") + ".\n") && Has("rests on the memory model (c++)"));
-  CHECK_THAT(proof_of(run, "not-atomic:bit_or"), Has("membar.cta  "));
+  CHECK_THAT(run.proof("not-atomic:bit_or"), Has("membar.cta  "));
 
   workspace.write("report.json", run.out);
-  CHECK(ids_of(workspace.verify("replay report.json --json -")) == expected);
-  CHECK(ids_of(workspace.run(adapter + " --scope block")) == within_a_block);
-  CHECK(ids_of(workspace.run(adapter + " --memory shared")) == within_a_block);
+  CHECK(workspace.verify("replay report.json --json -").id_set() == expected);
+  CHECK(workspace.run(adapter + " --scope block").id_set() == within_a_block);
+  CHECK(workspace.run(adapter + " --memory shared").id_set() == within_a_block);
   CHECK(workspace.run(adapter + " --memory-model sc").code == 0);
   const Run twin = workspace.run(adapter + " -D FIXED");
   CHECK(twin.code == 0);
@@ -154,9 +134,9 @@ TEST_CASE("Faults behind operands, histories, places and callers are found, and 
                      "not-atomic:bit_or", "not-atomic:bit_xor",    "not-atomic:dec",
                      "not-atomic:inc",    "not-atomic:load+store", "not-atomic:min+max",
                      "not-atomic:sub",    "wrong-result:bit_and"};
-  CHECK(ids_of(run) == expected);
+  CHECK(run.id_set() == expected);
   workspace.write("report.json", run.out);
-  CHECK(ids_of(workspace.verify("replay report.json --json -")) == expected);
+  CHECK(workspace.verify("replay report.json --json -").id_set() == expected);
 
   const Run twin = workspace.run("--adapter search.cu -D FIXED");
   CHECK(twin.code == 0);
@@ -178,7 +158,7 @@ TEST_CASE("Expected findings, shards, the matrix and the probe work on PTX", "[b
   workspace.write("1.json", workspace.run("--shard 1/2" + adapter).out);
   workspace.write("2.json", workspace.run("--shard 2/2" + adapter).out);
   const Run merged = workspace.verify("merge 1.json 2.json --json -");
-  CHECK(ids_of(merged) == Ids{"not-atomic:add"});
+  CHECK(merged.id_set() == Ids{"not-atomic:add"});
   CHECK(merged.result().at("interpreted") == true);
 
   const Json grid = workspace.run("matrix" + adapter).result().at("matrix").at("operations");
@@ -216,15 +196,17 @@ TEST_CASE("libcu++ and cooperative groups pass, with nothing left uncovered", "[
 TEST_CASE("whole_warp calls are made by 32 lanes, and by no other backend", "[backend]") {
   const PtxWorkspace workspace;
   const Run wrong = workspace.run("--adapter whole_warp.cu --case 2 --ops add,sub,inc");
-  CHECK(ids_of(wrong) == Ids{"wrong-result:add", "not-atomic:sub", "not-atomic:inc"});
-  CHECK_THAT(proof_of(wrong, "not-atomic:inc"), Has("64 calls from 64 threads"));
+  CHECK(wrong.id_set() == Ids{"wrong-result:add", "not-atomic:sub", "not-atomic:inc"});
+  CHECK_THAT(wrong.proof("not-atomic:inc"), Has("64 calls from 64 threads"));
   workspace.write("report.json", wrong.out);
-  CHECK(ids_of(workspace.verify("replay report.json --json -")) == ids_of(wrong));
+  CHECK(workspace.verify("replay report.json --json -").id_set() == wrong.id_set());
 
   const Run right = workspace.run("--adapter whole_warp.cu -D FIXED --ops add,sub,inc");
   CHECK(right.code == 0);
   CHECK_THAT(right.result().at("unexercised").dump(), Has("a NaN or a subnormal"));
-  CHECK_FALSE(workspace.run("probe --adapter whole_warp.cu -D FIXED").result().contains("probe"));
+  const Json probed = workspace.run("probe --adapter whole_warp.cu -D FIXED").result();
+  CHECK_FALSE(probed.contains("error"));
+  CHECK_FALSE(probed.contains("probe"));
   CHECK(workspace.run("--adapter whole_warp.cu -D FIXED --ops bit_xor").code == 0);
 
   const Run emulated = workspace.verify(
@@ -283,8 +265,8 @@ TEST_CASE("Structs, bools, pointers and meanings are interpreted", "[backend]") 
     CHECK(gaps_of(correct).empty());
   }
   const Run stray = workspace.run("--adapter device.cu -D STRAY --types point,bool");
-  CHECK(ids_of(stray) == Ids{"not-atomic:exch", "wrong-result:add"});
-  CHECK_THAT(proof_of(stray, "not-atomic:exch"), Has("exch({") && Has("write field 3: "));
+  CHECK(stray.id_set() == Ids{"not-atomic:exch", "wrong-result:add"});
+  CHECK_THAT(stray.proof("not-atomic:exch"), Has("exch({") && Has("write field 3: "));
 }
 
 }  // namespace atomverify::testing

@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <memory>
 #include <nlohmann/json.hpp>
+#include <set>
 #include <string>
 #include <thread>
 
@@ -17,6 +18,19 @@ using Json = nlohmann::json;
 inline const std::string verify_path = ATOMVERIFY_VERIFY;
 inline const std::filesystem::path source_folder = ATOMVERIFY_SOURCE;
 
+/// A file of the source tree, as a word of a command line.
+inline std::string in_source(const std::string& name) { return join_words({source_folder / name}); }
+
+std::size_t occurrences(const std::string& text, const std::string& piece);
+
+/// A wrapper that writes the id of `verify` to the file `pid`.
+inline const std::string telling_its_id =
+    R"(sh -c 'echo $$ > pid.new; mv pid.new pid; exec "$@"' sh)";
+
+inline const std::string correct_add =
+    "ops.add<int>([](int* p, int v) { return __atomic_fetch_add(p, v, 0); });";
+inline const std::string library_add = "ops.add<int>([](int* p, int v) { return lib_add(p, v); });";
+
 struct Run {
   int code = 0;
   std::string out;
@@ -26,6 +40,10 @@ struct Run {
   [[nodiscard]] Json json() const { return Json::parse(out); }
   [[nodiscard]] Json result() const { return json().at("results").at(0); }
   [[nodiscard]] std::vector<std::string> ids() const;
+  [[nodiscard]] std::set<std::string> id_set() const;
+  /// Throws if there is none.
+  [[nodiscard]] Json finding(const std::string& id) const;
+  [[nodiscard]] std::string proof(const std::string& id) const { return finding(id).at("proof"); }
 };
 
 /// A wrapper that leaves `verify` one core.
@@ -48,6 +66,9 @@ class Workspace {
     return folder_ / name;
   }
   void write(const std::string& name, const std::string& text) const;
+  [[nodiscard]] Json json(const std::string& name) const {
+    return Json::parse(read_file(path(name)));
+  }
 
   /// Writes adapter.cpp. `preamble` starts on line 2, and the listing follows on the next line.
   void write_adapter(const std::string& listing, const std::string& preamble = "") const;
@@ -58,10 +79,15 @@ class Workspace {
   Run finish(Subprocess& process) const;
   [[nodiscard]] Run verify(const std::string& arguments, const std::string& wrapper = "") const;
 
+  /// Another program, after any `NAME=VALUE`.
+  [[nodiscard]] Run run_program(const Command& command) const;
+
   /// A short gate on adapter.cpp, with a JSON report.
   [[nodiscard]] Run gate(const std::string& arguments = "") const;
 
  private:
+  [[nodiscard]] std::unique_ptr<Subprocess> start_program(const Command& command) const;
+
   ScratchFolder scratch_;
   std::filesystem::path folder_;
 };

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <numeric>
 #include <string>
 #include <vector>
 
@@ -35,15 +36,10 @@ inline Entries every_entry() {
   return entries;
 }
 
-template <class Predicate>
-std::vector<EntryIndex> select(const Entries& entries, Predicate wanted) {
-  std::vector<EntryIndex> selected;
-  for (std::size_t i = 0; i < entries.size(); ++i) {
-    if (wanted(entries[i])) {
-      selected.push_back(static_cast<EntryIndex>(i));
-    }
-  }
-  return selected;
+inline EntrySet every_index_of(const Entries& entries) {
+  EntrySet all(entries.size());
+  std::iota(all.begin(), all.end(), 0);
+  return all;
 }
 
 struct ScriptedCall {

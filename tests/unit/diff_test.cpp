@@ -283,4 +283,13 @@ TEST_CASE("What is no report is refused by its name", "[diff]") {
                     Has("cannot read the report") && Has("lost.json"));
 }
 
+TEST_CASE("A new warning of a stale read is a difference, whichever finding it would be") {
+  Json warned = result();
+  warned["warnings"] = broken_result().at("findings");
+  CHECK(changes(diff_results(result(), warned), "race") == Lines{"stale read: not found -> found"});
+  Json otherwise = warned;
+  otherwise["warnings"][0]["id"] = "not-atomic:add";
+  CHECK(diff_results(warned, otherwise).same);
+}
+
 }  // namespace atomverify::testing

@@ -3,6 +3,7 @@
 #include "proof/proof.hpp"
 #include "support/catch.hpp"
 #include "support/scenarios.hpp"
+#include "symbol_names.hpp"
 
 namespace atomverify::testing {
 namespace {
@@ -117,6 +118,51 @@ Shown by:
   adapter.cpp:1: add on i32
   adapter.cpp:14: cas on i32
 )");
+}
+
+TEST_CASE("A finding breaks the weakest case that any of its witnesses breaks") {
+  Witness overlapping = race(0, 1);
+  overlapping.kind = FindingKind::neighbour_damaged;
+  Witness adjacent = overlapping;
+  adjacent.scenario.steps[1].offset = 4;
+  const Case weakest = weakest_case(entries(), adjacent.scenario);
+  REQUIRE(weakest != weakest_case(entries(), overlapping.scenario));
+  for (const auto& witnesses :
+       {std::vector{overlapping, adjacent}, std::vector{adjacent, overlapping}}) {
+    const std::vector<Finding> findings = group_into_findings(entries(), witnesses);
+    REQUIRE(findings.size() == 1);
+    CHECK(findings[0].weakest == weakest);
+  }
+}
+
+TEST_CASE("An id is read by the names of the adapter's operations") {
+  using Names = std::set<std::string>;
+  const Names listed{"add", "lib", "lib::add", "operator+", "operator+="};
+  const auto parsed = [&](const char* id) { return parse_finding_id(id, listed); };
+  CHECK(parsed("not-atomic:lib::add+operator+=").value().operations ==
+        Names{"lib::add", "operator+="});
+  CHECK(parsed("not-atomic:operator++add").value().operations == Names{"add", "operator+"});
+  CHECK(parsed("not-atomic:lib:mixed-types").value().weakest == Case::types_mixed);
+  CHECK(parsed("not-atomic:ADD").value().weakest == Case::nothing_mixed);
+  CHECK(parsed("weak-order:lib::add:acquire").value().order == MemoryOrder::acquire);
+  for (const char* other : {"not-atomic", "not-atomic:", "not-atomic:add+", "not-atomic:sub",
+                            "not-atomic:adder", "no-such-kind:add"}) {
+    CHECK_FALSE(parsed(other));
+  }
+}
+
+TEST_CASE("A user's folder is not taken for the toolchain's") {
+  CHECK(origin_of("/home/me/c++/17/lib.hpp") == Origin::user);
+  CHECK(origin_of("/usr/include/c++/12/atomic") == Origin::toolchain);
+  CHECK(origin_of("/usr/include/x86_64-linux-gnu/c++/12/bits/gthr.h") == Origin::toolchain);
+  CHECK(origin_of("/usr/include/boost/atomic.hpp") == Origin::system);
+}
+
+TEST_CASE("A variable's name loses its scope and nothing else") {
+  CHECK(variable_name("locks", 8) == "locks+8");
+  CHECK(variable_name("_ZZN3lib3addEPiE4lock", 0) == "lock");
+  CHECK(variable_name("_ZN3lib8lock_forISt7complexIfEEE", 0) == "lock_for<std::complex<float> >");
+  CHECK(variable_name("_ZN3lib5tableB5cxx11E", 0) == "table[abi:cxx11]");
 }
 
 }  // namespace atomverify::testing

@@ -16,8 +16,7 @@ namespace atomverify::testing {
 TEST_CASE("Every pair that any adapter can have gets a duel in which its control would show") {
   const Entries entries = every_entry();
   Rng rng(1);
-  const auto pairs = pairs_to_cover(entries, select(entries, [](const Entry&) { return true; }),
-                                    Case::everything_mixed);
+  const auto pairs = pairs_to_cover(entries, every_index_of(entries), Case::everything_mixed);
   std::string without;
   for (std::size_t i = 0; i < pairs.size(); i += thinning) {
     const Pair& pair = pairs[i];

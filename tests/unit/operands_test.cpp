@@ -44,7 +44,7 @@ TEST_CASE("The solver meets a constant through what derives from a value") {
 TEST_CASE("Every related, literal and raced scenario is one that the oracle can judge") {
   Entries entries = every_entry();
   std::erase_if(entries, [](const Entry& each) { return each.form != Form::old_value; });
-  const std::vector<EntryIndex> all = select(entries, [](const Entry&) { return true; });
+  const std::vector<EntryIndex> all = every_index_of(entries);
   const auto is_sound = [](const Scenario& each) {
     return is_well_formed(each) && is_portable(each);
   };

@@ -65,8 +65,7 @@ bool has_freedom(const Scenario& scenario, const std::vector<Outcome>& legal) {
 TEST_CASE("The oracle agrees with brute force on legal and corrupted histories") {
   const Case contract = GENERATE(from_range(all_of<Case>()));
   const Entries entries = every_entry();
-  const auto pairs =
-      pairs_to_cover(entries, select(entries, [](const Entry&) { return true; }), contract);
+  const auto pairs = pairs_to_cover(entries, every_index_of(entries), contract);
   Rng rng(static_cast<std::uint64_t>(number_of(contract)));
   int accepted = 0;
   int rejected = 0;

@@ -3,6 +3,7 @@
 #include <set>
 
 #include "engines/pair_table.hpp"
+#include "findings/wording.hpp"
 #include "generators/rng.hpp"
 #include "host/reply_log.hpp"
 #include "support/catch.hpp"

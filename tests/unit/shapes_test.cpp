@@ -1,7 +1,6 @@
-#include <numeric>
 
-#include "orders/judge.hpp"
 #include "orders/shapes.hpp"
+#include "orders/judge.hpp"
 #include "support/catch.hpp"
 #include "support/scenarios.hpp"
 
@@ -11,12 +10,6 @@ namespace {
 Entry claiming(Entry claimant, MemoryOrder order) {
   claimant.order = order;
   return claimant;
-}
-
-EntrySet every_index_of(const Entries& entries) {
-  EntrySet all(entries.size());
-  std::iota(all.begin(), all.end(), 0);
-  return all;
 }
 
 Shapes shapes_of(const Entries& entries, bool on_ptx = false) {

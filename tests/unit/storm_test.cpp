@@ -39,8 +39,7 @@ std::optional<Anomaly> anomaly_in(const Script& script, std::size_t calls_per_th
 TEST_CASE("On small histories the storm check is never stricter than the oracle") {
   const Entries entries = every_entry();
   const Case contract = GENERATE(Case::operations_mixed, Case::everything_mixed);
-  auto pairs =
-      pairs_to_cover(entries, select(entries, [](const Entry&) { return true; }), contract);
+  auto pairs = pairs_to_cover(entries, every_index_of(entries), contract);
   std::erase_if(pairs, [&](const Pair& pair) { return !can_storm(entries, entries_in(pair)); });
   Rng rng(1);
   int illegal = 0;

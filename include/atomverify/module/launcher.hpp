@@ -23,7 +23,7 @@ using ContextFor =
 
 #ifdef ATOMVERIFY_HOST
 
-/// Exchanges the calling worker's context for `next`, if that is set. Exploration need not see it.
+/// The calling worker's context, which `next` replaces if it is set. Exploration need not see it.
 [[gnu::visibility("hidden"), gnu::noinline, gnu::no_sanitize_thread]] inline void* worker_context(
     const void* next = nullptr) {
   static thread_local const void* context = nullptr;

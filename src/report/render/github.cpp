@@ -2,10 +2,10 @@
 
 #include <fmt/format.h>
 
-#include <cstdlib>
 #include <optional>
 
 #include "report/render/checks.hpp"
+#include "system/environment.hpp"
 
 namespace atomverify::doc {
 namespace {
@@ -26,8 +26,8 @@ std::string percent_encoded(std::string_view text, std::string_view special) {
 }
 
 std::optional<std::filesystem::path> within_workspace(const std::filesystem::path& file) {
-  const char* workspace = std::getenv("GITHUB_WORKSPACE");
-  if (workspace == nullptr || *workspace == '\0') {
+  const std::string workspace = environment_variable("GITHUB_WORKSPACE");
+  if (workspace.empty()) {
     return std::nullopt;
   }
   std::error_code unresolved;

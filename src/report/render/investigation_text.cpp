@@ -2,7 +2,7 @@
 
 #include <fmt/ranges.h>
 
-#include "findings/notation.hpp"
+#include "findings/wording.hpp"
 #include "report/render/render.hpp"
 
 namespace atomverify::doc {

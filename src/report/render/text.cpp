@@ -4,7 +4,7 @@
 
 #include <boost/algorithm/string/case_conv.hpp>
 
-#include "findings/notation.hpp"
+#include "findings/wording.hpp"
 #include "report/causes.hpp"
 #include "report/render/checks.hpp"
 
@@ -81,14 +81,15 @@ std::string findings_text(const Run& run, const Result& result, TextStyle style)
 std::string expected_text(const Run& run, const Result& result) {
   std::string text;
   for (const Finding& finding : result.findings) {
-    text +=
-        finding.expected ? fmt::format("EXPECTED  {}: {}\n", finding.id, *finding.expected) : "";
+    text += finding.expected
+                ? fmt::format("EXPECTED  {}: {}\n", finding.id, one_line(*finding.expected))
+                : "";
   }
   // One shard cannot tell: the finding may be among another's pairs.
   for (const Gone& gone : result.gone) {
     text += run.shard ? ""
                       : fmt::format("GONE  {} was expected ({}), but was not found\n", gone.id,
-                                    gone.reason);
+                                    one_line(gone.reason));
   }
   return text.empty() ? text : text + '\n';
 }

@@ -24,7 +24,7 @@ namespace {
 
 void give_up_in_setup(const std::string& what, const void* caller) {
   const SourceLine line = caller == nullptr ? SourceLine{} : Symbols(caller).line_of({&caller, 1});
-  atomverify_not_covered(ptx::at_line(what, line).c_str());
+  atomverify_not_covered(at_line(what, line).c_str());
 }
 
 class PtxExecutor final : public Executor {
@@ -48,16 +48,17 @@ class PtxExecutor final : public Executor {
                  .device = "PTX interpreter",
                  .architecture = fmt::format("sm_{}", device_.program().architecture())};
     const bool shared = target.device.memory == Memory::shared;
-    explorer_.emplace(ptx::Subject{.program = device_.program(),
-                                   .call = function("atomverify_call"),
-                                   .entries = entries_,
-                                   .addresses = place_blocks(shared, block_size),
-                                   .one_block = shared || target.device.scope == Scope::block,
-                                   .model = target.memory_model,
-                                   .call_by_bytes = &function("atomverify_call_by_bytes"),
-                                   .frames = place_blocks(shared, max_frame_size),
-                                   .arena = place_arena(shared)},
-                      worker_state);
+    explorer_.emplace(
+        ptx::Subject{.program = device_.program(),
+                     .call = function("atomverify_call"),
+                     .entries = entries_,
+                     .addresses = place_blocks(shared, block_size),
+                     .one_block = is_one_block(target.device.memory, target.device.scope),
+                     .model = target.memory_model,
+                     .call_by_bytes = &function("atomverify_call_by_bytes"),
+                     .frames = place_blocks(shared, max_frame_size),
+                     .arena = place_arena(shared)},
+        worker_state);
   }
 
   [[nodiscard]] const Entries& entries() const override { return entries_; }
@@ -110,6 +111,7 @@ class PtxExecutor final : public Executor {
     const std::array<const void*, 2> arguments{&rows, &count};
     device_.run(function("atomverify_describe"), {}, arguments.data());
     device_.check();
+    static_assert(detail::catalog_rows == max_entries + 1, "so that too many can be told");
     const std::span catalog(
         reinterpret_cast<detail::CatalogRow*>(ptx::bytes_at(rows)),
         std::min(*reinterpret_cast<unsigned*>(ptx::bytes_at(count)), detail::catalog_rows));
@@ -163,7 +165,7 @@ class PtxExecutor final : public Executor {
 };
 
 SiteEvidence interpreter_evidence(const Site& site) {
-  const bool one_block = site.memory == Memory::shared || site.scope == Scope::block;
+  const bool one_block = is_one_block(site.memory, site.scope);
   return {"interpreted",
           fmt::format(
               "{} PTX on the CPU, {} memory{}. PTX does not show what ptxas and a card make of it: "

@@ -6,11 +6,11 @@
 
 #include "engines/claims.hpp"
 #include "engines/explore/histories.hpp"
-#include "engines/explore/operand_rows.hpp"
+#include "engines/explore/rows.hpp"
 #include "engines/explore/search.hpp"
 #include "engines/pair_table.hpp"
 #include "findings/finding.hpp"
-#include "findings/notation.hpp"
+#include "findings/wording.hpp"
 
 namespace atomverify {
 namespace {
@@ -182,8 +182,7 @@ class Exploring {
     const std::uint32_t groups = groups_for(seen_.description.entries, plan);
     std::vector<Plan> plans(groups, plan);
     for (std::uint32_t group = 0; group < groups; ++group) {
-      plans[group].group = {group, groups};
-      plans[group].seed += std::uint64_t{group} << 32;
+      plans[group].become_group({group, groups});
     }
     JobEnd end = supervisor_.run_all(plans, [&](const Event& event) {
       if (const auto* candidate = std::get_if<Candidate>(&event)) {
@@ -271,55 +270,6 @@ bool has_blind_spots(const Observations& seen) {
   return std::ranges::count(seen.not_covered, Engine::explore, &NotCovered::engine) > 0;
 }
 
-std::string stale_reads_text(const ExploreEvidence& explore) {
-  if (explore.memory_model == MemoryModel::sc) {
-    return "no read was made stale (memory model sc)";
-  }
-  return fmt::format("one read in a run may be stale (memory model {}): {}",
-                     name_of(explore.memory_model),
-                     explore.stale_reads == 0 ? "none could make a difference"
-                                              : grouped(explore.stale_reads) + " injected");
-}
-
-EvidenceRows schedule_rows(const ExploreEvidence& explore, bool violation) {
-  std::uint64_t all_scenarios = 0;
-  EvidenceRows stages;
-  for (const auto& [bounds, pairs, exhausted, scenarios] : explore.stages) {
-    all_scenarios += scenarios;
-    const std::string of_pairs = grouped(exhausted) + " of " + counted(pairs, "pair") + ", in ";
-    if (pairs > 0 || scenarios > 0) {
-      // In a pass, a stage that fell short or that rests on an assumption is no detail.
-      stages.push_back(
-          {"",
-           fmt::format(
-               "  {}: {}{}{}", name_of(bounds), pairs > 0 ? of_pairs : "",
-               counted(scenarios, "scenario"),
-               bounds == Depth::long_mix ? ", assuming that no loop counts its retries" : ""),
-           violation || (exhausted == pairs && bounds != Depth::long_mix)});
-    }
-  }
-  EvidenceRows rows{{"explore", fmt::format("every interleaving of {} was run",
-                                            counted(all_scenarios, "small scenario"))},
-                    {"",
-                     fmt::format("{} in {:.1f} s",
-                                 explore.states > 0 ? counted(explore.states, "state")
-                                                    : counted(explore.schedules, "schedule"),
-                                 explore.seconds),
-                     true}};
-  rows.insert(rows.end(), stages.begin(), stages.end());
-  rows.push_back(
-      {"",
-       explore.states > 0
-           ? "spins followed to their end"
-           : fmt::format("spins followed for {} accesses; {}", grouped(explore.longest_spin),
-                         explore.sees_weak_cas
-                             ? counted(explore.spurious_failures, "weak CAS failure") + " injected"
-                             : "clang hides weak CAS failures"),
-       true});
-  rows.push_back({"", stale_reads_text(explore)});
-  return rows;
-}
-
 class ExploreEngine : public EngineDescriptor {
  public:
   // It goes before the races: it finds a deadlock at once, which would stall them.
@@ -402,17 +352,7 @@ class ExploreEngine : public EngineDescriptor {
   }
 
   [[nodiscard]] EvidenceRows rows(const Counts& counts) const override {
-    const ExploreEvidence& explore = counts.evidence.explore.value();
-    if (explore.schedules == 0) {
-      return {};
-    }
-    EvidenceRows rows = schedule_rows(explore, counts.violation);
-    if (!counts.violation && explore.operands) {
-      std::ranges::move(history_rows(explore), std::back_inserter(rows));
-      std::ranges::move(operand_rows(*explore.operands), std::back_inserter(rows));
-      std::ranges::move(line_rows(explore.lines), std::back_inserter(rows));
-    }
-    return rows;
+    return exploration_rows(counts.evidence.explore.value(), counts.violation);
   }
 
   [[nodiscard]] std::string meaning_of_pass(bool, Backend backend) const override {

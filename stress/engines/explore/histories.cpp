@@ -1,18 +1,14 @@
 #include "engines/explore/histories.hpp"
 
-#include <fmt/ranges.h>
-
 #include "engines/explore/representatives.hpp"
-#include "engines/explore/search.hpp"
+#include "engines/explore/shrinking.hpp"
 #include "engines/judging.hpp"
 #include "engines/pair_table.hpp"
 #include "explore/explorer.hpp"
 #include "findings/notation.hpp"
 #include "generators/scenarios.hpp"
 #include "generators/settings.hpp"
-#include "generators/shrinking.hpp"
 #include "generators/suitability.hpp"
-#include "oracle/semantics.hpp"
 
 namespace atomverify {
 namespace {
@@ -476,13 +472,8 @@ class HistorySearch {
   }
 
   Witness shrunk(Witness candidate, Quota quota) {
-    shrink(Scenario(candidate.scenario), [&](const Scenario& smaller) {
-      const std::optional<Witness> again = explore(smaller, quota).candidate;
-      candidate = again.value_or(candidate);
-      return again.has_value();
-    });
-    candidate.shrunk = !end_.passed();
-    return explorer_.with_fewest_switches(candidate, end_);
+    return shrink_candidate(explorer_, std::move(candidate), end_,
+                            [&](const Scenario& smaller) { return explore(smaller, quota); });
   }
 
   /// Only once, since a worker that takes over from a crashed one starts again.
@@ -516,25 +507,6 @@ class HistorySearch {
   bool is_cut_short_ = false;
 };
 
-std::string first_few(const NameSet& all) {
-  constexpr std::size_t most_named = 3;
-  std::vector<std::string> names(all.begin(), all.end());
-  if (names.size() > most_named) {
-    names[most_named - 1] = counted(names.size() - most_named + 1, "other");
-    names.resize(most_named);
-  }
-  return in_words(names);
-}
-
-std::string stage_text(const HistoryEvidence& stage) {
-  const std::string sampled = fmt::format("; {} only sampled, of {}", grouped(stage.sampled),
-                                          first_few(stage.sampled_pairs));
-  return fmt::format("  {}: {} of {}, in {}{}", name_of(stage.stage), grouped(stage.pairs_reached),
-                     counted(stage.pairs, "pair"),
-                     counted(stage.exhausted + stage.sampled, "scenario"),
-                     stage.sampled > 0 ? sampled : "");
-}
-
 }  // namespace
 
 void run_histories(Executor& executor, const Plan& plan, const Emit& emit) {
@@ -548,34 +520,6 @@ void run_four_threads(Executor& executor, const Plan& plan, const Emit& emit) {
 
 void run_second_calls(Executor& executor, const Plan& plan, const Emit& emit) {
   explorer_of(executor).host([&] { HistorySearch(executor, plan, emit).run_second_calls(); });
-}
-
-EvidenceRows history_rows(const ExploreEvidence& evidence) {
-  std::vector<std::string> tried;
-  std::vector<std::string> untried;
-  bool in_part = false;
-  EvidenceRows details;
-  for (const HistoryEvidence& stage : evidence.histories) {
-    if (stage.pairs > 0) {
-      (stage.pairs_reached > 0 ? tried : untried).emplace_back(name_of(stage.stage));
-      in_part = in_part || stage.sampled > 0 ||
-                (stage.pairs_reached > 0 && stage.pairs_reached < stage.pairs);
-      details.push_back({"", stage_text(stage), true});
-    }
-  }
-  EvidenceRows rows;
-  if (!evidence.sampled.empty()) {
-    rows.push_back({"", "too many schedules, so only sampled: " + first_few(evidence.sampled)});
-  }
-  if (!tried.empty()) {
-    rows.push_back({"", fmt::format("also tried{}: {}", in_part ? ", in part by samples" : "",
-                                    fmt::join(tried, ", "))});
-  }
-  if (!untried.empty()) {
-    rows.push_back({"", fmt::format("not reached: {}", fmt::join(untried, ", "))});
-  }
-  rows.insert(rows.end(), details.begin(), details.end());
-  return rows;
 }
 
 }  // namespace atomverify

@@ -2,7 +2,7 @@
 // after or during a long history, at particular addresses, and among four threads.
 #pragma once
 
-#include "engines/engine.hpp"
+#include "engines/plan.hpp"
 
 namespace atomverify {
 
@@ -15,7 +15,5 @@ void run_four_threads(Executor& executor, const Plan& plan, const Emit& emit);
 
 /// Looks for a race that ends well, and leaves the subject such that the next call fails.
 void run_second_calls(Executor& executor, const Plan& plan, const Emit& emit);
-
-EvidenceRows history_rows(const ExploreEvidence& evidence);
 
 }  // namespace atomverify

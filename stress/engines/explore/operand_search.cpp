@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <random>
 
+#include "engines/judging.hpp"
 #include "generators/call_sites.hpp"
 #include "generators/suitability.hpp"
 
@@ -11,7 +12,7 @@ namespace atomverify {
 OperandSearch::OperandSearch(Executor& executor, const Plan& plan, PairTable& pair_table,
                              Try try_out, Suggest suggest)
     : executor_(executor),
-      explorer_(*executor.explorer()),
+      explorer_(explorer_of(executor)),
       entries_(executor.entries()),
       plan_(plan),
       pair_table_(pair_table),

@@ -10,7 +10,7 @@
 namespace atomverify {
 
 /// What a pair has that none of its kind before it has. The kinds are: an entry with itself, with
-/// its neighbour, with a load, with another operation, and with another type.
+/// its neighbour, with the bystander, with a load, with another operation, and with another type.
 enum class Novelty : std::uint8_t { memory, operation, entry, none };
 
 struct Representative {

@@ -3,12 +3,12 @@
 #include <set>
 
 #include "engines/explore/operand_search.hpp"
+#include "engines/explore/shrinking.hpp"
 #include "engines/judging.hpp"
 #include "engines/pair_table.hpp"
 #include "explore/explorer.hpp"
 #include "findings/notation.hpp"
 #include "generators/scenarios.hpp"
-#include "generators/shrinking.hpp"
 
 namespace atomverify {
 namespace {
@@ -32,20 +32,6 @@ std::vector<Scenario> solos_of(const Entries& entries, EntryIndex entry, Rng& rn
               rng);
   }
   return scenarios;
-}
-
-/// The same failure in a scenario from which nothing can be dropped, or as near as time allows.
-Witness shrink_candidate(Explorer& explorer, Witness candidate, Deadline deadline) {
-  const int place = candidate.interleaving.value().schedule.setup.place;
-  shrink(Scenario(candidate.scenario), [&](const Scenario& smaller) {
-    const std::optional<Witness> again = explorer.explore(smaller, place, deadline).candidate;
-    // A smaller scenario is not worth a proof that rests on a memory model.
-    const bool will_do = again && (has_stale_read(candidate) || !has_stale_read(*again));
-    candidate = will_do ? *again : candidate;
-    return will_do;
-  });
-  candidate.shrunk = !deadline.passed();
-  return explorer.with_fewest_switches(candidate, deadline);
 }
 
 class ExploreSearch {
@@ -165,7 +151,7 @@ class ExploreSearch {
           draw_into(scenarios, pair_scenarios(entries_, pair, suspect), {0, full, full}, rng_);
           break;
         case Depth::series:
-          draw_into(scenarios, series_scenarios(entries_, pair, suspect), {first_round_ ? 0 : full},
+          draw_into(scenarios, retry_scenarios(entries_, pair, suspect), {first_round_ ? 0 : full},
                     rng_);
           break;
         case Depth::trio:

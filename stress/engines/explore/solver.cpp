@@ -12,8 +12,6 @@ namespace {
 
 constexpr Bits no_gap_seen = ~Bits{0};
 
-Bits all_bits_of(ValueType type) { return low_bytes(size_of(type)); }
-
 Bits sign_extended(ValueType type, Bits value) {
   return (value & sign_bit(type)) != 0 ? value | ~all_bits_of(type) : value & all_bits_of(type);
 }
@@ -161,7 +159,7 @@ Solver::Influence Solver::influence_of(std::size_t value, const Comparison& comp
     const Bits all = all_bits_of(each.type);
     probes_.emplace_back();
     // The small changes may keep to the path, and the large ones reach every mask.
-    for (const Bits flipped : {Bits{1}, Bits{1} << (4 * size_of(each.type)), all >> 2, all}) {
+    for (const Bits flipped : {Bits{1}, upper_half_bit(each.type), all >> 2, all}) {
       const std::span<const Comparison> seen = observe_(each.changed(scenario_, now ^ flipped));
       probes_.back().emplace_back(seen.begin(), seen.end());
     }

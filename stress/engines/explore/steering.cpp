@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "engines/explore/solver.hpp"
 #include "generators/suitability.hpp"
 #include "generators/values.hpp"
 #include "oracle/semantics.hpp"
@@ -68,7 +69,7 @@ Lead lead_in(const Scenario& scenario, std::size_t index) {
   Bits block = scenario.initial;
   for (const Step& other : scenario.steps) {
     if (other.thread != own.thread && lead.interference.size() < max_steps_per_thread) {
-      block = other.cell().write(block, textbook_effect(other, other.cell().read(block)).stored);
+      block = block_after(other, block);
       lead.interference.push_back(own.cell().read(block));
     }
   }
@@ -289,10 +290,8 @@ void Steering::add_variants(Corpus& corpus, const Member& member, std::vector<Le
     for (const Bits other : {number_as(value.type, 6), number_as(value.type, 1), Bits{0},
                              number_as(value.type, -2), now + 1, now - 1, far, far ^ top}) {
       const Scenario variant = value.changed(member.scenario, other);
-      const Step& step = variant.steps.front();
-      const Bits old = step.cell().read(variant.initial);
       if (value.in(variant) == now || !is_portable(variant) ||
-          textbook_effect(step, old).stored == old) {
+          !changes(variant.steps.front(), variant.initial)) {
         continue;
       }
       observe(corpus, variant);

@@ -12,7 +12,6 @@
 #include <set>
 #include <unordered_map>
 
-#include "engines/explore/solver.hpp"
 #include "explore/explorer.hpp"
 #include "generators/relations.hpp"
 

@@ -3,7 +3,7 @@
 #include "engines/engine.hpp"
 #include "engines/judging.hpp"
 #include "engines/sequential/misreading.hpp"
-#include "findings/notation.hpp"
+#include "findings/wording.hpp"
 #include "generators/call_sites.hpp"
 #include "generators/scenarios.hpp"
 #include "model/fields.hpp"
@@ -100,14 +100,18 @@ class SequentialEngine : public EngineDescriptor {
   void search(Supervisor& supervisor, const Plan& whole) const override {
     Observations& seen = supervisor.seen();
     std::uint64_t finished = 0;
+    std::uint64_t inlined = 0;
     Plan plan = whole;
     plan.entries = whole.selected;
     std::erase_if(plan.entries,
                   [&](EntryIndex each) { return seen.description.entries[each].is_fence(); });
     while (!plan.entries.empty() && seen.is_worth_going_on()) {
       std::ptrdiff_t done = 0;
-      const JobEnd end = supervisor.run(plan, [&](const Event& event) {
-        done += std::holds_alternative<Evidence>(event) ? 1 : 0;
+      const JobEnd end = supervisor.run(plan, [&, earlier = inlined](const Event& event) {
+        if (const auto* told = std::get_if<Evidence>(&event)) {
+          ++done;
+          inlined = earlier + told->sequential.value().inlined;
+        }
       });
       finished += static_cast<std::uint64_t>(done);
       if (!end.is_resumable()) {
@@ -117,6 +121,7 @@ class SequentialEngine : public EngineDescriptor {
     }
     SequentialEvidence sum = seen.evidence.sequential.value_or(SequentialEvidence{});
     sum.entries = finished;
+    sum.inlined = inlined;
     seen.evidence.sequential = sum;
   }
 

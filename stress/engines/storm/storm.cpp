@@ -7,7 +7,7 @@
 #include "engines/judging.hpp"
 #include "engines/pair_table.hpp"
 #include "engines/ramp.hpp"
-#include "findings/notation.hpp"
+#include "findings/wording.hpp"
 #include "storm/storm_check.hpp"
 #include "storm/workload.hpp"
 

@@ -7,6 +7,7 @@
 #include "engines/claims.hpp"
 #include "engines/stress/race_tests.hpp"
 #include "findings/notation.hpp"
+#include "findings/wording.hpp"
 
 namespace atomverify {
 namespace {
@@ -166,8 +167,7 @@ std::vector<Plan> plans_for_groups(const Plan& plan) {
   std::vector<Plan> plans(count, plan);
   for (std::uint32_t group = count; group-- > 0;) {
     Plan& own = plans[group];
-    own.group = {group, count};
-    own.seed += std::uint64_t{group} << 32;
+    own.become_group({group, count});
     own.target.threads = group == 0 ? max_threads : 2;
     // The first group also moves among the cores that are left over.
     const auto taken = group == 0 ? cores.begin() : cores.end() - 2;

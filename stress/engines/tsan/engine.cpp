@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "findings/notation.hpp"
+#include "findings/wording.hpp"
 
 namespace atomverify {
 namespace {

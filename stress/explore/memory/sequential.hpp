@@ -5,8 +5,9 @@
 #include <algorithm>
 #include <cstring>
 
-#include "explore/narration.hpp"
+#include "explore/memory/location.hpp"
 #include "model/codes.hpp"
+#include "model/hashing.hpp"
 
 namespace atomverify {
 
@@ -39,7 +40,7 @@ inline Bits newest(Location location) {
   for (std::size_t at = 0; at < location.size; at += sizeof(Bits)) {
     Bits part = 0;
     std::memcpy(&part, bytes_at(location) + at, std::min(location.size - at, sizeof(Bits)));
-    digest = digest * 0x9E3779B97F4A7C15 + part;
+    digest = digest * golden_ratio + part;
   }
   return is_wide ? digest | Bits{1} << 127 : digest;
 }

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <boost/container_hash/hash.hpp>
 
+#include "model/hashing.hpp"
+
 namespace atomverify {
 namespace {
 
@@ -243,7 +245,7 @@ void WeakMemory::normalise(unsigned unfinished) {
 
 std::size_t hash_value(const WeakMemory& memory) {
   std::size_t hash = 0;
-  WeakMemory::for_each_view(memory, [&](auto view) { hash = hash * 0x9E3779B97F4A7C15 + view; });
+  WeakMemory::for_each_view(memory, [&](auto view) { hash = hash * golden_ratio + view; });
   for (const auto& write : memory.log_) {
     boost::hash_combine(hash, write.location.address + write.bit);
     boost::hash_combine(hash, static_cast<std::uint64_t>(write.before));

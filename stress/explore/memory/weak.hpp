@@ -34,7 +34,7 @@
 #include <vector>
 
 #include "atomverify/device/abi.hpp"
-#include "explore/narration.hpp"
+#include "explore/memory/location.hpp"
 
 namespace atomverify {
 

@@ -1,8 +1,10 @@
 #include "explore/native/confirmation.hpp"
 
+#include <map>
 #include <thread>
 #include <utility>
 
+#include "explore/narration.hpp"
 #include "explore/native/machine.hpp"
 #include "explore/native/unseen_order.hpp"
 #include "explore/starving.hpp"
@@ -11,11 +13,9 @@
 namespace atomverify {
 namespace {
 
-using Duration = Seconds;
-
 /// Time is counted in polls, so that it stands still while the whole process is stopped.
-constexpr Duration poll_interval{0.01};
-constexpr Duration longest_pause{0.5};
+constexpr Seconds poll_interval{0.01};
+constexpr Seconds longest_pause{0.5};
 
 class Follower : public Scheduler {
  public:
@@ -68,12 +68,18 @@ class NativeDebugInfo : public DebugInfo {
     const std::vector<const void*>& callers = machine_.callers()[event];
     std::vector<const void*> stack{machine_.trace()[event].access.code};
     stack.insert(stack.end(), callers.rbegin(), callers.rend());
-    return symbols_.line_of(stack);
+    const auto [known, is_new] = lines_.try_emplace(stack);
+    if (is_new) {
+      known->second = symbols_.line_of(stack);
+    }
+    return known->second;
   }
 
  private:
   const NativeMachine& machine_;
   Symbols symbols_;
+  /// By call stack. Up to a crash, the run is narrated anew at each access.
+  mutable std::map<std::vector<const void*>, SourceLine> lines_;
 };
 
 bool has_failed(const TraceEvent& event) {
@@ -90,10 +96,10 @@ class StuckThread {
 
   explicit StuckThread(const ExploredThread& thread) : thread_(thread), start_(cpu_time()) {}
 
-  State poll(Duration stuck_for) {
+  State poll(Seconds stuck_for) {
     using Blocked = ExploredThread::Blocked;
-    const Duration cpu = cpu_time();
-    idle_ = std::exchange(last_, cpu) == cpu ? idle_ + poll_interval : Duration{};
+    const Seconds cpu = cpu_time();
+    idle_ = std::exchange(last_, cpu) == cpu ? idle_ + poll_interval : Seconds{};
     const Blocked blocked = thread_.blocked;
     if (thread_.made_progress || thread_.minds_the_time ||
         (blocked == Blocked::no && idle_ > 4 * longest_pause)) {
@@ -108,12 +114,12 @@ class StuckThread {
   }
 
  private:
-  [[nodiscard]] Duration cpu_time() const { return time_on(thread_.clock); }
+  [[nodiscard]] Seconds cpu_time() const { return time_on(thread_.clock); }
 
   const ExploredThread& thread_;
-  Duration start_;
-  Duration last_{};
-  Duration idle_{};
+  Seconds start_;
+  Seconds last_{};
+  Seconds idle_{};
 };
 
 class RealRun {
@@ -161,13 +167,13 @@ class RealRun {
   }
 
   void watch(const std::stop_token& stop) {
-    for (Duration paused{}; !stop.stop_requested();) {
+    for (Seconds paused{}; !stop.stop_requested();) {
       std::this_thread::sleep_for(poll_interval);
       if (released_) {
         end_with(stay_stuck() ? deadlock_ : std::nullopt);
         return;
       }
-      paused += follower_.has_chosen.exchange(false) || narrating_ ? Duration{} : poll_interval;
+      paused += follower_.has_chosen.exchange(false) || narrating_ ? Seconds{} : poll_interval;
       if (paused > longest_pause || confirmation_.deadline.passed()) {
         end_with(std::nullopt);
         return;
@@ -182,7 +188,7 @@ class RealRun {
         watched.emplace_back(*thread);
       }
     }
-    for (Duration time{}; !confirmation_.deadline.passed(); time += poll_interval) {
+    for (Seconds time{}; !confirmation_.deadline.passed(); time += poll_interval) {
       // Real sleeps let other threads in. Skipping them then reaches a limit on their number.
       machine_.sleeps = time < confirmation_.stuck_for / 4;
       std::this_thread::sleep_for(poll_interval);

@@ -559,10 +559,7 @@ int NativeMachine::next_to_run() {
     return abandon(RunEnd::out_of_time);
   }
   const std::span<const Option> options = gather_options();
-  // Each call of a series adds to the length that a run may have.
-  constexpr std::size_t choices_per_call = 64;
-  if (options.empty() ||
-      schedule_.choices.size() >= max_choices + choices_per_call * series_calls_) {
+  if (options.empty() || schedule_.choices.size() >= longest_run(series_calls_)) {
     return abandon(options.empty() ? RunEnd::deadlocked : RunEnd::too_long);
   }
   const Choice choice = scheduler_->choose(schedule_.choices, options);

@@ -34,9 +34,6 @@ enum class BlindSpot : std::uint8_t {
 
 NotCovered not_covered(BlindSpot spot, EntryIndex entry);
 
-/// In a finished schedule, the `which` of a spin that was in vain.
-inline constexpr std::uint32_t in_vain = 1;
-
 /// One thread of a run.
 struct ExploredThread {
   enum class Phase : std::uint8_t { idle, starting, running };

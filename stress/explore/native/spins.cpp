@@ -2,11 +2,13 @@
 
 #include <boost/container/small_vector.hpp>
 
+#include "model/hashing.hpp"
+
 namespace atomverify {
 namespace {
 
 std::uint64_t mixed(std::uint64_t word) {
-  const Bits product = Bits{word} * 0x9E3779B97F4A7C15;
+  const Bits product = Bits{word} * golden_ratio;
   return static_cast<std::uint64_t>(product ^ product >> 64);
 }
 

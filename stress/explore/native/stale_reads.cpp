@@ -19,8 +19,6 @@ Location piece_of(AccessKind action, Location location, std::size_t index) {
 
 }  // namespace
 
-// On the host all threads are as near to each other as can be. Under emulation each has a block to
-// itself, and the stand-in headers leave out any fence of a narrower scope. So no scope gets here.
 void StaleReads::start_run(MemoryModel model) {
   model_ = model;
   following_ = model != MemoryModel::sc;
@@ -50,6 +48,8 @@ bool StaleReads::may_miss_a_write(int thread, Location location) const {
   return false;
 }
 
+// On the host all threads are as near to each other as can be. Under emulation each has a block to
+// itself, and the stand-in headers leave out any fence of a narrower scope. So no scope gets here.
 void StaleReads::catch_up() {
   if (told_ == 0) {
     memory_.clear();

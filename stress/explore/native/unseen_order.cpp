@@ -4,12 +4,12 @@
 
 #include <algorithm>
 #include <array>
-#include <boost/core/demangle.hpp>
 #include <filesystem>
 #include <set>
 
 #include "explore/native/machine.hpp"
 #include "host/symbols.hpp"
+#include "symbol_names.hpp"
 
 namespace atomverify {
 namespace {
@@ -19,17 +19,16 @@ bool starts_with_any(std::string_view name, std::initializer_list<std::string_vi
 }
 
 std::string readable_name(const std::string& symbol) {
-  const std::string name =
-      symbol.starts_with("_Z") ? boost::core::demangle(symbol.c_str()) : symbol;
+  const std::string name = demangled(symbol);
   return name.substr(0, name.find('(', 1));
 }
 
 /// Those functions of the languages' runtimes that order memory for their caller, and have no hook.
 bool is_ordering_function(std::string_view name) {
   return starts_with_any(name,
-                         {"sem_", "mtx_", "cnd_", "call_once", "pthread_barrier_wait", "dlsym",
-                          "__kmpc_atomic", "__sync_", "__atomic_", "_ZNSt10_Sp_locker",
-                          "_ZNSt28__atomic_futex", "_ZNSt3__15mutex", "_ZNSt3__111__call_once"}) &&
+                         {"sem_", "mtx_", "cnd_", "pthread_barrier_wait", "dlsym", "__kmpc_atomic",
+                          "__sync_", "__atomic_", "_ZNSt10_Sp_locker", "_ZNSt28__atomic_futex",
+                          "_ZNSt3__15mutex", "_ZNSt3__111__call_once"}) &&
          !starts_with_any(name, {"__atomic_is_lock_free", "__atomic_feraiseexcept"});
 }
 

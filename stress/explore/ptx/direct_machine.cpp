@@ -9,7 +9,6 @@ namespace {
 
 /// A spin that changes memory comes back to no state. It makes way after so many accesses.
 constexpr std::size_t longest_turn_in_call = 256;
-constexpr std::size_t choices_per_series_call = 64;
 /// Between two accesses. Most are a loop's 4,096 laps.
 constexpr int most_events_alone = 64;
 
@@ -53,8 +52,7 @@ RunEnd DirectMachine::run_again(Scheduler& scheduler) {
     run_to_access(runner);
   }
   const std::size_t longest =
-      max_choices +
-      choices_per_series_call * lanes_.scenario().setting.series.value_or(Series{}).calls;
+      longest_run(lanes_.scenario().setting.series.value_or(Series{}).calls);
   for (find_options(); !options_.empty() && stopped_lane() == nullptr; find_options()) {
     if (choices.size() == longest) {
       return RunEnd::too_long;

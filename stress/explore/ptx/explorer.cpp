@@ -7,7 +7,6 @@
 #include "explore/ptx/story.hpp"
 #include "explore/sampling.hpp"
 #include "explore/starving.hpp"
-#include "oracle/oracle.hpp"
 #include "ptx/diagnosis.hpp"
 
 namespace atomverify::ptx {
@@ -80,7 +79,7 @@ class PtxExplorer::Search {
 
   /// Of a state from which no path ends.
   std::optional<Witness> wait_at(Id id) {
-    FindingKind kind = scenario_.threads() == 1 ? FindingKind::hang : FindingKind::deadlock;
+    FindingKind kind = kind_of_wait(scenario_);
     for (const Happening& wait : space_.waits(id)) {
       const Thread& thread = wait.lane->thread;
       // The interpreter's clock stands still while a lane polls.

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "explore/explorer.hpp"
+#include "explore/judge.hpp"
 #include "explore/ptx/histories.hpp"
 #include "worker_state.hpp"
 

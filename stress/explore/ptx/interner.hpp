@@ -5,6 +5,8 @@
 #include <deque>
 #include <vector>
 
+#include "model/hashing.hpp"
+
 namespace atomverify::ptx {
 
 using Id = std::uint32_t;
@@ -12,7 +14,7 @@ using Id = std::uint32_t;
 class Hasher {
  public:
   void add(std::uint64_t word) {
-    hash_ = (hash_ ^ word) * 0x9E3779B97F4A7C15;
+    hash_ = (hash_ ^ word) * golden_ratio;
     hash_ ^= hash_ >> 32;
   }
   void add_wide(__uint128_t bits) {

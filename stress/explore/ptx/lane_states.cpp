@@ -65,16 +65,21 @@ Id LaneStates::first(unsigned lane) {
 }
 
 Id LaneStates::next(Id id, const Response& response) {
-  for (const auto& [known, successor] : successors_[id]) {
-    if (known == response) {
-      return successor;
-    }
+  Hasher hasher;
+  hasher.add(Word{id} << 1 | (response.predicate ? 1 : 0));
+  hasher.add_wide(response.value);
+  const Id transition = transitions_.intern({id, response}, hasher);
+  if (transition == successors_.size()) {
+    // Its place is taken first, in case the interpreter throws.
+    successors_.push_back(unknown);
+    bytes_ += 2 * sizeof(Response);
   }
-  scratch_ = states_[id];
-  advance(scratch_, response);
-  const Id successor = intern(scratch_);
-  successors_[id].emplace_back(response, successor);
-  return successor;
+  if (successors_[transition] == unknown) {
+    scratch_ = states_[id];
+    advance(scratch_, response);
+    successors_[transition] = intern(scratch_);
+  }
+  return successors_[transition];
 }
 
 Id LaneStates::halfway(Id id, Bits found) {
@@ -94,6 +99,7 @@ void LaneStates::trace(const LaneState& state, std::optional<Bits> found) const 
 
 void LaneStates::start_call(LaneState& state) {
   ++state.calls_started;
+  trace(state);
   const LaneCall& call = call_of(state);
   const Step& step = scenario_.steps[call.step];
   const Operands operands =
@@ -118,7 +124,6 @@ void LaneStates::start_call(LaneState& state) {
       step.order,
       fits_call_sites(subject_.entries, step) ? step.call_site : CallSite::ordinary};
   const void* argument = &request;
-  trace(state);
   interpreter_.start(state.thread, subject_.call, &argument);
 }
 
@@ -169,9 +174,9 @@ Id LaneStates::intern(const LaneState& state) {
   }
   hasher.add(std::hash<std::string_view>()(
       {reinterpret_cast<const char*>(thread.local.data()), thread.local.size()}));
+  const Id known = states_.size();
   const Id id = states_.intern(state, hasher);
-  if (id == successors_.size()) {
-    successors_.emplace_back();
+  if (id == known) {
     bytes_ += 2 * sizeof state + thread.local.size() + sizeof(Word) * thread.registers.size();
   }
   return id;

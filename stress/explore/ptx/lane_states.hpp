@@ -48,6 +48,8 @@ class LaneStates {
   [[nodiscard]] std::size_t bytes() const { return bytes_; }
 
  private:
+  static constexpr Id unknown = UINT32_MAX;
+
   [[nodiscard]] bool is_series(const LaneState& state) const {
     return scenario_.setting.series && state.lane == 1;
   }
@@ -63,8 +65,9 @@ class LaneStates {
   std::vector<Lane> lanes_;
   FrameSite frame_;
   Interner<LaneState> states_;
-  /// For each state, the responses that it has had, and where they led.
-  std::vector<std::vector<std::pair<Response, Id>>> successors_;
+  /// Each response that a state has had, and the state to which that led.
+  Interner<std::pair<Id, Response>> transitions_;
+  std::vector<Id> successors_;
   LaneState scratch_;
   std::size_t bytes_ = 0;
 };

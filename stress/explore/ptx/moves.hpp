@@ -3,9 +3,9 @@
 // That model is C++'s. Where PTX differs, the lanes are given the stronger meaning, which loses
 // weak outcomes but adds none:
 //
-// - No write ends a release sequence. In PTX a release also
-//   reaches through a later store of its thread, and an acquire through an earlier load (ISA 8.8).
-//   A `cas` that fails and a `red` are updates like any other.
+// - No write ends a release sequence. In PTX a release also reaches through a later store of its
+//   thread, and an acquire through an earlier load (ISA 8.8). A `cas` that fails and a `red` are
+//   updates like any other.
 // - A weak or volatile access is relaxed at system scope. A cluster is one block.
 // - The lanes of a `.sync` instruction each update one location, twice over. For `bar.warp.sync`
 //   they release and acquire. Shuffles and votes order nothing but the fences around them.

@@ -6,7 +6,7 @@
 
 #include <map>
 
-#include "explore/narration.hpp"
+#include "explore/memory/location.hpp"
 #include "explore/ptx/placement.hpp"
 
 namespace atomverify::ptx {

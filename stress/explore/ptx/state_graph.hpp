@@ -5,7 +5,7 @@
 // the scheduler does.
 #pragma once
 
-#include "explore/explorer.hpp"
+#include "deadline.hpp"
 #include "explore/ptx/state_space.hpp"
 
 namespace atomverify::ptx {

@@ -324,8 +324,8 @@ void StateSpace::access(State& state, unsigned lane) {
   const Bits around = read(state.memory, aligned);
   const Bits found = own.half_done.value_or(cell.read(around));
   const bool shared = is_in_window(access.address, shared_window);
-  const bool narrow =
-      !shared && instruction.opcode == Opcode::update && instruction.qualifiers.has("cta cluster");
+  const bool narrow = !shared && instruction.opcode == Opcode::update &&
+                      ordering_of(instruction).scope == Scope::block;
   depends_on_layout_ = depends_on_layout_ || (several_blocks_ && (shared || narrow));
 
   AccessKind action = own.half_done ? AccessKind::split_write : action_of(instruction);

@@ -1,4 +1,4 @@
-// What faults.cu and whole_warp.cu share.
+// The switch between a fault and its twin, and a lock that a warp's lanes take in turn.
 #pragma once
 
 #ifdef FIXED

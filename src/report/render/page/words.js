@@ -1,8 +1,7 @@
 // How numbers, entries and results are written.
 
 const grouped = (number) => number.toLocaleString("en-US");
-const counted = (number, noun, plural = `${noun}s`) =>
-  `${grouped(number)} ${number === 1 ? noun : plural}`;
+const counted = (number, noun) => `${grouped(number)} ${noun}${number === 1 ? "" : "s"}`;
 const threeDigits = (number) => grouped(Number(number.toPrecision(3)));
 
 /** `units` are pairs of size and name, the largest first. */
@@ -30,7 +29,8 @@ function entriesText(entries = []) {
   const operations = [...groupBy(entries, (entry) => entry.operation)].map(
     ([name, same]) => ({ name, types: [...new Set(same.map((entry) => entry.type))].join(", ") }));
   return [...groupBy(operations, (operation) => operation.types)]
-    .map(([types, same]) => `${same.map((operation) => operation.name).join(", ")} on ${types}`)
+    .map(([types, same]) =>
+      same.map((operation) => operation.name).join(", ") + (types === "void" ? "" : ` on ${types}`))
     .join("; ");
 }
 

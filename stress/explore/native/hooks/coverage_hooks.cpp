@@ -41,7 +41,7 @@ COMPARISON_HOOK(cmpd, double, f64)
 void __sanitizer_cov_trace_switch(std::uint64_t value, const std::uint64_t* table) {
   constexpr std::uint64_t most_cases = 255;
   const ValueType type = unsigned_type(table[1] / 8);
-  const Bits all = low_bytes(size_of(type));
+  const Bits all = all_bits_of(type);
   for (std::uint64_t i = 0; i < std::min(table[0], most_cases); ++i) {
     tell_comparison(CALL_SITE ^ (i + 1) << 52, type, value & all, table[2 + i] & all);
   }

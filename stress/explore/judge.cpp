@@ -1,9 +1,9 @@
-#include "explore/explorer.hpp"
+#include "explore/judge.hpp"
 
 #include <boost/container_hash/hash.hpp>
 
 #include "generators/settings.hpp"
-#include "oracle/oracle.hpp"
+#include "oracle/series.hpp"
 #include "orders/judge.hpp"
 
 namespace atomverify {
@@ -30,8 +30,7 @@ std::optional<Witness> Judge::operator()(RunEnd end, const Outcome& outcome,
     right_.insert(outcome);
     return std::nullopt;
   }
-  const FindingKind stuck = scenario_.threads() == 1 ? FindingKind::hang : FindingKind::deadlock;
-  return Witness{.kind = completed ? kind_of(scenario_, outcome) : stuck,
+  return Witness{.kind = completed ? kind_of(scenario_, outcome) : kind_of_wait(scenario_),
                  .scenario = scenario_,
                  .outcome = completed ? std::optional(outcome) : std::nullopt,
                  .interleaving = Interleaving{schedule}};
