@@ -19,6 +19,7 @@ add_library(atomverify_stress STATIC
   explore/judge.cpp
   explore/memory/weak.cpp
   explore/narration.cpp
+  explore/native/blind_spots.cpp
   explore/native/code_tracking.cpp
   explore/native/confirmation.cpp
   explore/native/dispatcher.cpp

@@ -84,7 +84,7 @@ add_dependencies(end_to_end_tests verify)
 add_subdirectory(ptx)
 add_subdirectory(threading)
 
-add_test(NAME unit COMMAND unit_tests -d yes)
+add_test(NAME unit COMMAND unit_tests)
 set_tests_properties(unit PROPERTIES ENVIRONMENT ATOMVERIFY_CACHE=${CMAKE_CURRENT_BINARY_DIR}/cache)
 
 add_test(NAME layers COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/check-layers)
@@ -92,11 +92,8 @@ add_test(NAME layers COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/check-layers)
 # These need no second core, and so can run beside each other.
 foreach(tag IN ITEMS init languages cache causes explore histories operands tsan probe kill weak gpu-adapter
                      builds emulation)
-  add_test(NAME ${tag} COMMAND end_to_end_tests [${tag}] -d yes)
+  add_test(NAME ${tag} COMMAND end_to_end_tests [${tag}]~[sweep])
 endforeach()
-
-# The longest start first, so that the others fit beside them.
-set_tests_properties(explore histories PROPERTIES COST 100)
 
 # LeakSanitizer checks from a process of its own, and waits for ever if a test kills that.
 set_tests_properties(kill PROPERTIES ENVIRONMENT LSAN_OPTIONS=detect_leaks=0)
@@ -110,7 +107,7 @@ endfunction()
 
 foreach(tag IN ITEMS usage adapter examples faults replay machine backends opencl
                      launcher orders types matrix bench page campaign released trust)
-  add_race_test(${tag} end_to_end_tests [${tag}] -d yes)
+  add_race_test(${tag} end_to_end_tests [${tag}]~[sweep])
 endforeach()
 
 # ci/check-sanitizers runs these. The tsan engine's worker cannot carry a second sanitizer.
@@ -127,13 +124,24 @@ add_race_test(bundle ${CMAKE_CURRENT_SOURCE_DIR}/check-bundle ${PROJECT_BINARY_D
 add_race_test(tutorial ${CMAKE_CURRENT_SOURCE_DIR}/check-tutorial ${PROJECT_BINARY_DIR})
 # Some of these faults are in x86 assembly.
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
-  add_race_test(call-sites end_to_end_tests [call-sites] -d yes)
+  add_race_test(call-sites end_to_end_tests [call-sites])
   add_race_test(hidden-faults ${PROJECT_SOURCE_DIR}/ci/check-search 1 1)
-  set_tests_properties(hidden-faults PROPERTIES LABELS sweep)
+  add_test(NAME weak-sweep COMMAND end_to_end_tests [weak][sweep])
+  set_tests_properties(hidden-faults weak-sweep PROPERTIES LABELS sweep)
 endif()
 
-# ci/test leaves the sweeps to .ci/run.
-set_tests_properties(corpus bundle gpu-adapter PROPERTIES LABELS sweep)
+# ci/test leaves the sweeps to .ci/run: long tables of inputs, and tests that wait for a time-out.
+foreach(tag IN ITEMS explore histories)
+  add_test(NAME ${tag}-sweep COMMAND end_to_end_tests [${tag}][sweep])
+endforeach()
+foreach(tag IN ITEMS faults opencl)
+  add_race_test(${tag}-sweep end_to_end_tests [${tag}][sweep])
+endforeach()
+set_property(TEST explore-sweep faults-sweep opencl-sweep APPEND PROPERTY LABELS sanitized)
+set_property(TEST explore-sweep histories-sweep faults-sweep opencl-sweep examples corpus bundle gpu-adapter
+             APPEND PROPERTY LABELS sweep)
+# The longest start first, so that the others fit beside them.
+set_tests_properties(explore-sweep histories-sweep PROPERTIES COST 100)
 
 set(check_assembly ${CMAKE_CURRENT_SOURCE_DIR}/check-assembly)
 foreach(code IN ITEMS cuda sass)

@@ -121,7 +121,7 @@ TEST_CASE("OpenCL faults are caught, against the host too", "[opencl]") {
   CHECK(again.result().at("device").at("scope") == scope);
 }
 
-TEST_CASE("A kernel's fault or time-out names its operation", "[opencl]") {
+TEST_CASE("A kernel's fault or time-out names its operation", "[opencl][sweep]") {
   const Workspace workspace;
   workspace.write(
       "my lib/lib.h",

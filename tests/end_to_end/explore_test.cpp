@@ -48,7 +48,7 @@ TEST_CASE("Exploration on one core gives each built-in subject its verdicts", "[
   CHECK(initials == verdicts);
 }
 
-TEST_CASE("Exploration passes correct locks and shortcuts", "[explore]") {
+TEST_CASE("Exploration passes correct locks and shortcuts", "[explore][sweep]") {
   const auto [sample, compiler] = GENERATE(table<std::string, std::string>({
       {"test-and-set", "g++"},
       {"ticket", "clang++"},
@@ -69,7 +69,7 @@ TEST_CASE("Exploration passes correct locks and shortcuts", "[explore]") {
   CHECK(run.code == 0);
 }
 
-TEST_CASE("A thread that backs off, however late, is in no deadlock", "[explore]") {
+TEST_CASE("A thread that backs off, however late, is in no deadlock", "[explore][sweep]") {
   const auto [sample, more] = GENERATE(table<std::string, std::string>(
       {{"back-off", ""}, {"patient-back-off", ""}, {"patient-back-off", "-D CLOCK"}}));
   const Run run = explore("correct/" + sample, "--time 10ms --threads 2 --patience 4s " + more);
@@ -78,7 +78,8 @@ TEST_CASE("A thread that backs off, however late, is in no deadlock", "[explore]
   CHECK(run.result().at("evidence").at("explore").at("schedules") > 0);
 }
 
-TEST_CASE("Exploration catches what stress rarely does, and it replays on one core", "[explore]") {
+TEST_CASE("Exploration catches what stress rarely does, and it replays on one core",
+          "[explore][sweep]") {
   const auto [sample, more, id, threads, switches] =
       GENERATE(table<std::string, std::string, std::string, std::size_t, int>({
           {"hidden-cap", "", "not-atomic:max", 2, 8},
@@ -146,7 +147,8 @@ TEST_CASE("What exploration cannot see is not covered, and never a pass", "[expl
   CHECK_THAT(run.result().at("not_covered").at(0).at("why"), Has(why));
 }
 
-TEST_CASE("A wait that cannot be followed is not blamed, and hides no lost update", "[explore]") {
+TEST_CASE("A wait that cannot be followed is not blamed, and hides no lost update",
+          "[explore][sweep]") {
   const Workspace workspace;
   workspace.write("adapter.cpp", read_file(source_folder / "tests/explored/waits.cpp"));
   for (const std::string type :
@@ -163,7 +165,7 @@ TEST_CASE("A wait that cannot be followed is not blamed, and hides no lost updat
   }
 }
 
-TEST_CASE("A thread of the subject's own is not blamed, on any seed", "[explore]") {
+TEST_CASE("A thread of the subject's own is not blamed, on any seed", "[explore][sweep]") {
   const Workspace workspace;
   workspace.write("adapter.cpp",
                   read_file(source_folder / "tests/explored/correct/server-thread.cpp"));
@@ -238,13 +240,18 @@ TEST_CASE("A weak CAS is made to fail for no reason", "[explore]") {
 
 TEST_CASE("Exploration explains what the stress engine found", "[faults]") {
   const Workspace workspace;
-  // Exploration can neither steer to this operand, nor draw it in its few scenarios.
-  workspace.write_adapter(
-      R"(ops.add<int>([](int* p, int v) { return adders[is_rare(v)](p, v); });)", R"(
+  // The fault is there only once exploration has had its turn.
+  workspace.write_adapter(R"(ops.add<int>([](int* p, int v) {
+      return is_faulty ? std::exchange(*p, *p + v) : __atomic_fetch_add(p, v, 0); });)",
+                          R"(
+#include <fcntl.h>
+#include <unistd.h>
 #include <utility>
-__attribute__((noipa)) int is_rare(unsigned v) { return ((v * 2654435761U >> 23 ^ 77) - 1) >> 31; }
-int (*volatile adders[])(int*, int) = {[](int* p, int v) { return __atomic_fetch_add(p, v, 0); },
-                                       [](int* p, int v) { return std::exchange(*p, *p + v); }};)");
+#ifdef ATOMVERIFY_ANNOUNCED
+const bool is_faulty = creat("explored", 0600) >= 0 && access("raced", F_OK) == 0;
+#else
+const bool is_faulty = access("explored", F_OK) == 0 && creat("raced", 0600) >= 0;
+#endif)");
   const Run run = workspace.verify("--adapter adapter.cpp --json -");
   REQUIRE(run.ids() == Ids{"not-atomic:add"});
   CHECK(run.finding("not-atomic:add").at("engine") == "stress");

@@ -79,7 +79,7 @@ TEST_CASE("A crash is reported with its operands, and the rest is still tested",
                           Has("add is wrong") && Has("inc crashes in a race"));
 }
 
-TEST_CASE("A slow first call is no hang, and a call that sleeps proves none", "[faults]") {
+TEST_CASE("A slow first call is no hang, and a call that sleeps proves none", "[faults][sweep]") {
   const Workspace workspace;
   workspace.write_adapter(R"(ops.exch<int>([](auto* p, auto v) {
       static const bool warm = [] { while (std::clock() < 2 * CLOCKS_PER_SEC && !SLEEPS) {} return true; }();

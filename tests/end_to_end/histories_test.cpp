@@ -23,7 +23,7 @@ Json stage_of(const Run& run, const std::string& name) {
 }  // namespace
 
 TEST_CASE("A fault that needs a setting is caught, told in few lines, and replayed",
-          "[histories]") {
+          "[histories][sweep]") {
   const auto [file, more, id, told] =
       GENERATE(table<std::string, std::string, std::string, std::string>({
           {"first-use.cpp", "--types i32", "not-atomic:add", "No call was made before"},

@@ -88,7 +88,8 @@ TEST_CASE("A stale read is told with its lines, and is never called gone without
 }
 
 #ifdef __x86_64__
-TEST_CASE("Code that is right on x86 fails only on request, and only if nowhere else", "[weak]") {
+TEST_CASE("Code that is right on x86 fails only on request, and only if nowhere else",
+          "[weak][sweep]") {
   const std::string options = std::string("--compiler ") + GENERATE("g++", "clang++");
   const WeakSample sample("x86");
   const Run usual = sample.explore(options + " --json -");

@@ -1,7 +1,5 @@
 #include "explore/native/explorer.hpp"
 
-#include <bit>
-
 #include "explore/native/code_tracking.hpp"
 #include "explore/native/confirmation.hpp"
 #include "explore/native/histories.hpp"
@@ -11,37 +9,6 @@
 
 namespace atomverify {
 namespace {
-
-/// What the subject's own memory held when it was last seen.
-class Recollection {
- public:
-  /// Whether each access of the last run found what the one before had left.
-  bool follows(const NativeMachine& machine) {
-    bool consistent = true;
-    for (const TraceEvent& event : machine.trace()) {
-      const Location location = event.access.location;
-      if (location.overlaps(machine.block()) || machine.is_on_a_stack(location) ||
-          event.access.action == AccessKind::spin) {
-        continue;
-      }
-      std::erase_if(values_, [&](const auto& known) {
-        consistent = consistent && (known.first != location || known.second == event.before);
-        return location.overlaps(known.first);
-      });
-      // g++ makes the copy of a struct only after it has announced the read as well.
-      const bool may_come_later =
-          event.access.action == AccessKind::write && event.before == event.after &&
-          (location.size > sizeof(void*) || !std::has_single_bit(location.size));
-      if (!may_come_later) {
-        values_.emplace_back(location, event.after);
-      }
-    }
-    return consistent;
-  }
-
- private:
-  std::vector<std::pair<Location, Bits>> values_;
-};
 
 class NativeExplorer : public Explorer {
  public:
@@ -71,48 +38,9 @@ class NativeExplorer : public Explorer {
     return code().lines_reached();
   }
 
-  /// The instrumented build sees neither inline assembly nor prebuilt libraries. Their writes show
-  /// as changes between accesses, and their reads when the bytes not announced hold garbage.
   std::optional<NotCovered> find_blind_spot(std::span<const Scenario> solos,
                                             Deadline deadline) override {
-    const EntryIndex entry = solos.front().steps.front().entry;
-    NativeMachine& machine = *machine_;
-    bool touched = false;
-    for (const Scenario& scenario : solos) {
-      const auto completes = [&](bool scrambled) {
-        Scheduler scheduler;
-        machine.load(scenario, {.deadline = deadline, .scrambled = scrambled});
-        RunEnd end = machine.run(scheduler);
-        end = end == RunEnd::setup_changed ? machine.run(scheduler) : end;
-        return end == RunEnd::completed;
-      };
-      // The first run may set things up.
-      if (!completes(false)) {
-        continue;
-      }
-      if (machine.blind_spot()) {
-        return machine.blind_spot();
-      }
-      touched = touched || std::ranges::any_of(machine.trace(), [&](const TraceEvent& event) {
-                  return event.access.location.overlaps(machine.block());
-                });
-      Recollection recollection;
-      completes(false);
-      const Outcome plain = machine.outcome();
-      const bool consistent = recollection.follows(machine);
-      completes(true);
-      if (deadline.passed()) {
-        break;
-      }
-      if (!consistent || !recollection.follows(machine) || machine.blind_spot()) {
-        return not_covered(BlindSpot::unannounced_write, entry);
-      }
-      if (machine.outcome() != plain) {
-        return not_covered(BlindSpot::unannounced_read, entry);
-      }
-    }
-    return touched || deadline.passed() ? std::nullopt
-                                        : std::optional(not_covered(BlindSpot::no_access, entry));
+    return blind_spot_of(*machine_, solos, deadline);
   }
 
   /// First with no read stale, since such a failure is the better proof. If the model had no older

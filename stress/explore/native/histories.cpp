@@ -6,6 +6,7 @@
 #include <map>
 #include <set>
 
+#include "explore/changes.hpp"
 #include "explore/native/process_copy.hpp"
 #include "explore/starving.hpp"
 #include "explore/wraps.hpp"
@@ -97,12 +98,6 @@ SearchedSetting from_one_state(NativeMachine& machine, const Scenario& scenario,
 
 /// What the last run did outside the block and the stacks.
 struct OwnMemory {
-  struct Word {
-    Location location;
-    Bits before = 0;
-    Bits after = 0;
-  };
-
   explicit OwnMemory(const NativeMachine& machine) {
     for (const TraceEvent& event : machine.trace()) {
       const Access& access = event.access;
@@ -112,26 +107,14 @@ struct OwnMemory {
       }
       touched.insert(access.location.address);
       if (!only_reads(access.action)) {
-        changed.try_emplace(access.location.address, Word{access.location, event.before})
-            .first->second.after = event.after;
+        changed.add({access.location, event.before, event.after});
       }
     }
-  }
-
-  /// The words that it did not put back.
-  [[nodiscard]] std::vector<Word> lasting() const {
-    std::vector<Word> words;
-    for (const auto& each : changed) {
-      if (each.second.before != each.second.after) {
-        words.push_back(each.second);
-      }
-    }
-    return words;
   }
 
   std::size_t path = 0;
   std::set<std::uintptr_t> touched;
-  std::map<std::uintptr_t, Word> changed;
+  ChangedWords changed;
 };
 
 /// In a copy. One entry may set up what the others would have, had they come first.
@@ -149,16 +132,10 @@ std::vector<Habits> observe_habits(NativeMachine& machine, std::span<const Scena
     const OwnMemory first = call();
     const OwnMemory second = call();
     const OwnMemory third = call();
-    Habits& habit = habits.emplace_back();
-    habit.sets_up = first.path != second.path || first.lasting().size() > third.lasting().size();
-    habit.counts = !third.lasting().empty();
-    for (const auto& each : second.changed) {
-      // Not the slots of a queue, of which each call takes the next.
-      if (third.changed.contains(each.first)) {
-        boost::hash_combine(habit.memory, each.first);
-      }
-    }
-    for (const OwnMemory::Word& word : first.lasting()) {
+    Habits& habit = habits.emplace_back(habits_from(second.changed, third.changed));
+    habit.sets_up = first.path != second.path ||
+                    first.changed.lasting().size() > third.changed.lasting().size();
+    for (const Change& word : first.changed.lasting()) {
       if (habit.sets_up) {
         set_up.insert(word.location.address);
       }
@@ -188,7 +165,7 @@ void observe_wraps(NativeMachine& machine, Scenario solo, Deadline deadline, Tap
   std::vector<Watched> watched;
   std::uint32_t call = 0;
   for (; call < traced_calls && run_alone_on(machine, solo, {.deadline = deadline}); ++call) {
-    for (const OwnMemory::Word& word : OwnMemory(machine).lasting()) {
+    for (const Change& word : OwnMemory(machine).changed.lasting()) {
       const auto [known, is_new] = at_first.try_emplace(word.location.address, word.before);
       if (call + 1 == traced_calls && word.location.size <= sizeof(std::uint64_t)) {
         watched.push_back({word.location, WrapFinder(static_cast<std::uint64_t>(known->second))});

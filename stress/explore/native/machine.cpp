@@ -54,31 +54,7 @@ bool sets_up_for(const ExploredThread& writer, const ExploredThread& other) {
          (other.pending.is_lock() && remakes(writer.pending, other.pending.lock_state()));
 }
 
-const char* reason_for(BlindSpot spot) {
-  switch (spot) {
-    case BlindSpot::unannounced_write:
-      return NativeMachine::subject_has_threads
-                 ? "it changes memory on a thread of its own, by inline assembly or in a prebuilt "
-                   "library"
-                 : "it changes memory by inline assembly or in a prebuilt library";
-    case BlindSpot::unannounced_read:
-      return "it reads its cell by inline assembly, in a prebuilt library, or as a struct that g++ "
-             "passes by value";
-    case BlindSpot::no_access: return "it makes no access to its cell that can be seen";
-    case BlindSpot::wide_access:
-      return "a plain access of more than 8 bytes races, and tearing cannot be explored";
-    case BlindSpot::within_double_word:
-      return "libatomic updates it as a part of 16 bytes, by code that cannot be seen";
-    case BlindSpot::lock_kept: return "it takes a lock, and cannot be seen to release it";
-    case BlindSpot::condition_variable: return "it waits on a condition variable";
-    case BlindSpot::timed_spin: break;
-  }
-  return "it waits by the clock, and time is not explored";
-}
-
 }  // namespace
-
-NotCovered not_covered(BlindSpot spot, EntryIndex entry) { return {{}, {entry}, reason_for(spot)}; }
 
 void NativeMachine::host(Team& team, int threads, const std::function<void()>& drive) {
   threads_.clear();

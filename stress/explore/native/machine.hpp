@@ -6,6 +6,7 @@
 #include <csetjmp>
 #include <unordered_map>
 
+#include "explore/native/blind_spots.hpp"
 #include "explore/native/dispatcher.hpp"
 #include "explore/native/first_use.hpp"
 #include "explore/native/idle_laps.hpp"
@@ -19,20 +20,6 @@
 namespace atomverify {
 
 class NativeMachine;
-
-/// Why the accesses that were seen are not all that matters.
-enum class BlindSpot : std::uint8_t {
-  unannounced_write,
-  unannounced_read,
-  no_access,
-  wide_access,
-  within_double_word,
-  lock_kept,
-  condition_variable,
-  timed_spin,
-};
-
-NotCovered not_covered(BlindSpot spot, EntryIndex entry);
 
 /// One thread of a run.
 struct ExploredThread {

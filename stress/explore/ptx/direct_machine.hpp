@@ -7,6 +7,7 @@
 
 #include <deque>
 
+#include "explore/changes.hpp"
 #include "explore/ptx/state_space.hpp"
 #include "explore/search.hpp"
 
@@ -14,12 +15,6 @@ namespace atomverify::ptx {
 
 class DirectMachine final : public Machine {
  public:
-  struct Change {
-    Location location;
-    Bits before = 0;
-    Bits after = 0;
-  };
-
   /// Not if a call needs the whole warp.
   static bool can_run(const Subject& subject, const Scenario& scenario);
 

@@ -1,6 +1,5 @@
 #include "explore/ptx/histories.hpp"
 
-#include <boost/container_hash/hash.hpp>
 #include <tuple>
 
 #include "explore/wraps.hpp"
@@ -10,17 +9,12 @@ namespace {
 
 constexpr std::uint32_t calls_between_checkpoints = 512;
 
-/// By location, with what the first found and the last left.
-std::map<Word, DirectMachine::Change> changed_words(const DirectMachine& machine) {
-  std::map<Word, DirectMachine::Change> words;
-  for (const DirectMachine::Change& change : machine.changes()) {
-    words.try_emplace(change.location.address, change).first->second.after = change.after;
+ChangedWords changed_words(const DirectMachine& machine) {
+  ChangedWords words;
+  for (const Change& change : machine.changes()) {
+    words.add(change);
   }
   return words;
-}
-
-bool lasts(const std::pair<const Word, DirectMachine::Change>& word) {
-  return word.second.before != word.second.after;
 }
 
 auto identity_of(const Scenario& solo) {
@@ -37,7 +31,7 @@ Habits Histories::habits_of(const Scenario& solo, Deadline deadline) {
   }
   DirectMachine machine(subject_, interpreter_, solo, 0, {}, deadline);
   Scheduler scheduler;
-  std::array<std::map<Word, DirectMachine::Change>, 3> changed;
+  std::array<ChangedWords, 3> changed;
   std::array<std::uint64_t, 3> instructions{};
   for (std::size_t call = 0; call < changed.size(); ++call) {
     const std::uint64_t before = interpreter_.counts().instructions;
@@ -45,14 +39,8 @@ Habits Histories::habits_of(const Scenario& solo, Deadline deadline) {
     instructions[call] = interpreter_.counts().instructions - before;
     changed[call] = changed_words(machine);
   }
-  Habits habits{.sets_up = instructions[0] != instructions[1],
-                .counts = std::ranges::any_of(changed[2], lasts)};
-  for (const auto& word : changed[1]) {
-    // Not the slots of a queue, of which each call takes the next.
-    if (changed[2].contains(word.first)) {
-      boost::hash_combine(habits.memory, word.first);
-    }
-  }
+  Habits habits = habits_from(changed[1], changed[2]);
+  habits.sets_up = instructions[0] != instructions[1];
   return habits;
 }
 
@@ -73,11 +61,9 @@ std::optional<std::vector<Wrap>> Histories::wraps_of(const Scenario& solo, Deadl
     }
     usual = machine.outcome();
     if (call == surveyed_calls) {
-      for (const auto& word : changed_words(machine)) {
-        if (const Location location = word.second.location; lasts(word)) {
-          counters.emplace_back(location,
-                                WrapFinder(static_cast<Word>(RunMemory().read(location))));
-        }
+      for (const Change& word : changed_words(machine).lasting()) {
+        counters.emplace_back(word.location,
+                              WrapFinder(static_cast<Word>(RunMemory().read(word.location))));
       }
     }
     for (auto& [location, finder] : counters) {
