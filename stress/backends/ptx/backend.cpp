@@ -17,7 +17,7 @@
 #include "ptx/diagnosis.hpp"
 
 /// The worker's way to end a job from within a module's code.
-extern "C" [[gnu::weak]] void atomverify_not_covered(const char* what);
+extern "C" void atomverify_not_covered(const char* what);
 
 namespace atomverify {
 namespace {
