@@ -1,6 +1,7 @@
 #include "orders/claims.hpp"
 
 #include <algorithm>
+#include <tuple>
 
 #include "oracle/semantics.hpp"
 

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "model/names.hpp"
+#include "model/scenario.hpp"
 #include "model/value.hpp"
 
 namespace atomverify::starter {
