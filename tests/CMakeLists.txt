@@ -41,6 +41,7 @@ add_executable(unit_tests
   unit/series_test.cpp
   unit/shapes_test.cpp
   unit/spins_test.cpp
+  unit/storm_engine_test.cpp
   unit/storm_test.cpp
   unit/supervision_test.cpp
   unit/weak_memory_test.cpp)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 #include <vector>
 
 #include "atomverify/device/records.h"
@@ -56,6 +57,8 @@ struct StormOutcome {
   Bits final = 0;
   /// If the storm aims: for each call, the first operand that it really had.
   std::vector<AtomverifyWord> first_operands;
+  /// The share of the calls that were made while another thread made some. A device cannot tell.
+  std::optional<double> overlap;
 };
 
 /// Calls of one entry that are timed, not checked.

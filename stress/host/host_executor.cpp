@@ -5,6 +5,7 @@
 #include <random>
 
 #include "host/cores.hpp"
+#include "host/overlap_meter.hpp"
 #include "model/frame.hpp"
 
 namespace atomverify {
@@ -86,33 +87,42 @@ StormOutcome HostExecutor::storm(const Storm& storm, std::optional<Control> cont
   outcome.first_operands.resize(storm.aims_cas ? storm.calls.size() : 0);
   const auto threads = static_cast<int>(storm.threads());
   SpinBarrier barrier(threads, std::ssize(cores_) < threads);
+  OverlapMeter meter;
+  constexpr std::size_t stretches = 32;
+  const auto perform = [&](std::size_t i) {
+    const Call& call = storm.calls[i];
+    Operands operands{call.a, call.b};
+    if (storm.is_aimed(i)) {
+      operands.a = step_of(call, 0).cell().read(
+          __atomic_load_n(reinterpret_cast<std::uint64_t*>(&block.bits), __ATOMIC_RELAXED));
+    }
+    if (storm.aims_cas) {
+      outcome.first_operands[i] = static_cast<AtomverifyWord>(operands.a);
+    }
+    const HostFunction& function = functions[call.entry];
+    Reply reply;
+    function.perform(function.closure, reinterpret_cast<unsigned char*>(&block.bits) + call.offset,
+                     &operands, &reply);
+    outcome.replies[i] = compact(reply);
+  };
   run_pinned(threads, [&](int rank) {
     // Not before, or a thread that cannot be started would count as the subject's crash.
     if (rank == 0 && !control) {
       worker_state_.enter(Activity::race, outline);
     }
-    const std::size_t first = static_cast<std::size_t>(rank) * storm.calls_per_thread;
+    const std::size_t stretch = (storm.calls_per_thread + stretches - 1) / stretches;
+    std::size_t next = static_cast<std::size_t>(rank) * storm.calls_per_thread;
+    const std::size_t end = next + storm.calls_per_thread;
     SpinBarrier::Participant(barrier).wait();
-    for (std::size_t i = first; i < first + storm.calls_per_thread; ++i) {
-      const Call& call = storm.calls[i];
-      Operands operands{call.a, call.b};
-      if (storm.is_aimed(i)) {
-        operands.a = step_of(call, 0).cell().read(
-            __atomic_load_n(reinterpret_cast<std::uint64_t*>(&block.bits), __ATOMIC_RELAXED));
+    for (OverlapMeter::Participant measured(meter); next < end; measured.end_stretch()) {
+      for (const std::size_t stop = std::min(next + stretch, end); next < stop; ++next) {
+        perform(next);
       }
-      if (storm.aims_cas) {
-        outcome.first_operands[i] = static_cast<AtomverifyWord>(operands.a);
-      }
-      const HostFunction& function = functions[call.entry];
-      Reply reply;
-      function.perform(function.closure,
-                       reinterpret_cast<unsigned char*>(&block.bits) + call.offset, &operands,
-                       &reply);
-      outcome.replies[i] = compact(reply);
     }
   });
   worker_state_.leave();
   outcome.final = block.bits;
+  outcome.overlap = meter.overlap();
   return outcome;
 }
 

@@ -17,6 +17,9 @@ namespace {
 /// For a subject so slow that the ramp's first size would already take too long.
 constexpr std::size_t slow_storm_calls = 1 << 7;
 
+/// In storms' worth of calls. It may add up over several, as under a lock that one thread hogs.
+constexpr double required_overlap = 0.25;
+
 class StormSearch {
  public:
   StormSearch(Executor& executor, const Plan& plan, const Emit& emit)
@@ -49,6 +52,9 @@ class StormSearch {
     }
     // Beside an engine that leads, small storms of many pairs get only a share of the time.
     storm_each_pair(plan_.leads ? overtime : stopwatch_.elapsed() + open_cases_.budget() / 2);
+    if (plan_.leads) {
+      take_turns(stopwatch_.elapsed() + open_cases_.budget() / 4);
+    }
     repeating_ = !platform_.is_device();
     while (drop_settled() && stopwatch_.elapsed() < open_cases_.budget()) {
       climb(widened(rng_.pick(entry_sets_)), open_cases_.budget());
@@ -66,6 +72,7 @@ class StormSearch {
     Seconds taken{};
     /// Whether each entry kept changing the cell, or a fault showed.
     bool tells = true;
+    double overlap = 1;
   };
 
   void add_pair(const EntrySet& pair) {
@@ -91,27 +98,48 @@ class StormSearch {
     }
   }
 
-  /// A pair counts only once both of its entries have kept changing the cell.
+  /// A pair counts only once both of its entries have kept changing the cell, on threads that ran
+  /// at the same time.
   void storm_each_pair(Seconds deadline) {
-    std::vector<EntrySet> todo = entry_sets_;
+    struct Owed {
+      EntrySet pair;
+      double overlap = required_overlap;
+    };
+    std::vector<Owed> todo;
+    for (const EntrySet& pair : entry_sets_) {
+      todo.push_back({pair});
+    }
     do {
-      std::erase_if(todo, [&](const EntrySet& pair) {
+      for (Owed& owed : todo) {
         if (stopwatch_.elapsed() > deadline) {
-          return false;
+          return;
         }
-        if (storm(pair, first_size_).tells) {
-          evidence_.pairs_stormed += 1;
-        } else if (can_keep_writing(draw(pair, first_size_))) {
-          return false;
-        } else {
-          evidence_.pairs = evidence_.pairs - 1;
-          if (plan_.leads) {
-            emit_(NotCovered{{}, pair, "in some of their pairs, one soon stops changing the cell"});
-          }
+        if (const Stormed stormed = storm(owed.pair, first_size_); stormed.tells) {
+          owed.overlap -= stormed.overlap;
+          evidence_.pairs_stormed += owed.overlap <= 0 ? 1 : 0;
+        } else if (!can_keep_writing(draw(owed.pair, first_size_))) {
+          owed.overlap = 0;
+          give_up(owed.pair);
         }
-        return true;
-      });
-    } while (plan_.leads && !todo.empty() && stopwatch_.elapsed() <= deadline);
+      }
+      std::erase_if(todo, [](const Owed& each) { return each.overlap <= 0; });
+    } while (plan_.leads && platform_.parallel && !todo.empty());
+  }
+
+  void give_up(const EntrySet& pair) {
+    evidence_.pairs = evidence_.pairs - 1;
+    if (plan_.leads) {
+      emit_(NotCovered{{}, pair, "in some of their pairs, one soon stops changing the cell"});
+    }
+  }
+
+  /// A few climbs can take all of the time, and would leave the other pairs with one small storm.
+  void take_turns(Seconds deadline) {
+    for (std::size_t turn = 0;
+         drop_settled() && stopwatch_.elapsed() < std::min(deadline, open_cases_.budget());
+         ++turn) {
+      storm(entry_sets_[turn % entry_sets_.size()], first_size_);
+    }
   }
 
   bool drop_settled() {
@@ -201,7 +229,8 @@ class StormSearch {
     evidence_.most_threads = std::max<std::uint64_t>(evidence_.most_threads, storm.threads());
     auto proof = check_storm(storm, outcome);
     if (!proof) {
-      return {taken, storm.calls.size() <= first_size_ && kept_writing(storm, outcome)};
+      return {taken, storm.calls.size() <= first_size_ && kept_writing(storm, outcome),
+              outcome.overlap.value_or(1)};
     }
     const Witness witness{.kind = proof->anomaly == Anomaly::stray_write
                                       ? FindingKind::neighbour_damaged
@@ -283,8 +312,8 @@ class StormEngine : public EngineDescriptor {
       return "No storm can check these operations. Add the stress engine.";
     }
     return fmt::format(
-        "Only {} of {} pairs had a storm in which both kept writing, and {} controls were caught. "
-        "Add the stress engine, or raise --patience.",
+        "Only {} of {} pairs had a storm in which both kept writing at the same time, and {} "
+        "controls were caught. Add the stress engine, or raise --patience.",
         grouped(storm.pairs_stormed), grouped(storm.pairs), grouped(storm.totals.control_catches));
   }
 

@@ -9,7 +9,7 @@ struct StormEvidence {
   /// A storm counts as one scenario and one round.
   Inline<RaceTotals> totals;
   /// The pairs of entries that a storm can check, and how many of them had one to themselves in
-  /// which both kept changing the cell.
+  /// which both kept changing the cell at the same time.
   PairCount pairs;
   PairCount pairs_stormed;
   Bound most_calls;
