@@ -150,9 +150,19 @@ TEST_CASE("A struct that is lost or torn shows with its fields", "[types]") {
   workspace.write("report.json", explored.out);
   CHECK(workspace.verify("replay report.json").code == 1);
 
-  const Run raced = workspace.verify(
-      "--adapter adapter.cpp -D STRAY --types line --ops store,load --engine stress --json -");
-  CHECK_THAT(raced.proof("not-atomic:load+store"), Has("load() -> {"));
+  // A race is sure to show only a window as wide as its control's, so the store pauses halfway.
+  workspace.write_adapter(R"(
+    ops.load<Line>([](Line* p) { return *p; });
+    ops.store<Line>([](Line* p, Line v) {
+      static std::mutex mutex;
+      const std::scoped_lock lock(mutex);
+      volatile long* words = p->words;
+      for (int i = 0; i < 8; ++i) {
+        for (int read = 0; i == 4 && read < 2048; ++read) (void)words[0];
+        words[i] = v.words[i];
+      } });)",
+                          "#include <mutex>\n#include \"structs.hpp\"");
+  CHECK_THAT(workspace.gate("--engine stress").proof("not-atomic:load+store"), Has("load() -> {"));
 }
 
 TEST_CASE("Whether a CAS compares padding is a policy, and no fault", "[probe]") {
