@@ -110,12 +110,12 @@ StormOutcome HostExecutor::storm(const Storm& storm, std::optional<Control> cont
     if (rank == 0 && !control) {
       worker_state_.enter(Activity::race, outline);
     }
-    const std::size_t stretch = (storm.calls_per_thread + stretches - 1) / stretches;
+    const std::size_t calls_per_stretch = (storm.calls_per_thread + stretches - 1) / stretches;
     std::size_t next = static_cast<std::size_t>(rank) * storm.calls_per_thread;
     const std::size_t end = next + storm.calls_per_thread;
     SpinBarrier::Participant(barrier).wait();
     for (OverlapMeter::Participant measured(meter); next < end; measured.end_stretch()) {
-      for (const std::size_t stop = std::min(next + stretch, end); next < stop; ++next) {
+      for (const std::size_t stop = std::min(next + calls_per_stretch, end); next < stop; ++next) {
         perform(next);
       }
     }

@@ -106,6 +106,7 @@ class StormSearch {
       double overlap = required_overlap;
     };
     std::vector<Owed> todo;
+    todo.reserve(entry_sets_.size());
     for (const EntrySet& pair : entry_sets_) {
       todo.push_back({pair});
     }
